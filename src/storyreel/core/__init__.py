@@ -1,0 +1,1 @@
+"""Immutable types that every other layer shares. No I/O."""

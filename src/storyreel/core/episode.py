@@ -1,0 +1,40 @@
+"""What selection chooses among."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from storyreel.core.event import Event
+from storyreel.core.time import Span, total_seconds
+
+Group = tuple[Event, ...]
+"""A context group: causally linked events, in order."""
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """One way to show an episode. It has several spans where a cause lies far from its effect."""
+
+    spans: tuple[Span, ...]
+    value: float
+    """What showing it is worth in all, never below zero: about its seconds times their worth."""
+
+    @property
+    def seconds(self) -> float:
+        return total_seconds(self.spans)
+
+
+@dataclass(frozen=True, slots=True)
+class Episode:
+    """A context group, or a stretch of video. A reel takes at most one of its windows."""
+
+    events: Group
+    windows: tuple[Window, ...]
+    """Nested, the tightest first."""
+    priority: float = 1.0
+    """The ranker's own score, above zero; the thesis fills a summary in this order."""
+    reason: str = ""
+    """Why it would be shown; when empty, its events are described."""
+
+    def scaled(self, factor: float) -> Self:
+        windows = tuple(Window(window.spans, window.value * factor) for window in self.windows)
+        return replace(self, windows=windows, priority=self.priority * factor)

@@ -1,0 +1,38 @@
+"""One thing that happened."""
+
+from dataclasses import dataclass, field
+
+COMMENTARY = "commentary"
+MINUTE = 60.0
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    type: str
+    time: float
+    """Seconds from the start of the period."""
+    period: int = 1
+    precision: float = 0.0
+    """It happened between `time` and `time + precision`: a ticker's 9' is time 480, precision 60."""
+    end: float | None = None
+    """For an event that lasts, such as an utterance or a possession."""
+    team: str | None = None
+    player: str | None = None
+    text: str = ""
+    details: dict[str, str] = field(default_factory=dict, hash=False)
+    confidence: float = 1.0
+    group: int | None = None
+    """The context group that the feed gives: a paragraph, or a possession."""
+    id: int | None = None
+    """Its index in the timeline."""
+    causes: tuple[int, ...] = ()
+    """The ids of earlier events that this one answers or follows from."""
+    clock: str = ""
+    """The time as people say it: 45+3'."""
+    score: str = ""
+    """The score once it has happened."""
+
+    @property
+    def latest(self) -> float:
+        """The last moment that may belong to it."""
+        return max(self.time + self.precision, self.time if self.end is None else self.end)

@@ -1,0 +1,58 @@
+"""When two spellings name the same class, person or team."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+_UNDECOMPOSED = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+)
+_CLUB_FORMS = frozenset(
+    {"fc", "afc", "cf", "sc", "ac", "as", "ssc", "cd", "ud", "rc", "rcd", "the", "and", "de"}
+)
+_ABBREVIATIONS = {
+    "utd": "united",
+    "st": "saint",
+    "man": "manchester",
+    "nottm": "nottingham",
+    "atl": "atletico",
+}
+
+
+@lru_cache(maxsize=65536)
+def words(text: str) -> tuple[str, ...]:
+    """Lower-case words without accents or punctuation."""
+    letters = unicodedata.normalize("NFKD", text.casefold().translate(_UNDECOMPOSED))
+    plain = "".join(letter for letter in letters if not unicodedata.combining(letter) and letter not in "'’")
+    return tuple(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", plain)))
+
+
+def snake_case(label: str) -> str:
+    return "_".join(words(label))
+
+
+def resolve(wanted: str, names: Iterable[str]) -> list[str]:
+    """The names that `wanted` stands for: its equal if there is one, else all that it shortens or extends."""
+    known = sorted(set(names))
+    mine = _telling_words(wanted)
+    equal = [name for name in known if _telling_words(name) == mine]
+    return equal or [
+        name
+        for name in known
+        if _shortens(mine, _telling_words(name)) or _shortens(_telling_words(name), mine)
+    ]
+
+
+@lru_cache(maxsize=65536)
+def _telling_words(name: str) -> tuple[str, ...]:
+    spelled = tuple(_ABBREVIATIONS.get(word, word) for word in words(name))
+    return tuple(word for word in spelled if word not in _CLUB_FORMS) or spelled
+
+
+def _shortens(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
+    """Every word of `short` is in `full`, in order; initials count beside a whole word."""
+    if not any(len(word) > 1 and word in full for word in short):
+        return False
+    remaining = iter(full)
+    return all(any(word in (other, other[0]) for other in remaining) for word in short)

@@ -1,0 +1,60 @@
+"""The result: which clips, in which order, and why. Every output is a view of it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from storyreel.core.event import Event
+from storyreel.core.progress import Progress, silent
+from storyreel.core.time import Span
+
+
+@dataclass(frozen=True, slots=True)
+class Clip:
+    period: int
+    start: float
+    end: float
+    video: str | None = None
+    video_start: float | None = None
+    video_end: float | None = None
+    reason: str = ""
+    events: tuple[Event, ...] = ()
+
+    @property
+    def span(self) -> Span:
+        return Span(self.period, self.start, self.end)
+
+    @property
+    def seconds(self) -> float:
+        return self.end - self.start
+
+
+@dataclass(frozen=True)
+class Plan:
+    clips: tuple[Clip, ...]
+    title: str = ""
+    viewer: str = ""
+    length: float | None = None
+    """The seconds that were asked for."""
+    method: str = ""
+    style: str = "highlights"
+    """How it reads as text: highlights, or for speech, debate or minutes."""
+    utility: float | None = None
+    coherence: float | None = None
+    one_more_minute: str = ""
+    notes: tuple[str, ...] = ()
+    """What the viewer should know: what is missing, and which names were not found."""
+    audio_track: int | None = None
+    """Counted from 1; the source's default track when absent."""
+    sources: tuple[str, ...] = ()
+    """The files that it was made from, which no output may overwrite."""
+    version: int = 1
+
+    @property
+    def seconds(self) -> float:
+        return sum(clip.seconds for clip in self.clips)
+
+    def save(self, path: str | Path, progress: Progress = silent) -> Path:
+        """Write the plan in the format that the suffix names."""
+        from storyreel.exports import save
+
+        return save(self, Path(path), progress)

@@ -1,0 +1,1 @@
+"""Measures of a cut or a ranking against what people chose."""

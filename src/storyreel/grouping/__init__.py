@@ -1,0 +1,1 @@
+"""Ways to gather events into context groups. No I/O."""

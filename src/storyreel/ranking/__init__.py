@@ -1,0 +1,1 @@
+"""Ways to value episodes, the same for every viewer. No I/O."""

@@ -1,0 +1,1 @@
+"""What one viewer likes, as weights on episodes. No I/O."""

@@ -1,0 +1,25 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+DATA = Path(os.environ.get("STORYREEL_DATA", Path(__file__).parents[2] / "shared" / "data"))
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The development data, which is not part of the repository."""
+    if not DATA.is_dir():
+        pytest.skip("the development data is absent: set STORYREEL_DATA to its folder")
+    return DATA
+
+
+@pytest.fixture(autouse=True)
+def private_cache(request, monkeypatch, tmp_path_factory):
+    """Quick tests never touch the user's cache; slow ones share it, so that a model is prepared once."""
+    if not request.node.get_closest_marker("slow"):
+        monkeypatch.setenv("STORYREEL_CACHE", str(tmp_path_factory.mktemp("cache")))
