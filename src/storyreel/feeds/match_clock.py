@@ -1,0 +1,52 @@
+"""Periods and match-clock times as people write them."""
+
+import re
+from functools import lru_cache
+
+from storyreel.core.errors import StoryreelError
+from storyreel.core.event import MINUTE
+from storyreel.core.names import words
+from storyreel.core.ontology import Domain
+
+MOST_PERIODS = 999
+_MARK = "['’′`´]"
+MINUTE_PATTERN = rf"(\d{{1,3}}) ?{_MARK}?(?: ?\+ ?(\d{{1,2}}) ?{_MARK}?)?"
+_MINUTE = re.compile(MINUTE_PATTERN)
+_ORDINALS = {"first": "1", "second": "2", "third": "3", "fourth": "4"}
+_PERIOD = re.compile(r"(?:h|p|q|half|period|quarter)?(\d+)(?:st|nd|rd|th)?(?:h|half|period|quarter)?")
+
+
+@lru_cache(maxsize=256)
+def parse_period(written: str) -> int:
+    """Read `2`, `2.0`, `H2`, `2nd` or `second half`."""
+    whole = re.sub(r"[.,]0*$", "", written)
+    match = _PERIOD.fullmatch("".join(_ORDINALS.get(word, word) for word in words(whole[:40])))
+    if not match or re.search(r"[-.,:/]", whole) or not 1 <= int(match[1]) <= MOST_PERIODS:
+        raise StoryreelError(f"{written[:40]!r} is not a period: number them 1, 2, ...")
+    return int(match[1])
+
+
+def is_minute(written: str) -> bool:
+    """True for `9'` and `45+2`, but not for a bare number."""
+    return not written.isdigit() and _MINUTE.fullmatch(written) is not None
+
+
+def parse_minute(written: str, domain: Domain, period: int | None = None) -> tuple[int, float]:
+    """The period of `9'` or `45+2'`, and the second of that period at which the minute begins."""
+    match = _MINUTE.fullmatch(written)
+    if not match:
+        raise StoryreelError(f"{written[:40]!r} is not a minute: write it like 9' or 45+2'")
+    begins = max(int(match[1]) - 1, 0) * MINUTE
+    period = period or period_at(begins, domain)
+    start = domain.period_start(period)
+    if begins < start - MINUTE:
+        raise StoryreelError(
+            f"{written!r} comes before period {period}: count minutes from the start of the match"
+        )
+    return period, max(begins - start + int(match[2] or 0) * MINUTE, 0.0)
+
+
+def period_at(clock: float, domain: Domain) -> int:
+    """The period in which the match clock shows these seconds, added time aside."""
+    later = range(len(domain.periods), 1, -1)
+    return next((period for period in later if clock >= domain.period_start(period)), 1)
