@@ -17,6 +17,8 @@ class Window:
     spans: tuple[Span, ...]
     value: float
     """What showing it is worth in all, never below zero: about its seconds times their worth."""
+    whole: bool = True
+    """False for a last resort that leaves a cause out, so that a must-keep event still fits."""
 
     @property
     def seconds(self) -> float:
@@ -36,5 +38,5 @@ class Episode:
     """Why it would be shown; when empty, its events are described."""
 
     def scaled(self, factor: float) -> Self:
-        windows = tuple(Window(window.spans, window.value * factor) for window in self.windows)
+        windows = tuple(Window(window.spans, window.value * factor, window.whole) for window in self.windows)
         return replace(self, windows=windows, priority=self.priority * factor)

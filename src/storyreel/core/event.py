@@ -1,5 +1,6 @@
 """One thing that happened."""
 
+import math
 from dataclasses import dataclass, field
 
 COMMENTARY = "commentary"
@@ -36,3 +37,16 @@ class Event:
     def latest(self) -> float:
         """The last moment that may belong to it."""
         return max(self.time + self.precision, self.time if self.end is None else self.end)
+
+    @property
+    def middle(self) -> float:
+        """A clip shows the event when it holds this moment."""
+        return (self.time + self.latest) / 2
+
+    def number(self, detail: str) -> float | None:
+        """A detail that should be a number; a table's extra columns may hold anything."""
+        try:
+            value = float(self.details[detail])
+        except (KeyError, ValueError):
+            return None
+        return value if math.isfinite(value) else None

@@ -26,7 +26,12 @@ class EventClass:
     caused_by: dict[str, float] = field(default_factory=dict)
     """Classes that lead to this one, and within how many seconds."""
     recalls: str | None = None
-    """A class whose earlier event by the same player explains this one, however long ago."""
+    """A class whose earlier event by the same player explains this one, however long ago.
+
+    Where this class has variants, only their events recall.
+    """
+    resembles: str | None = None
+    """Its nearest relative, where the hierarchy would mislead: what a model that never saw it takes it for."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +103,11 @@ class Domain:
         """Other classes that share an ancestor with this one, the nearest first."""
         line = self.lineage(name)
 
+        resembles = self.classes[name].resembles if name in self.classes else None
+
         def distance(other: str) -> float:
+            if other == resembles:
+                return 0.5
             steps = [up + line.index(kind) for up, kind in enumerate(self.lineage(other)) if kind in line]
             return min(steps, default=math.inf)
 

@@ -75,3 +75,27 @@ def merge_spans(spans: Iterable[Span], gap: float = 0.0) -> list[Span]:
 def total_seconds(spans: Iterable[Span]) -> float:
     """Seconds in the union."""
     return sum(span.end - span.start for span in merge_spans(spans))
+
+
+def intersect(spans: Iterable[Span], others: Iterable[Span]) -> list[Span]:
+    """The time that lies in both."""
+    theirs = merge_spans(others)
+    return [
+        Span(span.period, max(span.start, other.start), min(span.end, other.end))
+        for span in merge_spans(spans)
+        for other in theirs
+        if other.period == span.period and other.start < span.end and span.start < other.end
+    ]
+
+
+def subtract(spans: Iterable[Span], holes: Iterable[Span]) -> list[Span]:
+    """The time that lies in `spans` and in no hole."""
+    gaps = merge_spans(holes)
+    left = []
+    for span in merge_spans(spans):
+        start = span.start
+        for hole in intersect([span], gaps):
+            left.append(Span(span.period, start, hole.start))
+            start = hole.end
+        left.append(Span(span.period, start, span.end))
+    return [span for span in left if span.seconds > 0]

@@ -1,9 +1,11 @@
 """Everything known about one recording, in order."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cached_property
 from typing import Any, Self
 
 from storyreel.core.event import COMMENTARY, Event
@@ -51,6 +53,19 @@ class Timeline:
             for index, (event, score) in enumerate(zip(events, _scores(domain, events, sides), strict=True))
         )
         return cls(domain, numbered, commentary, sides, **fields)
+
+    @cached_property
+    def _by_middle(self) -> tuple[list[tuple[int, float]], list[Event]]:
+        ordered = sorted(self.events, key=lambda event: (event.period, event.middle))
+        return [(event.period, event.middle) for event in ordered], ordered
+
+    def within(self, span: Span) -> tuple[Event, ...]:
+        """The events that a clip of this span shows."""
+        keys, ordered = self._by_middle
+        shown = ordered[
+            bisect_left(keys, (span.period, span.start)) : bisect_right(keys, (span.period, span.end))
+        ]
+        return tuple(sorted(shown, key=lambda event: event.id or 0))
 
     def tally(self, shoot_out: bool = False) -> dict[str, int]:
         """The final score by team, or that of the shoot-out."""

@@ -1,0 +1,24 @@
+"""Events in a few words, for reasons, subtitles and summaries."""
+
+from storyreel.core.event import Event
+
+
+def class_name(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def describe(event: Event) -> str:
+    """`Goal by Ada Lane (Riverside)`."""
+    what = class_name(event.type)
+    if event.details.get("own_goal"):
+        # The team is the one credited, so it is not the player's.
+        return f"Own {what}" + _clause("by", event.player) + _clause("for", event.team)
+    variant = class_name(event.details.get("variant", ""))
+    what = what[:1].upper() + what[1:] + (f" ({variant})" if variant else "")
+    if event.player and event.team:
+        return f"{what} by {event.player} ({event.team})"
+    return what + _clause("by", event.player or event.team)
+
+
+def _clause(preposition: str, name: str | None) -> str:
+    return f" {preposition} {name}" if name else ""

@@ -1,0 +1,173 @@
+"""A fitted way from a timeline to valued episodes, and the file that stores it."""
+
+import gzip
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cache
+from importlib import import_module
+from inspect import signature
+from pathlib import Path
+from typing import Any
+
+from storyreel import domains
+from storyreel.core.episode import Episode
+from storyreel.core.errors import StoryreelError
+from storyreel.core.ontology import Domain
+from storyreel.core.timeline import Example, Timeline
+from storyreel.files import LARGEST_TEXT, atomic, check_version, require_file, validated
+from storyreel.grouping.base import Grouper
+from storyreel.ranking.base import Ranker
+from storyreel.ranking.chain import Chain
+from storyreel.ranking.windows import episodes_of
+
+VERSION = 1
+DEFAULT_METHOD = "editor"
+
+# Classes are named, not imported, so that a cut loads only the method that it uses.
+RANKERS = {
+    "editor": "ranking.editor:Editor",
+    "markov": "ranking.markov:MarkovRanker",
+    "cbr": "ranking.cbr:CbrRanker",
+    "kmeans": "ranking.kmeans:KMeansRanker",
+    "multiranker": "ranking.multiranker:EpisodeMultiRanker",
+    "rarity": "ranking.rarity:RarityRanker",
+}
+SPOKEN_RANKERS = RANKERS | {"editor": "ranking.spoken:SpokenEditor"}
+GROUPERS = {
+    "causes": "grouping.causes:CauseGrouper",
+    "given": "grouping.given:GivenGrouper",
+    "single": "grouping.single:SingleGrouper",
+    "markov": "grouping.markov:MarkovGrouper",
+    "hmm": "grouping.hmm:HmmGrouper",
+    "threads": "grouping.threads:ThreadGrouper",
+}
+
+
+@dataclass(frozen=True)
+class Model:
+    method: str
+    domain: Domain
+    grouper: Grouper
+    ranker: Ranker
+    windows: str
+    chain: Chain
+
+    def episodes(self, timeline: Timeline, length: float) -> list[Episode]:
+        seen = self.in_own_classes(timeline)
+        ranked = self.ranker.rank(seen, episodes_of(seen, self.grouper.group(seen), self.windows), length)
+        if seen is timeline:
+            return ranked
+        original = dict(zip(seen.events, timeline.events, strict=True))
+        return [
+            replace(episode, events=tuple(original[event] for event in episode.events)) for episode in ranked
+        ]
+
+    def in_own_classes(self, timeline: Timeline) -> Timeline:
+        """The timeline as this model's domain would name its events."""
+        if timeline.domain.name == self.domain.name:
+            return timeline
+        from storyreel.ranking.mapping import translate
+
+        return translate(timeline, self.domain)
+
+    def save(self, path: str | Path) -> None:
+        bundled = self.domain.name in domains.bundled_names() and self.domain == domains.load_domain(
+            self.domain.name
+        )
+        data = {
+            "version": VERSION,
+            "method": self.method,
+            "domain": self.domain.name if bundled else asdict(self.domain),
+            "windows": self.windows,
+            "grouping": self.grouper.name,
+            "grouper": self.grouper.to_data(),
+            "ranker": self.ranker.to_data(),
+            "chain": self.chain.pairs,
+        }
+        content = json.dumps(data, separators=(",", ":")).encode()
+        with atomic(Path(path)) as scratch:
+            scratch.write_bytes(gzip.compress(content, mtime=0) if Path(path).suffix == ".gz" else content)
+
+
+def ranker_class(method: str, domain: Domain) -> Any:
+    return _named(SPOKEN_RANKERS if domain.spoken else RANKERS, method, "method")
+
+
+def grouper_class(grouping: str | None, domain: Domain) -> Any:
+    return _named(GROUPERS, grouping or ("threads" if domain.spoken else "causes"), "grouping")
+
+
+def fit_model(
+    examples: Sequence[Example],
+    method: str = DEFAULT_METHOD,
+    grouping: str | Grouper | None = None,
+    windows: str = "padded",
+    **settings: Any,
+) -> Model:
+    """`grouping` is a name, or a grouper that holds its own settings. `settings` are the ranker's."""
+    domain = examples[0].timeline.domain
+    kind = ranker_class(method, domain)
+    if unknown := settings.keys() - (known := signature(kind).parameters.keys()):
+        raise StoryreelError(f"{method} has no setting {min(unknown)!r}; it has {', '.join(known) or 'none'}")
+    grouper = grouper_class(grouping, domain)() if grouping is None or isinstance(grouping, str) else grouping
+    grouper = grouper.fit(examples)
+    chain = Chain().fit(example.timeline.events for example in examples)
+    return Model(method, domain, grouper, kind(**settings).fit(examples, grouper), windows, chain)
+
+
+def load_model(source: str | Path) -> Model:
+    path = require_file(Path(source))
+    try:
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
+            data = json.loads(file.read(LARGEST_TEXT))
+        check_version(data, VERSION, "model", path)
+        stored = data["domain"]
+        domain = (
+            domains.load_domain(stored)
+            if stored in domains.bundled_names()
+            else validated(Domain, stored, path)
+        )
+        grouper = grouper_class(data["grouping"], domain).from_data(data["grouper"])
+        ranker = ranker_class(data["method"], domain).from_data(data["ranker"])
+        return Model(data["method"], domain, grouper, ranker, data["windows"], Chain(dict(data["chain"])))
+    except StoryreelError:
+        raise
+    except Exception as error:  # A damaged file can fail anywhere in a method's own reader.
+        raise StoryreelError(
+            f"{path}: not a model for event feeds, or damaged; make it again with storyreel train"
+        ) from error
+
+
+def bundled_model(domain: Domain | str, method: str = DEFAULT_METHOD) -> Model:
+    return _bundled(domain if isinstance(domain, str) else domain.name, method)
+
+
+def default_model(timeline: Timeline, method: str | None = None) -> Model:
+    """The model of the timeline's domain or of the one that it maps to; failing both, rare classes first."""
+    domain = timeline.domain
+    ranker_class(method or DEFAULT_METHOD, domain)
+    lender = domain.maps_to or domain.name
+    if method == "rarity" or (method in (None, DEFAULT_METHOD) and lender not in domains.bundled_names()):
+        return fit_model([Example(timeline, ())], "rarity")
+    return bundled_model(lender, method or DEFAULT_METHOD)
+
+
+@cache
+def _bundled(domain: str, method: str) -> Model:
+    stored = (
+        sorted((domains.FOLDER / domain).glob(f"{method}.json*")) if domain in domains.bundled_names() else []
+    )
+    if not stored:
+        raise StoryreelError(
+            f"no {method} model is bundled for {domain}: make one with "
+            f"storyreel train FOLDER --method {method} -o MODEL, and pass it as --model"
+        )
+    return load_model(stored[0])
+
+
+def _named(table: dict[str, str], name: str, kind: str) -> Any:
+    if name not in table:
+        raise StoryreelError(f"there is no {kind} called {name!r}: choose one of {', '.join(table)}")
+    module, attribute = table[name].split(":")
+    return getattr(import_module(f"storyreel.{module}"), attribute)

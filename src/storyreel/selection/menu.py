@@ -1,0 +1,112 @@
+"""Episodes laid out once as a table, from which each viewer's clips are chosen."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from storyreel.core.episode import Episode, Window
+from storyreel.core.event import Event
+from storyreel.core.ontology import Domain
+from storyreel.core.time import Span
+from storyreel.selection.bounds import Bounds
+from storyreel.selection.knapsack import Floats, knapsack
+
+FINEST_STEP = 0.5
+MOST_STEPS = 2000
+ROUNDS = 6
+
+
+@dataclass(frozen=True)
+class Selection:
+    spans: list[Span]
+    chosen: dict[int, tuple[Span, ...]]
+    """The window taken from each episode that is in, by the episode's index."""
+
+
+class Menu:
+    def __init__(
+        self, episodes: Sequence[Episode], bounds: Iterable[Span], domain: Domain | None = None
+    ) -> None:
+        """With a domain, its must-keep classes come before every other value."""
+        self.episodes = episodes
+        self.bounds = Bounds(bounds)
+        shape = (len(episodes), 1 + max((len(episode.windows) for episode in episodes), default=0))
+        self._values = np.full(shape, -np.inf)
+        self._values[:, 0] = 0.0
+        self._seconds = np.zeros(shape)
+        self._spans: dict[tuple[int, int], tuple[Span, ...]] = {}
+        # Per tier, the cells that show a must-keep event. Tier 0 is for showing one together with its cause.
+        self._needs: dict[int, list[tuple[int, int, Event]]] = {}
+        tiers = {name: domain.tier(name) for name in domain.classes} if domain else {}
+        for row, episode in enumerate(episodes):
+            needed = [(tiers[event.type], event) for event in episode.events if tiers.get(event.type)]
+            for column, window in enumerate(episode.windows, 1):
+                self._enter(row, column, window, needed)
+
+    def _enter(self, row: int, column: int, window: Window, needed: list[tuple[int, Event]]) -> None:
+        spans = self.bounds.fit(window.spans)
+        events = self.episodes[row].events
+        if not spans or (events and not any(_shows(spans, event) for event in events)):
+            return
+        seconds = sum(span.seconds for span in spans)
+        self._spans[row, column] = spans
+        self._seconds[row, column] = seconds
+        self._values[row, column] = window.value * min(seconds / max(window.seconds, 1e-9), 1.0)
+        shown = [(tier, event) for tier, event in needed if _shows(spans, event)]
+        for tier, event in shown + ([(0, shown[0][1])] if shown and window.whole else []):
+            self._needs.setdefault(tier, []).append((row, column, event))
+
+    def choose(
+        self,
+        length: float,
+        weights: Floats | None = None,
+        favour: Floats | None = None,
+        stretch: bool = True,
+    ) -> Selection:
+        """The most valuable clips within the length.
+
+        `weights` multiply each episode's value. `favour`, by event id, decides which must-keep events
+        stay when they do not all fit.
+        """
+        values = self._weighted(weights, favour)
+        step = max(FINEST_STEP, length / MOST_STEPS)
+        costs = np.ceil(self._seconds / step - 1e-9).astype(np.int64)
+        best = Selection([], {})
+        # Windows that overlap cost less than their sum, and joining neighbours costs more.
+        # So the budget moves by the difference until the joined clips have the right length.
+        fitting, too_much, budget = -1, np.inf, int(length / step + 1e-9)
+        for attempt in range(10 * ROUNDS):
+            columns = knapsack(values, costs, budget)
+            chosen = {int(row): self._spans[row, columns[row]] for row in np.flatnonzero(columns)}
+            spans = self.bounds.join(span for window in chosen.values() for span in window)
+            spare = length - sum(span.seconds for span in spans)
+            if spare >= -1e-9:
+                best, fitting = Selection(spans, chosen), budget
+            else:
+                too_much = budget
+            move = int(np.floor(spare / step + 1e-9))
+            if fitting >= 0 and (move == 0 or attempt >= ROUNDS or too_much - fitting <= 1):
+                break
+            budget = max(budget + move * (1 + attempt // ROUNDS), 0)
+            if not fitting < budget < too_much:
+                budget = int(fitting + too_much) // 2
+        if stretch and length >= self.bounds.seconds:
+            return Selection(list(self.bounds.spans), best.chosen)
+        return Selection(self.bounds.stretch(best.spans, length), best.chosen) if stretch else best
+
+    def _weighted(self, weights: Floats | None, favour: Floats | None) -> Floats:
+        exists = np.isfinite(self._values)
+        values = np.where(exists, self._values, 0.0) * (1.0 if weights is None else weights[:, None])
+        values /= values.max(axis=1).sum() or 1.0
+        for tier in sorted(self._needs):
+            # One event of a tier outweighs everything below that tier together.
+            unit = 1.0 + values.max(axis=1).sum()
+            for row, column, event in self._needs[tier]:
+                values[row, column] += unit * (favour[event.id] if tier and favour is not None else 1.0)
+        return np.where(exists, values, -np.inf)
+
+
+def _shows(spans: Sequence[Span], event: Event) -> bool:
+    middle = event.middle
+    return any(span.period == event.period and span.start <= middle <= span.end for span in spans)

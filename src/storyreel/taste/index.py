@@ -1,0 +1,106 @@
+"""Finding a timeline's events by class, team, person or words. Answers are kept, since viewers repeat them."""
+
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storyreel.core.names import resolve, words
+from storyreel.core.timeline import Timeline
+
+Mask = NDArray[np.bool_]
+
+SECOND_PERSON = ("on", "off")
+"""Details that name another person in the event."""
+_FILLER = frozenset({"a", "an", "the", "of", "by", "in", "on", "to", "and", "with", "for", "about", "from"})
+_ENDINGS = ("ing", "ies", "es", "ed", "s", "e", "y")
+
+
+class EventIndex:
+    def __init__(self, timeline: Timeline) -> None:
+        self.domain = timeline.domain
+        self._events = events = timeline.events
+        self.none = np.zeros(len(events), dtype=bool)
+        self.types = sorted({event.type for event in events})
+        self.teams = sorted({event.team for event in events if event.team})
+        self._people = [{event.player, *map(event.details.get, SECOND_PERSON)} for event in events]
+        self.players = sorted({name for people in self._people for name in people if name})
+        self.with_team = self._where(bool(event.team) for event in events)
+        remember = lru_cache(maxsize=4096)
+        self.of_class, self.of_team = remember(self._of_class), remember(self._of_team)
+        self.of_player, self.about = remember(self._of_player), remember(self._about)
+        self.scoring = self.of_class(*self.domain.scoring)
+
+    def knows_class(self, label: str) -> bool:
+        name, _ = self.domain.classify(label)
+        return name in self.domain.classes or name in self.types
+
+    def mentioning(self, name: str) -> Mask:
+        """Utterances that name a person. People are mostly called by their first name."""
+        if not self.domain.spoken:
+            return self.none
+        full_names = resolve(name, self.players) or [name]
+        called = {
+            _stem(spelled[0]) for full in full_names if (spelled := words(full)) and len(spelled[0]) > 2
+        }
+        return self.about(name) | self._where(not called.isdisjoint(said) for said in self._stems)
+
+    def not_found(self, name: str, known: Iterable[str]) -> str:
+        from rapidfuzz import fuzz, process
+
+        near = process.extract(
+            name, sorted(set(known)), scorer=fuzz.WRatio, processor=_plain, limit=3, score_cutoff=70
+        )
+        hint = f"; near names: {', '.join(found for found, _, _ in near)}" if near else ""
+        return f'"{name}" is not in this recording{hint}.'
+
+    def _of_class(self, *labels: str) -> Mask:
+        wanted = [self.domain.classify(label) for label in labels]
+        return self._where(
+            any(
+                name in self.domain.lineage(event.type) and variant in (None, event.details.get("variant"))
+                for name, variant in wanted
+            )
+            for event in self._events
+        )
+
+    def _of_team(self, name: str) -> Mask:
+        found = resolve(name, self.teams)
+        # "Manchester" in a derby names neither side.
+        return self._where(len(found) == 1 and event.team in found for event in self._events)
+
+    def _of_player(self, name: str) -> Mask:
+        found = set(resolve(name, self.players))
+        return self._where(not found.isdisjoint(people) for people in self._people)
+
+    def _about(self, phrase: str) -> Mask:
+        if not self.domain.spoken and self.knows_class(phrase) and self.of_class(phrase).any():
+            return self.of_class(phrase)
+        wanted = {_stem(word) for word in words(phrase) if word not in _FILLER}
+        return self._where(bool(wanted) and wanted <= said for said in self._stems)
+
+    @cached_property
+    def _stems(self) -> list[set[str]]:
+        described = (
+            [event.text, event.details.get("topic", "")]
+            if self.domain.spoken
+            else [event.text, event.type, event.team or "", event.player or "", *event.details.values()]
+            for event in self._events
+        )
+        return [{_stem(word) for word in words(" ".join(parts))} for parts in described]
+
+    def _where(self, answers: Iterable[bool]) -> Mask:
+        return np.fromiter(answers, dtype=bool, count=len(self._events))
+
+
+def _plain(name: str) -> str:
+    return " ".join(words(name))
+
+
+@lru_cache(maxsize=65536)
+def _stem(word: str) -> str:
+    """Enough of an English word for "batteries" to find "battery"."""
+    return next(
+        (word[: -len(end)] for end in _ENDINGS if word.endswith(end) and len(word) - len(end) > 2), word
+    )

@@ -1,0 +1,136 @@
+"""A profile as weights on events and episodes (Dolbear 6.5), and the utility of a summary (equation 6.1)."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storyreel.core.episode import Episode
+from storyreel.core.event import Event
+from storyreel.core.profile import Profile
+from storyreel.taste.index import EventIndex, Mask
+
+PLAYER_WEIGHT = 5.0
+CLUB_WEIGHT = 2.0
+CLASS_WEIGHTS = (6.0, 5.0, 4.0, 3.0, 2.0)
+SCORING_WEIGHT = 10000.0
+WORDS_WEIGHT = 5.0
+
+
+@dataclass(frozen=True)
+class Liking:
+    events: Mask
+    weight: float
+    why: str
+    in_utility: bool = True
+    """Whether the thesis has this property, so that equation 6.1 counts it."""
+
+
+class Taste:
+    """One viewer's likings among one timeline's events."""
+
+    def __init__(self, index: EventIndex, profile: Profile, plotline: str | None = None) -> None:
+        self._index = index
+        self.notes: list[str] = []
+        self.unmatched: set[str] = set()
+        """Phrases of `prefer` and `avoid` that nothing in the feed answers to."""
+        self._first_class = index.of_class(profile.events[0]) if profile.events else index.none
+        self.likings = [
+            *self._players(profile),
+            *self._clubs(profile),
+            *self._classes(profile),
+            *self._phrases(profile.prefer, WORDS_WEIGHT),
+            *self._phrases(profile.avoid, 0.0),
+        ]
+        if plotline:
+            branch = index.of_class(index.domain.plotlines[plotline])
+            self.likings.append(Liking(branch, CLASS_WEIGHTS[0], f"part of the {plotline}", in_utility=False))
+
+    def event_weights(self, published: bool = False) -> NDArray[np.float64]:
+        weights = np.ones(len(self._index.none))
+        for liking in self.likings:
+            weights[liking.events] *= liking.weight
+        if published:
+            weights[self._first_class & self._index.scoring] *= SCORING_WEIGHT / CLASS_WEIGHTS[0]
+        return weights
+
+    def episode_weights(self, members: "Members", published: bool) -> NDArray[np.float64]:
+        """The thesis multiplies the weights of a group's events. That favours long groups, so the default
+        method takes the best-liked event's weight."""
+        weights = self.event_weights(published)[members.ids]
+        if not len(weights):
+            return np.ones(0)
+        wanted = np.minimum.reduceat(weights, members.starts) > 0
+        if published:
+            logs = np.add.reduceat(np.log(np.maximum(weights, 1.0)), members.starts)
+            return wanted * np.exp(np.minimum(logs, 60.0))
+        return wanted * np.maximum.reduceat(weights, members.starts)
+
+    def utility(self, events: Iterable[Event]) -> float:
+        shown = [event.id for event in events]
+        return float(
+            sum(liking.weight * liking.events[shown].sum() for liking in self.likings if liking.in_utility)
+        )
+
+    def why(self, event: Event) -> str:
+        return next((liking.why for liking in self.likings if liking.weight and liking.events[event.id]), "")
+
+    def _players(self, profile: Profile) -> list[Liking]:
+        index = self._index
+        involved = mentioned = index.none
+        for name in profile.players:
+            acts, named = index.of_player(name), index.mentioning(name)
+            if not (acts.any() or named.any()):
+                self.notes.append(index.not_found(name, index.players))
+            involved, mentioned = involved | acts, mentioned | named
+        who = "person" if index.domain.spoken else "player"
+        return [
+            Liking(involved, PLAYER_WEIGHT, f"a favourite {who}"),
+            Liking(mentioned & ~involved, PLAYER_WEIGHT, f"with a favourite {who}", in_utility=False),
+        ]
+
+    def _clubs(self, profile: Profile) -> list[Liking]:
+        """Good things for the viewer's side, and Schadenfreude at bad things for the other."""
+        index = self._index
+        wanted = [name for name in (profile.team, *profile.other_teams) if name]
+        playing = [name for name in wanted if index.of_team(name).any()]
+        if profile.team and profile.team not in playing:
+            self.notes.append(index.not_found(profile.team, index.teams))
+        if not playing:
+            return []
+        # A second team that meets the first is an opponent like any other.
+        ours = index.of_team(playing[0])
+        theirs = index.with_team & ~ours
+        good, bad = index.of_class(*index.domain.positive), index.of_class(*index.domain.negative)
+        rest = index.of_class(*index.domain.chances) if index.domain.positive else ~index.none
+        return [
+            Liking(ours & good, CLUB_WEIGHT, "for your team"),
+            Liking(theirs & bad, CLUB_WEIGHT, "bad news for the other side"),
+            Liking(ours & rest & ~good, CLUB_WEIGHT, "for your team", in_utility=False),
+        ]
+
+    def _classes(self, profile: Profile) -> list[Liking]:
+        index = self._index
+        likings = []
+        for rank, label in enumerate(profile.events):
+            if not index.knows_class(label):
+                self.notes.append(index.not_found(label, [*index.domain.classes, *index.types]))
+            weight = CLASS_WEIGHTS[min(rank, len(CLASS_WEIGHTS) - 1)]
+            likings.append(Liking(index.of_class(label), weight, "a kind of moment that you like"))
+        return likings
+
+    def _phrases(self, phrases: Sequence[str], weight: float) -> list[Liking]:
+        found = {phrase: self._index.about(phrase) for phrase in phrases}
+        self.unmatched |= {phrase for phrase, events in found.items() if not events.any()}
+        return [
+            Liking(events, weight, f'about "{phrase}"', in_utility=False) for phrase, events in found.items()
+        ]
+
+
+class Members:
+    """The event ids of every episode, end to end, so that a viewer's weights take one array operation."""
+
+    def __init__(self, episodes: Sequence[Episode]) -> None:
+        self.ids = np.array([event.id for episode in episodes for event in episode.events], dtype=np.intp)
+        self.starts = np.cumsum([0, *(len(episode.events) for episode in episodes)])[:-1]
