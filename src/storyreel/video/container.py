@@ -1,0 +1,93 @@
+"""Opening a media file safely, and finding a place in it."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import av
+from av.container import InputContainer
+from av.stream import Stream
+
+from storyreel.core.errors import StoryreelError
+from storyreel.files import require_file
+
+Packet = Any
+
+# Formats that hold their own media. Playlists and scripts, which name other files, are left out.
+_FORMATS = (
+    "mov,matroska,mpegts,mpeg,avi,flv,asf,mxf,ogg,dv,nut,ivf,wtv,rm,gif,yuv4mpegpipe,"
+    "mp3,wav,w64,flac,aac,ac3,eac3,aiff,caf,amr,au,wv"
+)
+# av 18 fails on tags that are not UTF-8 unless told otherwise; av 19 has no such setting.
+_LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
+
+
+def open_media(path: str | Path) -> InputContainer:
+    """Open one local file and nothing else, whatever its name or content says."""
+    file = require_file(Path(path))
+    options = {"format_whitelist": _FORMATS, "protocol_whitelist": "file"}
+    try:
+        return av.open(f"file:{file.absolute()}", "r", container_options=options, **_LENIENT_TAGS)
+    except PermissionError:
+        raise StoryreelError(f"{path}: cannot be read; check its permissions") from None
+    except av.FFmpegError:
+        raise StoryreelError(
+            f"{path}: not a video or sound file that can be read (a playlist, or a recording that was "
+            "never finished?); give the recording itself, as MP4, MOV, MKV, TS or the like"
+        ) from None
+
+
+def exact(ratio: Any) -> Fraction:
+    """A ratio from either release of av as a Fraction; zero where it is unknown."""
+    return Fraction(ratio.numerator, ratio.denominator) if ratio else Fraction(0)
+
+
+def read_packets(container: InputContainer, stream: Stream) -> Iterator[Packet]:
+    """The stream's packets from where the file stands, for as long as they can be read."""
+    for other in container.streams:
+        other.discard = av.stream.Discard.default if other is stream else av.stream.Discard.all
+    try:
+        yield from (packet for packet in container.demux(stream) if packet.size)
+    except av.FFmpegError:
+        return
+
+
+def packets_from(container: InputContainer, stream: Stream, tick: int) -> Iterator[Packet]:
+    """Packets in decoding order, from the last keyframe that is shown at or before `tick`.
+
+    A seek can land late, between keyframes or past the readable end, so it backs off until it is early.
+    """
+    second = max(1, round(1 / exact(stream.time_base)))
+    earliest = (stream.start_time or 0) - second
+    back = 0
+    while True:
+        at_start = tick - back <= earliest
+        _seek(container, stream, max(tick - back, earliest))
+        packets = read_packets(container, stream)
+        held: list[Packet] = []
+        for packet in packets:
+            late = packet.pts is not None and packet.pts > tick
+            if packet.is_keyframe and packet.pts is not None and not late:
+                held = []
+            elif not held and not at_start:
+                if late:
+                    break
+                continue
+            held.append(packet)
+            if late:
+                break
+        if held or at_start:
+            yield from held
+            yield from packets
+            return
+        back = back * 2 or second
+
+
+def _seek(container: InputContainer, stream: Stream, tick: int) -> None:
+    for backward in (True, False):  # Some formats refuse to go backward from before their first keyframe.
+        try:
+            container.seek(tick, stream=stream, backward=backward)
+            return
+        except av.FFmpegError:
+            continue

@@ -1,0 +1,126 @@
+"""Frames and their times."""
+
+from collections.abc import Callable, Iterator
+from heapq import heappop, heappush
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+import av
+from av import VideoFrame
+from av.container import InputContainer
+
+from storyreel.core.errors import StoryreelError
+from storyreel.video.container import Packet, open_media, packets_from
+from storyreel.video.look import SDR, Look
+from storyreel.video.probe import Source
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+def video_packets(container: InputContainer, source: Source, start: int, end: int) -> Iterator[Packet]:
+    """Every packet that is needed to show the timestamps from `start` up to `end`, in decoding order."""
+    if source.video_stream is None:
+        raise StoryreelError(f"{source.path}: it has sound but no picture; give a video")
+    for packet in packets_from(container, container.streams[source.video_stream], start):
+        if packet.dts is not None and packet.dts >= end:
+            return
+        yield packet
+
+
+def decode(
+    container: InputContainer,
+    source: Source,
+    start: int,
+    end: int,
+    threads: int = 1,
+    on_damage: Callable[[int], None] = lambda tick: None,
+) -> Iterator[VideoFrame]:
+    """Stored frames with timestamps from `start` up to `end`. What cannot be decoded is passed over."""
+    decoder: Any = container.streams[source.video_stream or 0].codec_context
+    if not decoder.is_open:
+        decoder.thread_count, decoder.thread_type = threads, "AUTO"
+    # AVI stamps H.264 frames in decoding order, so there the stamps are dealt out again in rising order.
+    restamp = source.format == "avi" and source.codec == "h264"
+    stamps: list[int] = []
+    # A frame after `end` may be stored before one that is wanted, and that one may depend on it.
+    last = end + round(4 / source.rate / source.time_base) if restamp else end
+    for packet in chain(video_packets(container, source, start, last), [None]):
+        tick = start if packet is None or packet.pts is None else packet.pts
+        if restamp and packet is not None:
+            heappush(stamps, tick)
+        elif source.codec == "h264":
+            decoder.skip_frame = "DEFAULT" if start <= tick < end else "NONREF"
+        try:
+            frames = decoder.decode(packet)
+        except av.FFmpegError:
+            frames = []
+            on_damage(tick)
+        for frame in frames:
+            if stamps:
+                frame.pts = heappop(stamps)
+            if frame.pts is None:
+                continue
+            if frame.is_corrupt:
+                on_damage(frame.pts)
+            if start <= frame.pts < end:
+                yield frame
+
+
+def frames_between(
+    source: Source, start: float = 0.0, end: float | None = None
+) -> Iterator[tuple[float, VideoFrame]]:
+    """(video time, stored frame) for each frame that begins from `start` up to `end`. See `upright`."""
+    with open_media(source.path) as container:
+        for frame in decode(container, source, *_ticks(source, start, end), threads=0):
+            yield float(source.time(frame.pts or 0)), frame
+
+
+def frame_times(source: Source, start: float = 0.0, end: float | None = None) -> list[float]:
+    """When each frame from `start` up to `end` begins. Nothing is decoded."""
+    return _times(source, start, end, keyframes=False)
+
+
+def keyframe_times(source: Source, start: float = 0.0, end: float | None = None) -> list[float]:
+    """When each keyframe from `start` up to `end` begins. Nothing is decoded."""
+    return _times(source, start, end, keyframes=True)
+
+
+def upright(source: Source, width: int | None = None) -> Callable[[VideoFrame], "NDArray[np.uint8]"]:
+    """A function from stored frames to RGB arrays as shown: upright, in square pixels, HDR tone-mapped."""
+    size = (width, max(1, round(width * source.height / source.width))) if width else source.size
+    look = Look(source, size, SDR, pixel_format="rgb24", moving=False)
+
+    def convert(frame: VideoFrame) -> Any:
+        return look.push(frame)[0].to_ndarray()
+
+    return convert
+
+
+def picture(source: Source, time: float, width: int | None = None) -> "NDArray[np.uint8]":
+    """The frame that is on screen at `time`, as an upright RGB array."""
+    tick = source.tick(max(0.0, min(time, source.duration)))
+    with open_media(source.path) as container:
+        begun = [t for t in _shown(video_packets(container, source, tick, tick + 1)) if t <= tick]
+        first = max(begun, default=tick)
+        frame = next(decode(container, source, first, source.tick(source.duration), threads=0), None)
+    if frame is None:
+        raise StoryreelError(f"{source.path}: no frame can be read at {time:.1f} s; it is damaged there")
+    return upright(source, width)(frame)
+
+
+def _ticks(source: Source, start: float, end: float | None) -> tuple[int, int]:
+    last = source.duration if end is None else min(end, source.duration)
+    return source.tick(max(0.0, start)), source.tick(last)
+
+
+def _shown(packets: Iterator[Packet]) -> Iterator[int]:
+    return (packet.pts for packet in packets if packet.pts is not None and not packet.is_discard)
+
+
+def _times(source: Source, start: float, end: float | None, keyframes: bool) -> list[float]:
+    first, last = _ticks(source, start, end)
+    with open_media(source.path) as container:
+        packets = (p for p in video_packets(container, source, first, last) if p.is_keyframe or not keyframes)
+        return [float(source.time(tick)) for tick in sorted(set(_shown(packets))) if first <= tick < last]

@@ -1,0 +1,89 @@
+"""Decoded sound, placed on video time."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import chain
+from typing import Any
+
+import av
+import numpy as np
+from av.container import InputContainer
+from numpy.typing import NDArray
+
+from storyreel.video.container import exact, open_media, packets_from
+from storyreel.video.probe import Source, Track
+
+Samples = NDArray[np.float32]
+
+_WARM_UP = Fraction(1, 4)  # Decoders need earlier packets before their output is right.
+_JITTER = 0.01  # Seconds by which a timestamp may miss its sound before it counts as a jump.
+_NOTICEABLE_HOLE = 0.25
+
+
+def samples(source: Source, start: float, end: float, rate: int = 16000, track: int | None = None) -> Samples:
+    """Mono sound from `start` to `end` in video time, with silence wherever the file has none."""
+    first, last = round(start * rate), round(end * rate)
+    chosen = source.track(track)
+    if chosen is None or last <= first:
+        return np.zeros(max(0, last - first), np.float32)
+    with open_media(source.path) as container:
+        return read_sound(container, source, chosen, first, last, rate, channels=1)[0][0]
+
+
+def read_sound(
+    container: InputContainer, source: Source, track: Track, first: int, last: int, rate: int, channels: int
+) -> tuple[Samples, list[tuple[float, float]]]:
+    """Samples `first` up to `last` of video time, a row a channel; and the holes among them, in seconds."""
+    sound = np.zeros((channels, last - first), np.float32)
+    holes = []
+    reached = None
+    for at, block in _blocks(container, source, track, first, last, rate, channels):
+        if reached is not None and at - reached > _NOTICEABLE_HOLE * rate and at > first and reached < last:
+            holes.append((max(reached, first) / rate, min(at, last) / rate))
+        reached = at + block.shape[1]
+        low, high = max(at, first), min(reached, last)
+        if low < high:
+            sound[:, low - first : high - first] = block[:, low - at : high - at]
+    return np.nan_to_num(sound, copy=False, posinf=0, neginf=0), holes
+
+
+def _blocks(
+    container: InputContainer, source: Source, track: Track, first: int, last: int, rate: int, channels: int
+) -> Iterator[tuple[int, Any]]:
+    """(first sample, samples): blocks follow on from each other until the timestamps jump."""
+    resampler: Any = None
+    shape: tuple[object, ...] = ()
+    expected, at = 0.0, 0
+    for time, frame in _frames(container, source, track, Fraction(first, rate) - _WARM_UP):
+        new_shape = (frame.format.name, frame.layout.name, frame.sample_rate)
+        if new_shape != shape or abs(time - expected) > _JITTER:
+            if resampler is not None:
+                yield from ((at, rest.to_ndarray()) for rest in resampler.resample(None))
+            layout = "mono" if channels == 1 else "stereo"
+            # Floating-point mixes are not scaled down by default, so 5.1 would clip.
+            options = {"rematrix_maxval": "1"} if frame.layout.nb_channels > channels else None
+            resampler = av.AudioResampler("fltp", layout, rate, options=options)
+            shape, expected, at = new_shape, time, round(time * rate)
+        expected += frame.samples / frame.sample_rate
+        frame.pts = None
+        for converted in resampler.resample(frame):
+            yield at, converted.to_ndarray()
+            at += converted.samples
+        if at >= last:
+            return
+    if resampler is not None:
+        yield from ((at, rest.to_ndarray()) for rest in resampler.resample(None))
+
+
+def _frames(
+    container: InputContainer, source: Source, track: Track, start: Fraction
+) -> Iterator[tuple[float, Any]]:
+    stream: Any = container.streams[track.stream]
+    time_base = exact(stream.time_base)
+    unit, origin = float(time_base), float(source.origin)
+    for packet in chain(packets_from(container, stream, int((start + source.origin) / time_base)), [None]):
+        try:
+            frames = stream.codec_context.decode(packet)
+        except av.FFmpegError:
+            continue
+        yield from ((frame.pts * unit - origin, frame) for frame in frames if frame.pts is not None)
