@@ -36,6 +36,8 @@ class Episode:
     """The ranker's own score, above zero; the thesis fills a summary in this order."""
     reason: str = ""
     """Why it would be shown; when empty, its events are described."""
+    point: Event | None = None
+    """The event that it is about, where the ranker knows."""
 
     def scaled(self, factor: float) -> Self:
         windows = tuple(Window(window.spans, window.value * factor, window.whole) for window in self.windows)

@@ -45,6 +45,8 @@ class Plan:
     """What the viewer should know: what is missing, and which names were not found."""
     audio_track: int | None = None
     """Counted from 1; the source's default track when absent."""
+    on_video_clock: bool = False
+    """The clips' own times are video times, so a video can be added later with no kick-off."""
     sources: tuple[str, ...] = ()
     """The files that it was made from, which no output may overwrite."""
     version: int = 1

@@ -37,10 +37,16 @@ class Menu:
         self._seconds = np.zeros(shape)
         self._spans: dict[tuple[int, int], tuple[Span, ...]] = {}
         # Per tier, the cells that show a must-keep event. Tier 0 is for showing one together with its cause.
-        self._needs: dict[int, list[tuple[int, int, Event]]] = {}
+        self._needs: dict[int, list[tuple[int, int, int]]] = {}
         tiers = {name: domain.tier(name) for name in domain.classes} if domain else {}
+        tally_period = domain.tally_period if domain else None
         for row, episode in enumerate(episodes):
-            needed = [(tiers[event.type], event) for event in episode.events if tiers.get(event.type)]
+            # A shoot-out's many kicks come after all that is needed from open play.
+            needed = [
+                (1 if event.period == tally_period else 1 + tiers[event.type], event)
+                for event in episode.events
+                if tiers.get(event.type)
+            ]
             for column, window in enumerate(episode.windows, 1):
                 self._enter(row, column, window, needed)
 
@@ -55,7 +61,7 @@ class Menu:
         self._values[row, column] = window.value * min(seconds / max(window.seconds, 1e-9), 1.0)
         shown = [(tier, event) for tier, event in needed if _shows(spans, event)]
         for tier, event in shown + ([(0, shown[0][1])] if shown and window.whole else []):
-            self._needs.setdefault(tier, []).append((row, column, event))
+            self._needs.setdefault(tier, []).append((row, column, event.id or 0))
 
     def choose(
         self,
@@ -102,8 +108,9 @@ class Menu:
         for tier in sorted(self._needs):
             # One event of a tier outweighs everything below that tier together.
             unit = 1.0 + values.max(axis=1).sum()
-            for row, column, event in self._needs[tier]:
-                values[row, column] += unit * (favour[event.id] if tier and favour is not None else 1.0)
+            rows, columns, ids = np.array(self._needs[tier]).T
+            liked = np.maximum(favour[ids], 1.0) if tier and favour is not None else np.ones(len(ids))
+            np.add.at(values, (rows, columns), unit * liked / liked.min())
         return np.where(exists, values, -np.inf)
 
 

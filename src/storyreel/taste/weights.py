@@ -46,23 +46,24 @@ class Taste:
         if plotline:
             branch = index.of_class(index.domain.plotlines[plotline])
             self.likings.append(Liking(branch, CLASS_WEIGHTS[0], f"part of the {plotline}", in_utility=False))
-
-    def event_weights(self, published: bool = False) -> NDArray[np.float64]:
-        weights = np.ones(len(self._index.none))
+        self.event_weights = np.ones(len(index.none))
         for liking in self.likings:
-            weights[liking.events] *= liking.weight
-        if published:
-            weights[self._first_class & self._index.scoring] *= SCORING_WEIGHT / CLASS_WEIGHTS[0]
-        return weights
+            self.event_weights[liking.events] *= liking.weight
+
+    def weight(self, event: Event) -> float:
+        return float(self.event_weights[event.id])
 
     def episode_weights(self, members: "Members", published: bool) -> NDArray[np.float64]:
         """The thesis multiplies the weights of a group's events. That favours long groups, so the default
         method takes the best-liked event's weight."""
-        weights = self.event_weights(published)[members.ids]
+        weights = self.event_weights[members.ids]
         if not len(weights):
             return np.ones(0)
         wanted = np.minimum.reduceat(weights, members.starts) > 0
         if published:
+            weights[(self._first_class & self._index.scoring)[members.ids]] *= (
+                SCORING_WEIGHT / CLASS_WEIGHTS[0]
+            )
             logs = np.add.reduceat(np.log(np.maximum(weights, 1.0)), members.starts)
             return wanted * np.exp(np.minimum(logs, 60.0))
         return wanted * np.maximum.reduceat(weights, members.starts)

@@ -1,0 +1,45 @@
+"""Preferences in words for a recording that has a feed: what the feed cannot answer, the pictures do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from storyreel.api.clips import place
+from storyreel.api.footage import Footage
+from storyreel.core.episode import Episode
+from storyreel.core.plan import Clip
+from storyreel.core.progress import Progress
+from storyreel.selection.knapsack import Floats
+
+
+@dataclass
+class PictureLooker:
+    footage: Footage
+    encoder: str | Path | None
+    progress: Progress
+
+    def __call__(
+        self, prefer: Sequence[str], avoid: Sequence[str], episodes: Sequence[Episode]
+    ) -> tuple[Floats, list[str]]:
+        from storyreel.api.scenes import Scenes
+
+        by_video: dict[str, dict[int, tuple[float, float]]] = {}
+        for row, episode in enumerate(episodes):
+            usual = episode.windows[len(episode.windows) // 2].spans[-1]
+            for clip in place([Clip(*usual)], self.footage.placements)[:1]:
+                by_video.setdefault(clip.video or "", {})[row] = (
+                    clip.video_start or 0.0,
+                    clip.video_end or 0.0,
+                )
+        weights, notes = np.ones(len(episodes)), []
+        for video, ranges in by_video.items():
+            wanted = list(ranges.values())
+            encoder = Path(self.encoder) if self.encoder else None
+            scenes = Scenes.analyse(Path(video), encoder, progress=self.progress, ranges=wanted)
+            weights[list(ranges)] = scenes.match(prefer, avoid, wanted)
+            notes.append(scenes.notes(prefer, avoid) if prefer else [])
+        return weights, [
+            note for note in notes[0] if all(note in others for others in notes)
+        ] if notes else []

@@ -1,0 +1,69 @@
+"""A feed read under the right domain, with the model that will rank it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from storyreel.core.errors import StoryreelError
+from storyreel.core.ontology import Domain
+from storyreel.core.timeline import Example, Timeline
+from storyreel.domains import bundled_names, load_domain
+from storyreel.feeds import read_feed
+from storyreel.files import read_toml
+from storyreel.grouping.base import Grouper
+from storyreel.model import Model, default_model, grouper_class, load_model
+
+File = str | Path
+
+
+def read_domain(source: File | Domain) -> Domain:
+    """A bundled domain's name, a domain file, or an OWL ontology."""
+    if not isinstance(source, Domain) and Path(source).suffix.lower() in (".owl", ".ttl", ".rdf"):
+        from storyreel.feeds.owl import read_owl
+
+        return read_owl(Path(source))
+    return load_domain(source)
+
+
+def read_ranked(
+    feed: Path,
+    method: str | None,
+    model: File | None,
+    domain: File | Domain | None,
+    mapping: File | None,
+    lineup: File | None,
+    results: File | None,
+    squads: File | None,
+    grouping: str | None,
+    windows: str | None,
+) -> tuple[Timeline, Model]:
+    fitted = load_model(model) if model else None
+    if fitted and method and method != fitted.method:
+        raise StoryreelError(
+            f"{model}: this model's method is {fitted.method}, not {method}; leave out --method"
+        )
+    carried = fitted.domain if fitted and fitted.domain.name not in bundled_names() and not mapping else None
+    timeline = read_feed(feed, read_domain(domain) if domain else carried, lineup)
+    if mapping:
+        from storyreel.ranking.mapping import with_mapping
+
+        timeline = replace(timeline, domain=with_mapping(timeline.domain, read_toml(Path(mapping))))
+    if results:
+        from storyreel.feeds.league import with_background
+
+        timeline = with_background(timeline, Path(results), Path(squads) if squads else None)
+    elif squads:
+        raise StoryreelError("--squads needs --results too: a player's importance builds on the team's")
+    if fitted and fitted.domain.name not in (timeline.domain.name, timeline.domain.maps_to):
+        raise StoryreelError(
+            f"{model}: this model is for {fitted.domain.name}, and {feed} is {timeline.domain.name}; "
+            "add --mapping FILE, or train a model on this domain"
+        )
+    fitted = fitted or default_model(timeline, method)
+    if grouping and grouping != fitted.grouper.name:
+        fitted = replace(fitted, grouper=_grouper(grouping, fitted, timeline))
+    return timeline, replace(fitted, windows=windows or fitted.windows)
+
+
+def _grouper(grouping: str, model: Model, timeline: Timeline) -> Grouper:
+    """A grouping that the model was not trained with learns from this recording alone."""
+    return grouper_class(grouping, model.domain)().fit([Example(model.in_own_classes(timeline), ())])

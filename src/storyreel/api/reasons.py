@@ -1,0 +1,45 @@
+"""Why a clip of events is in the reel, in words."""
+
+from collections.abc import Sequence
+
+from storyreel.core.episode import Episode
+from storyreel.core.event import Event
+from storyreel.core.timeline import Timeline
+from storyreel.core.wording import class_name, describe
+from storyreel.ranking.windows import key_event
+from storyreel.taste.weights import Taste
+
+LONGEST_QUOTE = 90
+
+
+def reason(timeline: Timeline, shown: Sequence[Event], episodes: Sequence[Episode], taste: Taste) -> str:
+    """`episodes` are those that put the clip in the reel, the one that matters most first."""
+    domain = timeline.domain
+    needed = [event for event in shown if domain.tier(event.type)]
+    if needed:
+        top = max(domain.tier(event.type) for event in needed)
+        return "; ".join(_with_why(event, taste) for event in needed if domain.tier(event.type) == top)
+    if not episodes:
+        return describe(key_event(domain, shown)) + ", kept by you" if shown else "Kept by you"
+    episode = episodes[0]
+    own = [event for event in episode.events if event in shown]
+    if episode.reason:
+        why = next((why for event in own if (why := taste.why(event))), "")
+        return f"{episode.reason}, {why}" if why else episode.reason
+    point = episode.point or key_event(domain, episode.events)
+    if point not in shown:
+        cause = describe(key_event(domain, own or shown)) if shown else "The play"
+        return f"{cause}, which leads to the {class_name(point.type)} at {point.clock}"
+    liked = max(own, key=taste.weight)
+    if taste.weight(liked) > taste.weight(point) and not domain.spoken:
+        return f"{describe(point)}; {_with_why(liked, taste)}"
+    return _with_why(point, taste) + (f": {_quote(point.text)}" if domain.spoken else "")
+
+
+def _with_why(event: Event, taste: Taste) -> str:
+    why = taste.why(event)
+    return f"{describe(event)}, {why}" if why else describe(event)
+
+
+def _quote(text: str) -> str:
+    return f'"{text}"' if len(text) <= LONGEST_QUOTE else f'"{text[:LONGEST_QUOTE].rsplit(" ", 1)[0]}..."'

@@ -1,0 +1,85 @@
+"""A plan or a cut table, tied to its video with its ranges taken exactly: the road of `storyreel render`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from storyreel.api.kickoff import Kickoff, parse_kickoff
+from storyreel.core.errors import StoryreelError
+from storyreel.core.plan import Clip, Plan
+from storyreel.core.progress import Progress, silent
+from storyreel.core.time import format_seconds
+from storyreel.files import require_file
+
+CLOCKED_DOMAIN = "soccer"
+"""Whose periods an on-screen clock is read by, since a cut names no domain."""
+
+
+def load_cut(
+    cut: str | Path,
+    videos: Sequence[str | Path] = (),
+    kickoff: Kickoff | None = None,
+    audio_track: int | None = None,
+    progress: Progress = silent,
+) -> Plan:
+    """`videos` give a cut its footage, or replace the files that a plan names."""
+    path = Path(cut)
+    files = [require_file(Path(video)).absolute() for video in videos]
+    plan = _read(path)
+    sources = (*plan.sources, str(path.absolute()), *map(str, files))
+    plan = replace(plan, sources=sources, audio_track=audio_track or plan.audio_track)
+    if not files:
+        return plan
+    if not kickoff and all(clip.video_start is not None for clip in plan.clips):
+        return _relink(plan, path, files)
+    if not kickoff and plan.on_video_clock and len(files) == 1:
+        clips = (
+            replace(clip, video=str(files[0]), video_start=clip.start, video_end=clip.end)
+            for clip in plan.clips
+        )
+        return replace(plan, clips=tuple(clips))
+    return _tie(plan, path, files, kickoff, progress)
+
+
+def _read(path: Path) -> Plan:
+    if path.suffix.lower() == ".json":
+        from storyreel.feeds.plan_json import load_plan
+
+        return load_plan(path)
+    from storyreel.feeds.cut_table import read_cut
+
+    table = read_cut(path)
+    clips = tuple(Clip(*span, reason=f"Clip {number}") for number, span in enumerate(table.spans, 1))
+    return Plan(clips, title=path.stem, on_video_clock=table.on_video_clock)
+
+
+def _relink(plan: Plan, path: Path, files: Sequence[Path]) -> Plan:
+    named = list(dict.fromkeys(clip.video for clip in plan.clips))
+    if len(named) != len(files):
+        raise StoryreelError(
+            f"{path}: its clips come from {len(named)} file(s); give --video once for each, in order"
+        )
+    moved = dict(zip(named, map(str, files), strict=True))
+    return replace(plan, clips=tuple(replace(clip, video=moved[clip.video]) for clip in plan.clips))
+
+
+def _tie(plan: Plan, path: Path, files: Sequence[Path], kickoff: Kickoff | None, progress: Progress) -> Plan:
+    from storyreel.api.clips import place
+    from storyreel.api.footage import Footage
+    from storyreel.core.event import Event
+    from storyreel.core.timeline import Timeline
+    from storyreel.domains import load_domain
+
+    marks = [Event("clip", (clip.start + clip.end) / 2, clip.period) for clip in plan.clips]
+    timeline = Timeline.of(load_domain(CLOCKED_DOMAIN), marks, on_video_clock=plan.on_video_clock)
+    footage = Footage.tie(files, timeline, parse_kickoff(kickoff), progress)
+    clips = []
+    for clip in plan.clips:
+        parts = place([clip], footage.placements)
+        if sum(part.seconds for part in parts) < clip.seconds - 0.05:
+            where = f"{format_seconds(clip.start)} to {format_seconds(clip.end)} of period {clip.period}"
+            raise StoryreelError(
+                f"{path}: the clip at {where} is not all in the video; check --kickoff and --video"
+            )
+        clips += parts
+    return replace(plan, clips=tuple(clips), notes=(*plan.notes, *footage.notes))

@@ -1,0 +1,58 @@
+"""The `storyreel` command. A module per subcommand; each imports the library only when it runs."""
+
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from storyreel import __version__
+from storyreel.cli import batch, cut, demo, evaluate, mapping, ontology, render, serve, train
+from storyreel.cli.terminal import printable
+from storyreel.core.errors import StoryreelError
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+for command in (
+    demo.demo,
+    cut.cut,
+    render.render,
+    serve.serve,
+    batch.batch,
+    train.train,
+    evaluate.evaluate,
+    ontology.ontology,
+    mapping.propose_mapping,
+):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"storyreel {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Personal highlights of a match, a meeting or any long video."""
+
+
+def main() -> None:
+    warnings.formatwarning = lambda message, *_, **__: f"storyreel: {printable(str(message))}\n"
+    try:
+        app(prog_name="storyreel")
+    except StoryreelError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+
+def _fail(message: str) -> None:
+    print(f"storyreel: {printable(message)}", file=sys.stderr)
+    sys.exit(2)

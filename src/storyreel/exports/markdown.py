@@ -1,0 +1,35 @@
+"""The plan as a page of Markdown."""
+
+from pathlib import Path
+
+from storyreel.core.plan import Plan
+from storyreel.core.progress import Progress
+from storyreel.exports.summary import clip_rows, escape_markdown, facts, headline
+from storyreel.files import write_text
+
+
+def write(plan: Plan, path: Path, progress: Progress) -> None:
+    write_text(path, markdown(plan))
+
+
+def markdown(plan: Plan) -> str:
+    if plan.style == "highlights":
+        headings, rows = clip_rows(plan)
+        table = [
+            headings,
+            ["---"] * len(headings),
+            *([escape_markdown(cell) for cell in row] for row in rows),
+        ]
+        body = f"# {escape_markdown(headline(plan))}\n\n" + "".join(
+            f"| {' | '.join(row)} |\n" for row in table
+        )
+    else:
+        from storyreel.exports import meeting_notes
+
+        body = meeting_notes.markdown(plan)
+    return (
+        body.rstrip()
+        + "\n\n"
+        + "\n\n".join(escape_markdown(line) for line in (*facts(plan), *plan.notes))
+        + "\n"
+    )

@@ -1,0 +1,58 @@
+"""What a plan says to a reader, shared by the terminal and the pages."""
+
+import re
+
+from storyreel.core.plan import Clip, Plan
+from storyreel.core.time import format_seconds
+
+
+def headline(plan: Plan) -> str:
+    title = plan.title or "Highlights"
+    return f"{title}, for {plan.viewer}" if plan.viewer else title
+
+
+def facts(plan: Plan) -> list[str]:
+    """Length, utility and coherence, and what one more minute would add."""
+    count = f"{len(plan.clips)} clip{'' if len(plan.clips) == 1 else 's'}, {format_seconds(plan.seconds)}"
+    line = count + (f" of the {format_seconds(plan.length)} asked." if plan.length else ".")
+    if plan.utility is not None and plan.coherence is not None:
+        line += f" Utility {plan.utility:g}, coherence {plan.coherence:.2f}."
+    return [line, *([f"One more minute would add: {plan.one_more_minute}."] if plan.one_more_minute else [])]
+
+
+def clip_rows(plan: Plan) -> tuple[list[str], list[list[str]]]:
+    """Headings and a row per clip, without the columns that would be empty."""
+    reel_times = [0.0]
+    for clip in plan.clips[:-1]:
+        reel_times.append(reel_times[-1] + clip.seconds)
+    columns = {
+        "Reel": [format_seconds(time) for time in reel_times],
+        "When": [_when(clip, plan) for clip in plan.clips],
+        "Video": [
+            "" if plan.on_video_clock or clip.video_start is None else format_seconds(clip.video_start)
+            for clip in plan.clips
+        ],
+        "Length": [f"{clip.seconds:.0f} s" for clip in plan.clips],
+        "Score": [_figures(clip) for clip in plan.clips],
+        "Why": [clip.reason for clip in plan.clips],
+    }
+    filled = {heading: cells for heading, cells in columns.items() if any(cells)}
+    return list(filled), [list(row) for row in zip(*filled.values(), strict=True)]
+
+
+def escape_markdown(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&#~])", r"\\\1", " ".join(text.split()))
+
+
+def _when(clip: Clip, plan: Plan) -> str:
+    if plan.on_video_clock:
+        return format_seconds(clip.start)
+    clocks = [event.clock for event in clip.events if event.clock]
+    if not clocks:
+        return f"period {clip.period}, {format_seconds(clip.start)}"
+    return clocks[0] if clocks[0] == clocks[-1] or clip.seconds < 60 else f"{clocks[0]}-{clocks[-1]}"
+
+
+def _figures(clip: Clip) -> str:
+    """The score without the teams' names, which the headline has."""
+    return ", then ".join(re.findall(r"(?<= )\d+-\d+\b", clip.events[-1].score)) if clip.events else ""
