@@ -2,30 +2,38 @@
 
 import sys
 import warnings
+from collections.abc import Iterable
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from storyreel import __version__
-from storyreel.cli import batch, cut, demo, evaluate, mapping, ontology, render, serve, train
 from storyreel.cli.terminal import printable
 from storyreel.core.errors import StoryreelError
 
-app = typer.Typer(
-    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
-)
-for command in (
-    demo.demo,
-    cut.cut,
-    render.render,
-    serve.serve,
-    batch.batch,
-    train.train,
-    evaluate.evaluate,
-    ontology.ontology,
-    mapping.propose_mapping,
-):
-    app.command()(command)
+# Each is the function of that name in the module beside it.
+COMMANDS = {
+    "demo": "demo",
+    "cut": "cut",
+    "render": "render",
+    "serve": "serve",
+    "batch": "batch",
+    "train": "train",
+    "evaluate": "evaluate",
+    "ontology": "ontology",
+    "propose-mapping": "mapping",
+}
+
+
+def build_app(names: Iterable[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
+    app.callback()(_about)
+    for name in names:
+        app.command(name)(getattr(import_module(f"storyreel.cli.{COMMANDS[name]}"), name.replace("-", "_")))
+    return app
 
 
 def _print_version(asked: bool) -> None:
@@ -34,7 +42,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _about(
     version: Annotated[
         bool, typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
@@ -46,7 +53,7 @@ def _about(
 def main() -> None:
     warnings.formatwarning = lambda message, *_, **__: f"storyreel: {printable(str(message))}\n"
     try:
-        app(prog_name="storyreel")
+        build_app([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)(prog_name="storyreel")
     except StoryreelError as error:
         _fail(str(error))
     except OSError as error:
