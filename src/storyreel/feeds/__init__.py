@@ -46,6 +46,9 @@ def _read(path: Path, domain: Domain | None, lineup: Path | None) -> Timeline:
 
         if looks_like_transcript(path):
             return read_transcript(path)
-    if table := find_event_table(path, read_text(path)):
+    text = read_text(path)
+    if table := find_event_table(path, text):
         return read_event_table(table, domain)
-    raise StoryreelError(f"{path}: no events in it; an event table needs the columns time and type")
+    from storyreel.feeds.ticker import read_ticker
+
+    return read_ticker(path, text, domain)

@@ -1,0 +1,99 @@
+"""Soccer text tickers, in Dolbear's wording or in ESPN's and the BBC's."""
+
+from pathlib import Path
+
+from storyreel.core.errors import StoryreelError
+from storyreel.core.event import COMMENTARY, Event
+from storyreel.core.names import resolve
+from storyreel.core.ontology import Domain
+from storyreel.core.timeline import Timeline
+from storyreel.domains import load_domain
+from storyreel.feeds.fixture import date_in, home_and_away, recording_name
+from storyreel.feeds.ticker import dolbear_wording, opta_wording, scoring
+from storyreel.feeds.ticker.entries import Entry, posted_on, read_entries
+from storyreel.feeds.ticker.links import link_lines
+from storyreel.feeds.ticker.mention import Mention
+from storyreel.feeds.ticker.timing import place
+
+LONGEST_ENTRY = 2000
+"""Characters; a longer entry is kept as commentary, unread."""
+
+
+def read_ticker(path: Path, text: str, domain: Domain | None = None) -> Timeline:
+    soccer, name = load_domain("soccer"), recording_name(path)
+    entries = read_entries(path, text)
+    unknown: list[str] = []
+    told = [(entry.stamp, _read_entry(entry, group, unknown)) for group, entry in enumerate(entries)]
+    if not any(stamp and mention.type != COMMENTARY for stamp, mentions in told for mention in mentions):
+        raise StoryreelError(
+            f"{path}: no events in it; an event table needs the columns time and type, "
+            "and a ticker needs timed lines such as: 12' Foul by Ann Lee (Rovers)."
+        )
+    place(told, soccer)
+    mentions = sorted((one for _, group in told for one in group), key=lambda one: (one.period, one.time))
+    sides = _sides(path, mentions)
+    scoring.assign_teams(mentions, sides)
+    scoring.strike_off_overturned_goals(mentions, sides)
+    if any(mention.precision for mention in mentions if mention.period != opta_wording.SHOOT_OUT):
+        mentions = link_lines(mentions)
+    return Timeline.of(
+        domain or soccer,
+        map(_event, mentions),
+        sides,
+        name=name,
+        played_on=date_in(name) or posted_on(text),
+        notes=(*scoring.missing_goals(mentions, sides), *_notes(mentions, unknown)),
+    )
+
+
+def _read_entry(entry: Entry, group: int, unknown: list[str]) -> list[Mention]:
+    """At least one mention. Whatever is not understood becomes commentary, and joins `unknown`."""
+    mentions: list[Mention] = []
+    left = [entry.text]
+    if len(entry.text) <= LONGEST_ENTRY:
+        mentions, left = opta_wording.read_line(entry.text), []
+        if not mentions:
+            mentions, left = dolbear_wording.read_paragraph(entry.text)
+    if left:
+        unknown.append(" ".join(left))
+    if left or not mentions:
+        mentions.append(Mention(COMMENTARY, " ".join(left) or entry.text))
+    for mention in mentions:
+        mention.group = group
+    return mentions
+
+
+def _sides(path: Path, mentions: list[Mention]) -> tuple[str, ...]:
+    fixtures, named = scoring.stated_fixtures(mentions), scoring.named_teams(mentions)
+    if not fixtures:
+        return home_and_away(recording_name(path), named) or tuple(named[:2])
+    for home, away in fixtures:
+        if not resolve(home, fixtures[0][:1]) and not resolve(away, fixtures[0][1:]):
+            raise StoryreelError(
+                f"{path}: it tells of both {' v '.join(fixtures[0])} and {home} v {away}; keep one match"
+            )
+    return fixtures[0]
+
+
+def _event(mention: Mention) -> Event:
+    return Event(
+        mention.type,
+        mention.time,
+        mention.period,
+        mention.precision,
+        team=mention.team,
+        player=mention.player,
+        text=mention.text,
+        details={slot: value for slot, value in mention.details.items() if value},
+        group=mention.group,
+    )
+
+
+def _notes(mentions: list[Mention], unknown: list[str]) -> list[str]:
+    notes = []
+    if unknown:
+        count = "1 line was" if len(unknown) == 1 else f"{len(unknown)} lines were"
+        notes.append(f"{count} not understood and kept as commentary, such as {unknown[0][:80]!r}")
+    if mentions[-1].period == opta_wording.SHOOT_OUT:
+        notes.append("The ticker does not time the shoot-out's kicks; they are taken to be a minute apart.")
+    return notes
