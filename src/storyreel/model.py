@@ -39,7 +39,9 @@ GROUPERS = {
     "given": "grouping.given:GivenGrouper",
     "single": "grouping.single:SingleGrouper",
     "markov": "grouping.markov:MarkovGrouper",
+    "markov-best": "grouping.markov:BestMarkovGrouper",
     "hmm": "grouping.hmm:HmmGrouper",
+    "hmm-best": "grouping.hmm:BestHmmGrouper",
     "threads": "grouping.threads:ThreadGrouper",
 }
 

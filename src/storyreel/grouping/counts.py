@@ -1,0 +1,31 @@
+"""Counts of states and of neighbouring pairs, from which Dolbear's chains are estimated."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+
+PRIOR = 0.001
+"""The uniform prior of equation 5.5."""
+
+Counts = Mapping[str, int]
+"""How often each state came, and under `a>b` how often one followed another."""
+
+
+def count_runs(runs: Iterable[Sequence[str]]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for run in runs:
+        counts.update(run)
+        counts.update(f"{first}>{second}" for first, second in pairwise(run))
+    return counts
+
+
+def added(many: Iterable[Counts]) -> dict[str, int]:
+    total: dict[str, int] = {}
+    for counts in many:
+        for key, count in counts.items():
+            total[key] = total.get(key, 0) + count
+    return total
+
+
+def states_in(counts: Counts) -> dict[str, int]:
+    return {key: count for key, count in counts.items() if ">" not in key}

@@ -1,0 +1,142 @@
+"""A case: what happened in a recording, as counts, and the groups of events that its editor showed."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storyreel.core.episode import Group
+from storyreel.core.timeline import Example, Timeline
+from storyreel.ranking.event_features import (
+    DETAILS,
+    FEATURES,
+    PEOPLE,
+    TIME_STEP,
+    durations,
+    features_of,
+    start_and_extra,
+)
+from storyreel.ranking.shown import shown
+
+CLASS_PREFIX = "class="
+_COARSE_STEPS = (TIME_STEP, TIME_STEP, 30.0)
+
+
+class CaseEvent(NamedTuple):
+    """What the adaptation similarity measure compares."""
+
+    type: str
+    player: str
+    team: str
+    times: tuple[float, float, float]
+    """Start, extra time and duration, in seconds."""
+    details: dict[str, str]
+
+    def anonymous(self) -> "CaseEvent":
+        """No names, and times only to the quarter of an hour or, for the duration, the half minute."""
+        start, extra, duration = (
+            (time // step + 0.5) * step if time else 0.0
+            for time, step in zip(self.times, _COARSE_STEPS, strict=True)
+        )
+        details = {key: value for key, value in self.details.items() if key not in PEOPLE}
+        return CaseEvent(self.type, "", "", (start, min(extra, 60.0), duration), details)
+
+
+@dataclass(frozen=True)
+class EventArrays:
+    """Groups of events end to end. Words are compared by their hashes, and 0 is no word."""
+
+    types: list[str]
+    words: NDArray[np.int64]
+    """Class, player, team, then the details."""
+    times: NDArray[np.float64]
+    starts: NDArray[np.intp]
+    sizes: NDArray[np.intp]
+
+    @classmethod
+    def of(cls, groups: Sequence[Sequence[CaseEvent]]) -> Self:
+        events = [event for group in groups for event in group]
+        words = [
+            [hash(word) if word else 0 for word in (*event[:3], *map(event.details.get, DETAILS.values()))]
+            for event in events
+        ]
+        sizes = np.array([len(group) for group in groups], dtype=np.intp)
+        return cls(
+            [event.type for event in events],
+            np.array(words, dtype=np.int64).reshape(-1, 3 + len(DETAILS)),
+            np.array([event.times for event in events], dtype=float).reshape(-1, 3),
+            np.cumsum(sizes) - sizes,
+            sizes,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    problem: dict[str, int]
+    """How many events had each `feature=value`."""
+    solution: list[list[CaseEvent]]
+
+    @cached_property
+    def arrays(self) -> EventArrays:
+        return EventArrays.of(self.solution)
+
+    @cached_property
+    def included(self) -> Counter[str]:
+        return Counter(CLASS_PREFIX + event.type for group in self.solution for event in group)
+
+    @classmethod
+    def of(cls, example: Example, groups: Sequence[Group], anonymous: bool = False) -> Self:
+        timeline = example.timeline
+        inside = shown(timeline.events, example.cut)
+        parts = [
+            part for group in groups if (part := tuple(event for event in group if inside[event.id or 0]))
+        ]
+        solution = case_groups(timeline, parts)
+        if anonymous:
+            solution = sorted(([event.anonymous() for event in group] for group in solution), key=repr)
+        return cls(problem_of(timeline), solution)
+
+    def to_data(self) -> dict[str, Any]:
+        return {"problem": self.problem, "solution": self.solution}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        solution = [
+            [
+                CaseEvent(kind, player, team, (float(start), float(extra), float(duration)), dict(details))
+                for kind, player, team, (start, extra, duration), details in group
+            ]
+            for group in data["solution"]
+        ]
+        return cls({key: int(count) for key, count in data["problem"].items()}, solution)
+
+
+def problem_of(timeline: Timeline) -> dict[str, int]:
+    counts = Counter(
+        f"{name}={value}"
+        for row in features_of(timeline)
+        for name, value in zip(FEATURES, row, strict=True)
+        if value
+    )
+    return dict(sorted(counts.items()))
+
+
+def case_groups(timeline: Timeline, groups: Sequence[Group]) -> list[list[CaseEvent]]:
+    lasted = durations(timeline)
+    return [
+        [
+            CaseEvent(
+                event.type,
+                event.player or "",
+                event.team or "",
+                (*start_and_extra(timeline, event), lasted[event.id or 0]),
+                {key: value for key, value in event.details.items() if key in DETAILS.values()},
+            )
+            for event in group
+        ]
+        for group in groups
+    ]

@@ -1,0 +1,80 @@
+"""The sixteen features of an event (Dolbear 5.5 and table B.2), each a word from a small set."""
+
+from bisect import bisect_right
+from itertools import pairwise
+
+from storyreel.core.event import Event
+from storyreel.core.names import snake_case
+from storyreel.core.timeline import Timeline
+
+DETAILS = {
+    "from": "place",
+    "taken": "foot",
+    "to": "to",
+    "resulting_in": "outcome",
+    "type": "variant",
+    "on": "on",
+    "booked_for": "booked_for",
+    "dismissed_for": "dismissed_for",
+    "off": "off",
+    "reason": "reason",
+}
+"""The thesis's name for a feature, and the feed readers' name for that detail."""
+
+FEATURES = ("class", "by", "duration", "start_time", "extra_time", "team", *DETAILS)
+
+TIME_STEP = 900.0
+DURATION_STEPS = (5.0, 15.0, 30.0, 60.0)
+_IMPORTANCE_STEPS = (0.25, 0.5, 0.75)
+PEOPLE = ("on", "off")
+
+Features = tuple[str, ...]
+"""One value for each of FEATURES; empty where the event has none."""
+
+
+def durations(timeline: Timeline) -> list[float]:
+    """An event lasts until its own end, or else until the next one begins."""
+    events = timeline.events
+    return [
+        event.end - event.time
+        if event.end is not None
+        else (following.time - event.time if following.period == event.period else 0.0)
+        for event, following in pairwise((*events, *events[-1:]))
+    ]
+
+
+def start_and_extra(timeline: Timeline, event: Event) -> tuple[float, float]:
+    """Seconds on the match clock, which stops at the end of a period, and the seconds played past that."""
+    domain = timeline.domain
+    timed = not timeline.on_video_clock and event.period <= len(domain.periods)
+    extra = max(event.time - domain.periods[event.period - 1], 0.0) if timed else 0.0
+    return domain.period_start(event.period) + event.time - extra, extra
+
+
+def features_of(timeline: Timeline) -> list[Features]:
+    """The features of each event. A name is replaced by its importance, so they hold no names."""
+
+    def importance(name: str | None) -> str:
+        if name not in timeline.importance:
+            return "unrated" if name else ""
+        return str(bisect_right(_IMPORTANCE_STEPS, timeline.importance[name]))
+
+    def detail(event: Event, key: str) -> str:
+        value = event.details.get(key, "")
+        return value and (importance(value) if key in PEOPLE else snake_case(value))
+
+    rows = []
+    for event, duration in zip(timeline.events, durations(timeline), strict=True):
+        start, extra = start_and_extra(timeline, event)
+        rows.append(
+            (
+                event.type,
+                importance(event.player),
+                str(bisect_right(DURATION_STEPS, duration)),
+                str(int(max(start, 0.0) // TIME_STEP)),
+                "1" if extra else "",
+                importance(event.team),
+                *(detail(event, key) for key in DETAILS.values()),
+            )
+        )
+    return rows

@@ -1,0 +1,56 @@
+"""The chance that editors show a sequence of events, given that it happened (Dolbear 5.3)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from math import log
+
+from storyreel.grouping.counts import PRIOR, Counts, states_in
+
+
+@dataclass(frozen=True)
+class Inclusion:
+    occurred: Counts
+    included: Counts
+    share: float = 1.0
+    """The part of the training set that `included` was counted in: under 1 for a biased set."""
+
+    @cached_property
+    def states(self) -> dict[str, int]:
+        return states_in(self.occurred)
+
+    @cached_property
+    def base_rate(self) -> float:
+        """The chance that any one event is shown."""
+        return (sum(states_in(self.included).values()) / self.share + PRIOR) / (
+            sum(self.states.values()) + PRIOR
+        )
+
+    def log_chance(self, group: Sequence[str]) -> float:
+        """Equation 5.8: the chain over included events (5.9) divided by the chain over all events (5.7).
+
+        Both chains have the same normaliser (5.5), so it cancels.
+        """
+        first = group[0]
+        chance = log(self.included.get(first, 0) / self.share + PRIOR) - log(
+            self.occurred.get(first, 0) + PRIOR
+        )
+        return chance + sum(
+            _log_step(self.included, *pair) - _log_step(self.occurred, *pair) for pair in pairwise(group)
+        )
+
+    def relevance(self) -> float:
+        """The F1 of showing the likeliest states first, until as many events are in as the editors showed."""
+        wanted = room = sum(states_in(self.included).values())
+        right = 0.0
+        rates = {state: self.included.get(state, 0) / count for state, count in self.states.items()}
+        for state in sorted(rates, key=lambda state: -rates[state]):
+            taken = min(self.states[state], room)
+            right, room = right + taken * rates[state], room - taken
+        return right / wanted if wanted else 0.0
+
+
+def _log_step(counts: Counts, before: str, after: str) -> float:
+    pairs = counts.get(f"{before}>{after}")
+    return log((pairs / counts[before] if pairs else 0.0) + PRIOR)

@@ -1,0 +1,168 @@
+"""Dolbear's Markov ranking (5.3): a group's priority is its chance of being shown, given that it happened."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from itertools import compress, groupby
+from math import exp, log
+from typing import Any, ClassVar, Self
+
+from storyreel.core.episode import Episode, Group
+from storyreel.core.ontology import Domain
+from storyreel.core.profile import Profile
+from storyreel.core.timeline import Example, Timeline
+from storyreel.grouping.base import Grouper
+from storyreel.grouping.counts import Counts, added, count_runs, states_in
+from storyreel.grouping.memo import per_example
+from storyreel.ranking.event_features import FEATURES, features_of
+from storyreel.ranking.inclusion import Inclusion
+from storyreel.ranking.settings import require_choice, settings_of
+from storyreel.ranking.shown import shown
+
+_LOG_LIMIT = 200.0
+"""Keeps the priority of a very long group above zero and finite."""
+_LEAST_CONFIDENCE = 1e-9
+
+
+@dataclass(frozen=True)
+class CutCounts:
+    """All that the model keeps of one training cut: enough to learn again from any subset of them."""
+
+    teams: list[str]
+    events: int
+    """How many there were in the recording."""
+    included: dict[str, Counts]
+    """By feature."""
+
+
+@dataclass
+class MarkovRanker:
+    keeps_essentials: ClassVar[bool] = False
+    uses_length: ClassVar[bool] = False
+
+    pairs: str = "adjacent"
+    """`adjacent` counts pairs that were neighbours in the recording too (5.10); `edited`, all (5.11)."""
+    features: str = "class"
+    """One feature by name, `all` sixteen as one state, or each apart and `weighted` by relevance (5.5)."""
+
+    occurred: dict[str, Counts] = field(init=False, default_factory=dict)
+    cuts: list[CutCounts] = field(init=False, default_factory=list)
+    class_weights: dict[str, float] = field(init=False, default_factory=dict)
+    _chains: dict[str, tuple[float, Inclusion]] = field(init=False, default_factory=dict, repr=False)
+
+    def __post_init__(self) -> None:
+        require_choice("pairs", self.pairs, ("adjacent", "edited"))
+        require_choice("features", self.features, ("all", "weighted", *FEATURES))
+
+    def fit(self, examples: Sequence[Example], grouper: Grouper) -> Self:
+        counted = per_example(examples, self._count, settings_of(self))
+        occurred = {name: added(counts[name] for counts, _ in counted) for name in self._views}
+        return self._learn(dict(occurred), [cut for _, cut in counted])
+
+    def rank(self, timeline: Timeline, episodes: Sequence[Episode], length: float) -> list[Episode]:
+        states = self._states(timeline)
+        return [
+            episode.scaled(self._priority(episode.events, states, timeline.domain)) for episode in episodes
+        ]
+
+    def biased(
+        self,
+        domain: Domain,
+        profile: Profile | None = None,
+        plotline: str | None = None,
+        teams: Sequence[str] = (),
+    ) -> Self:
+        """A ranker that has learned from the cuts that suit this viewer or plotline (6.2, 6.5)."""
+        from storyreel.taste.bias import TrainingCut, biased_set, class_weights
+
+        cuts = [TrainingCut(cut.teams, states_in(cut.included["class"])) for cut in self.cuts]
+        chosen = biased_set(cuts, domain, profile, plotline, teams)
+        ranker = replace(self)._learn(self.occurred, [self.cuts[index] for index in chosen])
+        ranker.class_weights = class_weights(domain, profile)
+        return ranker
+
+    def to_data(self) -> dict[str, Any]:
+        return {
+            "settings": settings_of(self),
+            "occurred": self.occurred,
+            "cuts": [asdict(cut) for cut in self.cuts],
+            "class_weights": self.class_weights,
+        }
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        ranker = cls(**data["settings"])._learn(data["occurred"], [CutCounts(**cut) for cut in data["cuts"]])
+        ranker.class_weights = dict(data["class_weights"])
+        return ranker
+
+    @property
+    def _ranked_by(self) -> tuple[str, ...]:
+        return FEATURES if self.features == "weighted" else (self.features,)
+
+    @property
+    def _views(self) -> tuple[str, ...]:
+        """Classes are always counted, since a biased set is chosen by them."""
+        return tuple(dict.fromkeys(("class", *self._ranked_by)))
+
+    def _states(self, timeline: Timeline) -> dict[str, list[str]]:
+        if self.features == "class":
+            return {"class": [event.type for event in timeline.events]}
+        rows = features_of(timeline)
+        columns = {name: [row[index] for row in rows] for index, name in enumerate(FEATURES)}
+        columns["all"] = ["|".join(row) for row in rows]
+        return {name: columns[name] for name in self._views}
+
+    def _count(self, example: Example) -> tuple[dict[str, Counter[str]], CutCounts]:
+        timeline = example.timeline
+        inside = shown(timeline.events, example.cut)
+        states = self._states(timeline)
+        included: dict[str, Counts] = {
+            name: dict(count_runs(self._shown_runs(sequence, inside))) for name, sequence in states.items()
+        }
+        occurred = {name: count_runs([sequence]) for name, sequence in states.items()}
+        return occurred, CutCounts(list(timeline.teams), len(inside), included)
+
+    def _shown_runs(self, sequence: list[str], inside: list[bool]) -> list[list[str]]:
+        if self.pairs == "edited":
+            return [list(compress(sequence, inside))]
+        runs = groupby(range(len(sequence)), key=inside.__getitem__)
+        return [[sequence[index] for index in run] for is_shown, run in runs if is_shown]
+
+    def _learn(self, occurred: dict[str, Counts], cuts: list[CutCounts]) -> Self:
+        self.occurred, self.cuts = occurred, cuts
+        share = max(sum(cut.events for cut in cuts), 1) / max(sum(states_in(occurred["class"]).values()), 1)
+        chains = {
+            name: Inclusion(occurred[name], added(cut.included[name] for cut in cuts), share)
+            for name in self._ranked_by
+        }
+        weights = {name: chain.relevance() or 1.0 for name, chain in chains.items()}
+        self._chains = {name: (weights[name] / sum(weights.values()), chains[name]) for name in chains}
+        return self
+
+    def _priority(self, group: Group, states: dict[str, list[str]], domain: Domain) -> float:
+        chance = 0.0
+        for name, (weight, chain) in self._chains.items():
+            sequence = [states[name][event.id or 0] for event in group]
+            chance += weight * (
+                _class_chance(chain, sequence, domain) if name == "class" else chain.log_chance(sequence)
+            )
+        chance += sum(log(max(event.confidence, _LEAST_CONFIDENCE)) for event in group)
+        chance += sum(
+            log(weight)
+            for kind, weight in self.class_weights.items()
+            if any(domain.is_a(event.type, kind) for event in group)
+        )
+        return exp(min(max(chance, -_LOG_LIMIT), _LOG_LIMIT))
+
+
+def _class_chance(chain: Inclusion, classes: list[str], domain: Domain) -> float:
+    """A class with no statistics borrows its nearest relative's chance, but none of its transitions.
+
+    Those would be invented: a save does not follow a shot as one shot follows another.
+    """
+    known = [kind for kind in classes if kind in chain.states]
+    chances = [chain.log_chance(known)] if known else []
+    for kind in set(classes).difference(known):
+        relative = next((other for other in domain.relatives(kind) if other in chain.states), None)
+        chances.append(chain.log_chance([relative]) if relative else log(chain.base_rate))
+    return max(chances)
