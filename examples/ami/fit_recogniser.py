@@ -1,0 +1,27 @@
+"""Refit the bundled recogniser: python examples/ami/fit_recogniser.py ami/train"""
+
+import argparse
+import gzip
+import json
+from pathlib import Path
+
+from ami import meetings
+from labels import labelled
+
+from storyreel.feeds.transcripts.recognition import BUNDLED, Recogniser
+from storyreel.files import atomic
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("split", type=Path, help="a folder of NAME.jsonl.gz")
+    parser.add_argument("-o", "--output", type=Path, default=BUNDLED)
+    arguments = parser.parse_args()
+    recogniser = Recogniser.fit([labelled(acts) for acts in meetings(arguments.split).values()])
+    content = json.dumps(recogniser.to_data(), separators=(",", ":")).encode()
+    with atomic(arguments.output) as scratch:
+        scratch.write_bytes(gzip.compress(content, mtime=0))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,84 @@
+"""Cues break wherever the captioner's line was full. Whole sentences make better clips."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from storyreel.feeds.transcripts.speech import Speech
+
+LONGEST_SENTENCE = 24.0
+PAUSE = 1.0
+"""A longer silence ends a sentence, even without a full stop."""
+PAUSE_MID_SENTENCE = 3.0
+"""Unless the words after it plainly carry on."""
+
+_TITLES = r"(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bMrs\.)(?<!\bvs\.)(?<!\be\.g\.)(?<!\bi\.e\.)"
+_STOP = re.compile(rf"(?:(?<!\.)\.|[?!。？！]){_TITLES}[\"'”’)]?$")
+_CLAUSE = re.compile(r"(?<=[.?!,;…])\s|(?<=[。？！])(?=.)")
+_CONJUNCTIONS = ("and", "but", "so", "because", "then")
+_WORDS_IN_A_CLAUSE = 30
+
+
+def sentences(cues: Iterable[Speech]) -> list[Speech]:
+    """Split cues at full stops and join them where a speaker carries on, in order of their starts."""
+    runs: list[list[Speech]] = []
+    open_runs: dict[str | None, list[Speech]] = {}
+    for cue in sorted(dict.fromkeys(cues), key=lambda cue: cue.start):
+        for clause in _clauses(cue):
+            run = open_runs.get(cue.speaker)
+            if run and _carries_on(run[-1], clause):
+                run.append(clause)
+            else:
+                runs.append([clause])
+                open_runs[cue.speaker] = runs[-1]
+    joined = (_joined(part) for run in runs for part in _short_enough(run))
+    return sorted(joined, key=lambda sentence: sentence.start)
+
+
+def _clauses(cue: Speech) -> Iterator[Speech]:
+    """A cue's time is shared out by letters."""
+    texts = [
+        " ".join(words[first : first + _WORDS_IN_A_CLAUSE])
+        for words in map(str.split, _CLAUSE.split(cue.text))
+        for first in range(0, len(words), _WORDS_IN_A_CLAUSE)
+    ]
+    pace = (cue.end - cue.start) / max(1, sum(map(len, texts)))
+    start = cue.start
+    for text in texts:
+        end = start + pace * len(text)
+        yield Speech(round(start, 3), round(end, 3), cue.speaker, text)
+        start = end
+
+
+def _carries_on(before: Speech, after: Speech) -> bool:
+    pause = after.start - before.end
+    stopped = _STOP.search(before.text[-8:]) is not None
+    if after.text.split()[0].islower() and not before.text.endswith("?"):
+        return pause <= (PAUSE if stopped else PAUSE_MID_SENTENCE)
+    return pause <= PAUSE and not stopped
+
+
+def _short_enough(run: list[Speech]) -> Iterator[list[Speech]]:
+    """Break a sentence that rambles, at the best pause before it grows too long."""
+    first = 0
+    for last in range(1, len(run)):
+        if run[last].end - run[first].start > LONGEST_SENTENCE:
+            middle = run[first].start + LONGEST_SENTENCE / 2
+            cut = max(range(first + 1, last + 1), key=lambda at: _break_worth(run[at - 1], run[at], middle))
+            yield run[first:cut]
+            first = cut
+    yield run[first:]
+
+
+def _break_worth(before: Speech, after: Speech, middle: float) -> float:
+    return (
+        min(after.start - before.end, 1.0)
+        + 2 * before.text.endswith(".")
+        + before.text.endswith((",", ";"))
+        + 2 * (after.text.split()[0].strip(",").lower() in _CONJUNCTIONS)
+        - 4 * abs(after.start - middle) / LONGEST_SENTENCE
+    )
+
+
+def _joined(run: list[Speech]) -> Speech:
+    text = " ".join(clause.text for clause in run)
+    return Speech(run[0].start, max(clause.end for clause in run), run[0].speaker, text)

@@ -1,0 +1,75 @@
+"""A linear model of how something is said, blind to what it is about."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storyreel.ranking.spoken.english import masked, tokens
+
+Floats = NDArray[np.float64]
+Terms = tuple[str, ...]
+
+
+@lru_cache(maxsize=65536)
+def terms(text: str) -> Terms:
+    """General words, their pairs, how the sentence opens and closes, and its size."""
+    words = [masked(word) for word in tokens(text)]
+    pairs = (f"{first} {second}" for first, second in pairwise(["^", *words, "$"]))
+    ending = text.rstrip("\"'”’) ")[-1:]
+    shape = [f"^{' '.join(words[:3])}", f"size {size(len(words))}", f"mark {ending if ending in '?.' else ''}"]
+    return tuple(dict.fromkeys([*words, *pairs, *shape]))
+
+
+def size(amount: float) -> int:
+    """A bucket that widens as the amount grows."""
+    return min(int(2 * np.log2(1 + max(amount, 0))), 11)
+
+
+class Phrasing:
+    def __init__(self, vocabulary: Sequence[str], weights: Floats, bias: Floats) -> None:
+        self._rows = {term: row for row, term in enumerate(vocabulary)}
+        self.weights, self.bias = weights, bias
+
+    @classmethod
+    def fit(
+        cls,
+        estimator: Any,
+        said: Sequence[Terms],
+        labels: Sequence[Any],
+        weights: Floats | None = None,
+        rarest: int = 12,
+    ) -> Self:
+        """`estimator` is one of scikit-learn's linear models."""
+        from scipy.sparse import csr_array
+
+        counts = Counter(term for sentence in said for term in sentence)
+        vocabulary = sorted(term for term, count in counts.items() if count >= rarest) or ["^ $"]
+        rows, columns, values = cls(vocabulary, np.zeros(0), np.zeros(0))._entries(said)
+        estimator.fit(csr_array((values, (rows, columns)), (len(said), len(vocabulary))), labels, weights)
+        fitted = np.atleast_2d(estimator.coef_).T.round(3)
+        return cls(vocabulary, fitted, np.atleast_1d(estimator.intercept_).round(3))
+
+    def scores(self, said: Sequence[Terms]) -> Floats:
+        """A row for each sentence, a column for each output."""
+        rows, columns, values = self._entries(said)
+        outputs = [np.bincount(rows, values * output[columns], len(said)) for output in self.weights.T]
+        return np.column_stack(outputs) + self.bias
+
+    def _entries(self, said: Sequence[Terms]) -> tuple[NDArray[np.int32], NDArray[np.int32], Floats]:
+        known = [[row for term in sentence if (row := self._rows.get(term)) is not None] for sentence in said]
+        counts = np.array([len(sentence) for sentence in known])
+        rows = np.repeat(np.arange(len(said), dtype=np.int32), counts)
+        columns = np.array([row for sentence in known for row in sentence], dtype=np.int32)
+        return rows, columns, 1 / np.sqrt(counts[rows])
+
+    def to_data(self) -> dict[str, Any]:
+        return {"vocabulary": list(self._rows), "weights": self.weights.tolist(), "bias": self.bias.tolist()}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        return cls(data["vocabulary"], np.array(data["weights"]), np.array(data["bias"]))
