@@ -33,11 +33,20 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """The file's text in whichever encoding it was saved, with plain line ends."""
+    """The file's text, saved as Unicode or as Windows-1252, with plain line ends."""
+    return decode(read_bytes(path), path)
+
+
+def decode(data: bytes, path: Path) -> str:
     from charset_normalizer import from_bytes
 
-    decoded = from_bytes(read_bytes(path), preemptive_behaviour=False).best()
-    if decoded is None:
+    # A one-byte sample makes the first encoding that fits win: a file with few accents is too little to
+    # guess from, and a guess turns Ødegaard into Řdegaard.
+    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
+    decoded = from_bytes(
+        data, steps=1, chunk_size=1, threshold=100, cp_isolation=encodings, preemptive_behaviour=False
+    ).best()
+    if decoded is None or "\0" in str(decoded):
         raise StoryreelError(f"{path}: this is not text; save it as UTF-8 text or CSV")
     return str(decoded).replace("\r\n", "\n").replace("\r", "\n")
 

@@ -17,7 +17,22 @@ _ABBREVIATIONS = {
     "man": "manchester",
     "nottm": "nottingham",
     "atl": "atletico",
+    "munchen": "munich",
+    "jr": "junior",
 }
+# Whole names that share too few words with their other spellings, or too many with a neighbour's.
+_SAME_AS = {
+    ("inter", "milan"): ("inter",),
+    ("internazionale",): ("inter",),
+    ("paris", "saint", "germain"): ("psg",),
+    ("paris", "sg"): ("psg",),
+    ("spurs",): ("tottenham",),
+    ("wolves",): ("wolverhampton",),
+    ("west", "brom"): ("west", "bromwich"),
+    ("turkey",): ("turkiye",),
+    ("czech", "republic"): ("czechia",),
+}
+_SPELLED_UMLAUT = re.compile(r"(?<=[aou])e")
 
 
 @lru_cache(maxsize=65536)
@@ -36,7 +51,7 @@ def resolve(wanted: str, names: Iterable[str]) -> list[str]:
     """The names that `wanted` stands for: its equal if there is one, else all that it shortens or extends."""
     known = sorted(set(names))
     mine = _telling_words(wanted)
-    equal = [name for name in known if _telling_words(name) == mine]
+    equal = [name for name in known if sorted(_telling_words(name)) == sorted(mine)]
     return equal or [
         name
         for name in known
@@ -47,7 +62,8 @@ def resolve(wanted: str, names: Iterable[str]) -> list[str]:
 @lru_cache(maxsize=65536)
 def _telling_words(name: str) -> tuple[str, ...]:
     spelled = tuple(_ABBREVIATIONS.get(word, word) for word in words(name))
-    return tuple(word for word in spelled if word not in _CLUB_FORMS) or spelled
+    telling = tuple(word for word in spelled if word not in _CLUB_FORMS) or spelled
+    return tuple(_SPELLED_UMLAUT.sub("", word) for word in _SAME_AS.get(telling, telling))
 
 
 def _shortens(short: tuple[str, ...], full: tuple[str, ...]) -> bool:

@@ -7,21 +7,9 @@ from storyreel.core.ontology import Domain
 from storyreel.core.timeline import Timeline
 from storyreel.domains import load_domain
 from storyreel.feeds.event_table import find_event_table, read_event_table
-from storyreel.files import read_text
+from storyreel.feeds.structured import is_structured, read_unpacked
 
-_TABLE_SUFFIXES = frozenset({".csv", ".tsv"})
-_FEED_SUFFIXES = _TABLE_SUFFIXES | {
-    ".txt",
-    ".text",
-    ".log",
-    ".md",
-    ".json",
-    ".jsonl",
-    ".xml",
-    ".gz",
-    ".vtt",
-    ".srt",
-}
+_FEED_SUFFIXES = (".csv", ".tsv", ".xlsx", ".txt", ".md", ".json", ".xml", ".gz", ".vtt", ".srt", ".sbv")
 
 
 def is_feed(path: str | Path) -> bool:
@@ -41,14 +29,27 @@ def read_feed(
 
 
 def _read(path: Path, domain: Domain | None, lineup: Path | None) -> Timeline:
-    if path.suffix.lower() not in _TABLE_SUFFIXES:
-        from storyreel.feeds.transcripts import looks_like_transcript, read_transcript
+    """Readers are imported as they are reached, so that an event table pays for no other."""
+    text = read_unpacked(path)
+    structured = is_structured(text)
+    if structured:
+        from storyreel.feeds import providers, sportscode
 
-        if looks_like_transcript(path):
-            return read_transcript(path)
-    text = read_text(path)
-    if table := find_event_table(path, text):
+        if sportscode.is_sportscode(text):
+            return sportscode.read_sportscode(path, text, domain)
+        if half := providers.pairs.recognise(path, text):
+            return providers.read_provider(half, text, domain, lineup)
+    elif table := find_event_table(path, text):
         return read_event_table(table, domain)
+    from storyreel.feeds import transcripts
+
+    if transcripts.looks_like_transcript(path):
+        return transcripts.read_transcript(path)
+    if structured:
+        raise StoryreelError(
+            f"{path}: not a feed that storyreel knows; give one from StatsBomb, Opta, Stats Perform, Wyscout, "
+            "Sportec or Sportscode, a Whisper transcript, or a CSV with the columns time and type"
+        )
     from storyreel.feeds.ticker import read_ticker
 
     return read_ticker(path, text, domain)

@@ -1,6 +1,7 @@
 """The event table: a CSV with `time` and `type`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from storyreel.core.time import parse_seconds
 from storyreel.core.timeline import Timeline
 from storyreel.feeds.fixture import date_in, home_and_away, recording_name
 from storyreel.feeds.labels import choose_domain
-from storyreel.feeds.match_clock import is_minute, parse_minute, parse_period
+from storyreel.feeds.match_clock import is_minute, parse_minute, parse_period, running_clock_offsets
 from storyreel.feeds.table import Row, Table, find_table
 
 _OWN_COLUMNS = frozenset({"period", "time", "end", "type", "team", "player", "text", "confidence", "group"})
@@ -41,6 +42,10 @@ def read_event_table(table: Table, domain: Domain | None = None) -> Timeline:
     groups = {group: number for number, group in enumerate(dict.fromkeys(row["group"] for row in rows))}
     on_video_clock = _is_on_video_clock(table, rows)
     events = [_event(row, table, domain, kinds[row["type"]], groups) for row in rows]
+    offsets = running_clock_offsets(((event.period, event.time) for event in events), domain)
+    if offsets:
+        events = [_earlier(event, offsets.get(event.period, 0.0)) for event in events]
+        notes += (f"Times in period {min(offsets)} run on from the first kick-off; they were read that way.",)
     name = recording_name(table.path)
     return Timeline.of(
         domain,
@@ -100,6 +105,10 @@ def _event(
         row.parse("confidence", _parse_confidence) if "confidence" in cells else 1.0,
         groups[cells["group"]] if "group" in cells else None,
     )
+
+
+def _earlier(event: Event, seconds: float) -> Event:
+    return replace(event, time=event.time - seconds, end=None if event.end is None else event.end - seconds)
 
 
 def _parse_confidence(written: str) -> float:

@@ -1,6 +1,8 @@
 """Periods and match-clock times as people write them."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
 
 from storyreel.core.errors import StoryreelError
@@ -9,6 +11,7 @@ from storyreel.core.names import words
 from storyreel.core.ontology import Domain
 
 MOST_PERIODS = 999
+LONGEST_ADDED_TIME = 15 * MINUTE
 _MARK = "['’′`´]"
 MINUTE_PATTERN = rf"(\d{{1,3}}) ?{_MARK}?(?: ?\+ ?(\d{{1,2}}) ?{_MARK}?)?"
 _MINUTE = re.compile(MINUTE_PATTERN)
@@ -50,3 +53,23 @@ def period_at(clock: float, domain: Domain) -> int:
     """The period in which the match clock shows these seconds, added time aside."""
     later = range(len(domain.periods), 1, -1)
     return next((period for period in later if clock >= domain.period_start(period)), 1)
+
+
+def running_clock_offsets(times: Iterable[tuple[int, float]], domain: Domain) -> dict[int, float]:
+    """What to subtract in each period whose times run on from the last, as when a second half starts at 2700.
+
+    A period whose times could all be its own added time is left as it is.
+    """
+    by_period: dict[int, list[float]] = defaultdict(list)
+    for period, time in times:
+        by_period[period].append(time)
+    offsets = {}
+    for period, nominal in enumerate(domain.periods[1:], 2):
+        start, own = domain.period_start(period), by_period[period]
+        if (
+            own
+            and min(own) >= start - MINUTE
+            and nominal + LONGEST_ADDED_TIME < max(own) <= start + 2 * nominal
+        ):
+            offsets[period] = start
+    return offsets

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 from storyreel.core.event import MINUTE
 from storyreel.core.ontology import Domain
-from storyreel.feeds.match_clock import period_at
+from storyreel.feeds.match_clock import LONGEST_ADDED_TIME, period_at
 from storyreel.feeds.ticker.entries import Stamp
 from storyreel.feeds.ticker.mention import Mention
 from storyreel.feeds.ticker.opta_wording import SHOOT_OUT
 
 Told = tuple[Stamp | None, list[Mention]]
-_LONGEST_ADDED_TIME = 15 * MINUTE
 
 
 def place(told: Sequence[Told], domain: Domain) -> None:
@@ -59,7 +58,7 @@ def _last_period(told: Sequence[Told], domain: Domain) -> int:
     latest = max((stamp.clock for stamp in stamps), default=0.0)
     extra_time = (
         any((mentions[0].opens or mentions[0].closes) in (3, 4) for _, mentions in told)
-        or latest >= full_time + _LONGEST_ADDED_TIME
+        or latest >= full_time + LONGEST_ADDED_TIME
         or (latest > full_time and any(stamp.added and stamp.clock >= full_time - MINUTE for stamp in stamps))
     )
     return 4 if extra_time else 2

@@ -1,0 +1,42 @@
+"""What a provider's event says, in the soccer domain's classes."""
+
+import math
+from dataclasses import dataclass, field
+
+PITCH_LENGTH, PITCH_WIDTH = 105.0, 68.0
+RESTARTS = ("kick_off", "throw_in", "goal_kick", "corner", "free_kick", "penalty")
+TOUCH = "touch"
+"""The side had the ball, which tells possessions apart; no event of its own."""
+KEEPER = "keeper"
+"""Any act of a goalkeeper; a save if it answers a shot."""
+
+Spot = tuple[float, float]
+"""From 0 to 1 along and across the pitch; the acting side attacks the goal at (1, 0.5)."""
+
+
+@dataclass(slots=True, eq=False)
+class Action:
+    type: str
+    period: int
+    time: float
+    team: str | None = None
+    """Who acted; for an own goal too."""
+    player: str | None = None
+    start: Spot | None = None
+    end: Spot | None = None
+    details: dict[str, str] = field(default_factory=dict)
+    creates_chance: bool = False
+    """The provider marks it as the pass before a shot."""
+    expected_goals: float | None = None
+    group: int = 0
+
+    @property
+    def failed(self) -> bool:
+        return self.details.get("outcome") in ("incomplete", "out", "offside")
+
+    def follows(self, earlier: "Action", seconds: float) -> bool:
+        return self.period == earlier.period and self.time - earlier.time <= seconds
+
+
+def metres_from_goal(spot: Spot) -> float:
+    return math.hypot((1 - spot[0]) * PITCH_LENGTH, (spot[1] - 0.5) * PITCH_WIDTH)

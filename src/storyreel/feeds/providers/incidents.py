@@ -1,0 +1,104 @@
+"""Providers spread one incident over several rows, or pack several into one. This gives each its own event."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from storyreel.feeds.providers.action import KEEPER, RESTARTS, Action
+
+_NEARBY = 12
+"""Rows of one incident lie no further apart than this."""
+_OFFENCES = ("foul", "handball")
+
+
+def complete(actions: Sequence[Action], teams: Sequence[str]) -> list[Action]:
+    """The actions in order, with saves, assists, penalties and offsides as events, and no goal told twice."""
+    told: list[Action] = []
+    for index, action in enumerate(actions):
+        before, after = told[: -_NEARBY - 1 : -1], actions[index + 1 : index + 1 + _NEARBY]
+        other_side = next((team for team in teams if team != action.team), None)
+        if action.type == "conceded":
+            near = [
+                *(one for one in before if action.follows(one, 20)),
+                *(one for one in after if one.follows(action, 5)),
+            ]
+            if not any(one.type == "goal" for one in near):
+                told.append(Action("goal", action.period, action.time, other_side))
+        elif action.type == "fouled":
+            around = (one for one in (*before[:2], *after[:2]) if abs(one.time - action.time) <= 3)
+            if foul := _first(around, lambda one: one.type == "foul"):
+                foul.details["on"] = action.player or ""
+        elif action.type in ("goal", "shot"):
+            if not _is_repeat(action, before):
+                told += _attempt(action, told, after, other_side)
+        elif action.type != KEEPER and not _is_repeat(action, before):
+            told.append(action)
+            if action.details.get("outcome") == "offside":
+                told.append(Action("offside", action.period, action.time, action.team))
+    return told
+
+
+def _first(actions: Iterable[Action], fits: Callable[[Action], bool]) -> Action | None:
+    return next(filter(fits, actions), None)
+
+
+def _is_repeat(action: Action, before: list[Action]) -> bool:
+    """The ball crosses a line once, though each side may have a row for it."""
+    if action.type not in ("goal", "ball_out", "offside") or action.details.get("following") == "penalty":
+        return False
+    return any(one.type == action.type and action.follows(one, 3) for one in before)
+
+
+def _attempt(
+    shot: Action, told: list[Action], after: Sequence[Action], other_side: str | None
+) -> list[Action]:
+    following = shot.details.get("following")
+    parts = [shot]
+    if following == "penalty":
+        parts = _penalty(shot, told)
+    elif following == "free kick":
+        parts = [replace(shot, type="free_kick", details={"variant": "direct"}, expected_goals=None), shot]
+    elif "own_goal" not in shot.details:
+        parts = [*_assist(shot, told), shot]
+    if shot.details.get("outcome") == "saved":
+        keeper = _first(
+            after, lambda one: one.type == KEEPER and one.team == other_side and one.follows(shot, 6)
+        )
+        save = Action(
+            "save", shot.period, (keeper or shot).time, other_side, keeper.player if keeper else None
+        )
+        # Seen from the attacker's side, so that a save is worth as much as the chance that it stops.
+        save.start, save.expected_goals = shot.start, shot.expected_goals
+        parts.append(save)
+    return parts
+
+
+def _penalty(shot: Action, told: list[Action]) -> list[Action]:
+    foul = _first(told[: -2 * _NEARBY : -1], lambda one: one.type in _OFFENCES and one.team != shot.team)
+    if foul and shot.follows(foul, 480):
+        foul.details["resulting_in"] = "penalty"
+    if shot.type == "goal":
+        return [replace(shot, type="penalty", details=shot.details | {"outcome": "scored"}), shot]
+    shot.type = "penalty"
+    shot.details["variant"] = "saved" if shot.details.get("outcome") == "saved" else "missed"
+    return [shot]
+
+
+def _assist(shot: Action, told: list[Action]) -> list[Action]:
+    """Credit the pass that the provider marks. A restart keeps its class, and gains an assist beside it."""
+    last = _first(
+        told[: -_NEARBY - 1 : -1], lambda one: one.creates_chance or one.type in ("shot", "penalty")
+    )
+    if not last or not last.creates_chance or not shot.follows(last, 20):
+        return []
+    if last.team != shot.team or last.player in (None, shot.player):
+        return []
+    shot.details["assisted_by"] = last.player or ""
+    if last.type in ("corner", "free_kick"):
+        shot.details["following"] = "corner" if last.type == "corner" else "set piece"
+    if shot.type != "goal":
+        return []
+    details = {"type": last.details.get("type") or "pass", "receiver": shot.player or ""}
+    if last.type in RESTARTS:
+        return [replace(last, type="assist", details=details | {"type": last.type.replace("_", " ")})]
+    last.type, last.details = "assist", details
+    return []

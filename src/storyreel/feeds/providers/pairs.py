@@ -1,0 +1,132 @@
+"""Which provider wrote a file, and which other file completes it."""
+
+import difflib
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from storyreel.core.errors import StoryreelError
+from storyreel.feeds.structured import first_bytes, read_unpacked
+
+MOST_NEIGHBOURS = 200
+_HEAD = 65536
+_SUFFIXES = (".json", ".xml", ".gz")
+
+
+@dataclass(frozen=True)
+class Provider:
+    name: str
+    events: str
+    """A pattern that marks its event file."""
+    lineup: str | None = None
+    """One that marks its line-up file, if it has one."""
+    files: tuple[str, str] = ("event", "line-up")
+    """What the provider calls the two."""
+    teams: str = ""
+    """A pattern that captures ids which the two files share, the teams' first."""
+    match: str | None = None
+    """One that captures the match's id."""
+
+
+STATSBOMB = Provider(
+    "StatsBomb",
+    events=r'"possession_team"\s*:',
+    lineup=r'"team_name"\s*:',
+    teams=r'"team_id"\s*:\s*(\d+)|"team"\s*:\s*\{[^{}]*?"id"\s*:\s*(\d+)',
+)
+OPTA = Provider(
+    "Opta",
+    events=r"<Games\b",
+    lineup=r"<SoccerFeed\b",
+    files=("F24 event", "F7 line-up"),
+    teams=r'(?:home|away)_team_id="(\d+)"|<TeamData\b[^<>]*?TeamRef="t(\d+)"',
+    match=r'<Game\b[^<>]*?\sid="(\d+)"|<SoccerDocument\b[^<>]*?uID="f(\d+)"',
+)
+STATS_PERFORM = Provider(
+    "Stats Perform",
+    events=r'"contestantId"\s*:[^{}\[\]]*?"timeStamp"\s*:|<event\b[^<>]*?contestantId=',
+    lineup=r'"matchInfo"\s*:|<matchInfo\b',
+    files=("MA3 event", "MA1 line-up"),
+    teams=r'"contestant"\s*:\s*\[\s*\{[^{}]*?"id"\s*:\s*"(\w+)"|<contestant\b[^<>]*?\sid="(\w+)"',
+    match=r'"matchInfo"\s*:\s*\{\s*"id"\s*:\s*"(\w+)"|<matchInfo\b[^<>]*?\sid="(\w+)"',
+)
+SPORTEC = Provider(
+    "Sportec",
+    events=r"<Event\b[^<>]*?EventTime=",
+    lineup=r"<MatchInformation\b",
+    files=("event", "match information"),
+    teams=r'"(DFL-CLU-\w+)"',
+    match=r'MatchId="([\w-]+)"',
+)
+WYSCOUT = Provider("Wyscout", events=r'"matchPeriod"\s*:')
+_PROVIDERS = (WYSCOUT, STATSBOMB, OPTA, STATS_PERFORM, SPORTEC)
+
+
+class Half(NamedTuple):
+    """One file of a provider's pair."""
+
+    path: Path
+    provider: Provider
+    has_events: bool
+    teams: frozenset[str]
+    match: str
+
+
+def recognise(path: Path, text: str) -> Half | None:
+    for has_events in (True, False):
+        for provider in _PROVIDERS:
+            mark = provider.events if has_events else provider.lineup
+            if mark and re.search(mark, text):
+                teams = _captured(provider.teams, text[:_HEAD])[:2] if provider.teams else []
+                # Where the files do not say which match they are of, the digits of their names do.
+                ids = _captured(provider.match, text[:_HEAD])[:1] if provider.match else []
+                match = ids or re.findall(r"\d+", path.name)
+                return Half(path, provider, has_events, frozenset(teams), " ".join(match))
+    return None
+
+
+def other_half(half: Half, given: Path | None) -> Path:
+    """The line-up for an event file, or the events for a line-up."""
+    wanted = f"{half.provider.name} {half.provider.files[half.has_events]} file"
+    if given:
+        other = recognise(given, read_unpacked(given))
+        if not other or not _completes(other, half):
+            raise StoryreelError(f"{given}: this is not the {wanted} of the match in {half.path.name}")
+        return given
+    found = []
+    for path in _neighbours(half.path):
+        if (other := _peek(path)) and _completes(other, half):
+            if other.match == half.match:
+                return path
+            found.append(path)
+    if len(found) == 1 and not (half.provider.match and not half.has_events):
+        return found[0]
+    remedy = "name it with --lineup FILE" if half.has_events else "give that file as the feed"
+    raise StoryreelError(f"{half.path}: its {wanted} is needed too; put it in the same folder, or {remedy}")
+
+
+def _captured(pattern: str, text: str) -> list[str]:
+    return list(dict.fromkeys(match[match.lastindex or 0] for match in re.finditer(pattern, text)))
+
+
+def _completes(other: Half, half: Half) -> bool:
+    same_teams = other.teams <= half.teams or half.teams <= other.teams
+    return other.provider == half.provider and other.has_events != half.has_events and same_teams
+
+
+def _neighbours(path: Path) -> list[Path]:
+    """Files beside it, the most alike in name first; before them, its twin in StatsBomb's open-data layout."""
+    folder = path.absolute().parent
+    twins = [folder.parent / name / path.name for name in ("lineups", "events") if name != folder.name]
+    beside = {other.name for other in folder.iterdir() if other.suffix.lower() in _SUFFIXES} - {path.name}
+    alike = difflib.get_close_matches(path.name, beside, n=MOST_NEIGHBOURS, cutoff=0)
+    return [other for other in (*twins, *(folder / name for name in alike)) if other.is_file()]
+
+
+def _peek(path: Path) -> Half | None:
+    try:
+        # The marks are ASCII, so dropping zero bytes serves for every encoding.
+        return recognise(path, first_bytes(path, _HEAD).replace(b"\0", b"").decode("latin-1"))
+    except StoryreelError:
+        return None
