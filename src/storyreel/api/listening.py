@@ -1,0 +1,103 @@
+"""Use the crowd to tell when in its minute a chance came, and how close it was."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+
+from storyreel.core.event import MINUTE, Event
+from storyreel.core.time import Span
+from storyreel.core.timeline import Timeline
+from storyreel.video.crowd import AFTER, BEFORE, CLEAR_RISE, FULL_ROAR, STEPS, Levels, Rise, lifts, rises
+
+EARLY, LATE = 3.0, 1.0
+"""An event lies between so many seconds before the rise of the crowd and so many after it."""
+
+_SLACK = 3
+"""Seconds by which a crowd's reaction may miss the time that the feed gives."""
+_CLEARLY_LOUDER = 4.0
+
+Hear = Callable[[Sequence[Span]], Iterable[Levels]]
+Move = list[Event]
+"""Events that belong together, and so share one rise."""
+
+
+def place_chances(timeline: Timeline, hear: Hear) -> Timeline:
+    domain = timeline.domain
+    chances = [event for event in timeline.events if domain.is_a(event.type, *domain.chances)]
+    spans = sorted({_span(event) for event in chances})
+    margins = (BEFORE + _SLACK, AFTER + _SLACK + 1)
+    heard = hear([Span(span.period, span.start - margins[0], span.end + margins[1]) for span in spans])
+    events = {event.id: event for event in timeline.events}
+    for span, levels in zip(spans, heard, strict=True):
+        first = span.start - margins[0]
+        lift = lifts(levels)
+        if span.seconds >= MINUTE / 2 and span.period != domain.tally_period:
+            found = [Rise(first + rise.time, rise.decibels) for rise in rises(levels, CLEAR_RISE / 2)]
+            minute = [event for event in timeline.events if _span(event) == span]
+            rivals = [_span(event) for event in chances if event.period == span.period]
+            events |= {event.id: event for event in _placed(minute, found, set(rivals) - {span}, timeline)}
+        for chance in (events[event.id] for event in chances if _span(event) == span):
+            steps = first + np.arange(len(lift)) / STEPS
+            near = (steps >= chance.time - _SLACK) & (steps <= chance.time + chance.precision + _SLACK)
+            crowd = float(np.clip(lift[near].max() / FULL_ROAR, 0, 1))
+            events[chance.id] = replace(chance, details={**chance.details, "crowd": f"{crowd:.2f}"})
+    ordered = Timeline.of(domain, events.values(), timeline.teams, on_video_clock=timeline.on_video_clock)
+    return replace(timeline, events=ordered.events)
+
+
+def _span(event: Event) -> Span:
+    return Span(event.period, event.time, event.time + event.precision)
+
+
+def _placed(minute: list[Event], found: list[Rise], rivals: set[Span], timeline: Timeline) -> list[Event]:
+    """One minute's events with narrower times, or none if the crowd leaves any doubt."""
+    span = _span(minute[0])
+    found = [rise for rise in found if span.start - 1 <= rise.time <= span.end + _SLACK]
+    # A rise at the turn of the minute may answer a chance on its other side.
+    disputed = {r for r in found if any(rival.start - 1 <= r.time <= rival.end + _SLACK for rival in rivals)}
+    moves = [list(run) for _, run in groupby(minute, lambda e: (None, e.id) if e.group is None else e.group)]
+    onsets = _matched(moves, found, timeline)
+    if not onsets or disputed & set(onsets.values()):
+        return []
+    times = {
+        index: min(max(rise.time - EARLY, span.start), span.end - EARLY - LATE)
+        for index, rise in onsets.items()
+    }
+    placed = []
+    for index, move in enumerate(moves):
+        # The other events keep their order, so they lie between the placed ones.
+        start = max((time for other, time in times.items() if other <= index), default=span.start)
+        end = min((time + EARLY + LATE for other, time in times.items() if other >= index), default=span.end)
+        placed += [replace(event, time=start, precision=end - start) for event in move]
+    return placed
+
+
+def _matched(moves: list[Move], found: list[Rise], timeline: Timeline) -> dict[int, Rise]:
+    """The rise that answers each move, by the move's index."""
+    domain = timeline.domain
+
+    def holding(classes: Sequence[str]) -> dict[int, Event]:
+        return {
+            index: event
+            for index, move in enumerate(moves)
+            for event in reversed(move)
+            if domain.is_a(event.type, *classes)
+        }
+
+    chances, scores = holding(domain.chances), holding(domain.scoring)
+    loudest = sorted(found, key=lambda rise: -rise.decibels)
+
+    def stand_out(count: int) -> bool:
+        next_one = max((rise.decibels for rise in loudest[count:]), default=-np.inf)
+        return len(loudest) >= count and loudest[count - 1].decibels >= max(
+            CLEAR_RISE, next_one + _CLEARLY_LOUDER
+        )
+
+    if stand_out(len(chances)):
+        return dict(zip(chances, sorted(loudest[: len(chances)]), strict=True))
+    # A side's own crowd is louder for its goal than for its misses. The other side's chance might be louder.
+    if len(scores) == 1 and len({event.team for event in (chances | scores).values()}) == 1 and stand_out(1):
+        return dict.fromkeys(scores, loudest[0])
+    return {}

@@ -1,0 +1,47 @@
+"""A short fictional match and two of its fans, made on the spot so that nothing has to be downloaded."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from storyreel.core.profile import Profile
+from storyreel.core.progress import Progress, silent
+from storyreel.demo.script import AWAY, HOME, TEAMS, Broadcast
+from storyreel.demo.ticker import ticker
+from storyreel.files import write_text
+
+FANS = (
+    Profile("Ada", 24.0, TEAMS[HOME].name, players=("Idris Marlow",), events=("goal",)),
+    Profile(
+        "Ben", 50.0, TEAMS[AWAY].name, players=("Kenji Vale",), events=("sending_off", "booking", "shot")
+    ),
+)
+
+
+@dataclass(frozen=True)
+class DemoMatch:
+    video: Path
+    feed: Path
+    kickoff: dict[int, float]
+    profiles: tuple[Path, ...]
+
+
+def write_match(folder: Path, progress: Progress = silent, broadcast: Broadcast = Broadcast()) -> DemoMatch:
+    """Write the video, its ticker and a profile for each fan, under names that `folder` doesn't use yet."""
+    from storyreel.demo.film import film
+    from storyreel.feeds.profile_file import write_profile
+
+    stem = unused_stem(folder, "demo")
+    profiles = tuple(folder / f"{stem}-{fan.name.lower()}.toml" for fan in FANS)
+    match = DemoMatch(folder / f"{stem}-match.mp4", folder / f"{stem}-match.txt", broadcast.kickoff, profiles)
+    film(broadcast, match.video, progress)
+    write_text(match.feed, ticker(broadcast))
+    for fan, path in zip(FANS, profiles, strict=True):
+        write_profile(fan, path)
+    return match
+
+
+def unused_stem(folder: Path, stem: str) -> str:
+    """`demo`, `demo2`, ...: the first that no name in the folder starts with, followed by a hyphen."""
+    taken = {path.name.lower().partition("-")[0] for path in folder.glob("*-*")}
+    names = (f"{stem}{number if number > 1 else ''}" for number in range(1, len(taken) + 2))
+    return next(name for name in names if name not in taken)
