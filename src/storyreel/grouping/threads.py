@@ -1,0 +1,27 @@
+"""Context groups of speech: a question with its answers; a proposal with its support, opposition and decision."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from storyreel.core.event import Event
+from storyreel.grouping.causes import CauseGrouper
+
+
+@dataclass
+class ThreadGrouper(CauseGrouper):
+    """Follows the links that a transcript's reader found, and the paragraphs of a typed ticker."""
+
+    name: ClassVar[str] = "threads"
+
+    gap: float = 1.0
+    """A speaker who carries on within this many seconds stays in the group."""
+    longest: float = 20.0
+
+    def _continues(self, first: Event, previous: Event, event: Event) -> bool:
+        return (
+            event.group is None
+            and event.player == previous.player
+            and event.type != "agenda_item"
+            and event.time - previous.latest <= self.gap
+            and event.time - first.time <= self.longest
+        )
