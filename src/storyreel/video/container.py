@@ -45,8 +45,7 @@ def exact(ratio: Any) -> Fraction:
 
 def read_packets(container: InputContainer, stream: Stream) -> Iterator[Packet]:
     """The stream's packets from where the file stands, for as long as they can be read."""
-    for other in container.streams:
-        other.discard = av.stream.Discard.default if other is stream else av.stream.Discard.all
+    _attend_to(container, stream)
     try:
         yield from (packet for packet in container.demux(stream) if packet.size)
     except av.FFmpegError:
@@ -84,7 +83,16 @@ def packets_from(container: InputContainer, stream: Stream, tick: int) -> Iterat
         back = back * 2 or second
 
 
+def _attend_to(container: InputContainer, stream: Stream) -> None:
+    for other in container.streams:
+        other.discard = av.stream.Discard.default if other is stream else av.stream.Discard.all
+
+
 def _seek(container: InputContainer, stream: Stream, tick: int) -> None:
+    if stream.type == "audio" and container.format.name.startswith("matroska"):
+        # Only the picture is indexed: a seek in the sound would read all that comes before.
+        stream = next((video for video in container.streams.video if len(video.index_entries)), stream)
+    _attend_to(container, stream)
     for backward in (True, False):  # Some formats refuse to go backward from before their first keyframe.
         try:
             container.seek(tick, stream=stream, backward=backward)

@@ -10,7 +10,7 @@ from storyreel.video.probe import UNSPECIFIED, Colours, Source
 
 BT709, BT601 = 1, 6
 SDR = Colours(BT709, BT709, BT709)
-_WIDE_PRIMARIES = (9, 11, 12)
+_BT2020 = 9
 
 
 class Look:
@@ -55,14 +55,22 @@ class Look:
         entry = graph.add_buffer(
             width=frame.width, height=frame.height, format=frame.format, time_base=self._source.time_base
         )
-        nodes = [graph.add(*step.split("=", 1)) for step in self._filters]
+        nodes = [self._add(graph, *step.split("=", 1)) for step in self._filters]
         graph.link_nodes(entry, *nodes, graph.add("buffersink")).configure()
         return graph
+
+    def _add(self, graph: Graph, name: str, arguments: str | None = None) -> Any:
+        if name != "lut3d":
+            return graph.add(name, arguments)
+        from storyreel.video.tone_map import table_file
+
+        with table_file(self._source.colours) as table:
+            return graph.add(name, file=str(table))
 
 
 def needs_mapping(colours: Colours) -> bool:
     """Whether ordinary screens would show these colours wrongly."""
-    return colours.is_hdr or colours.primaries in _WIDE_PRIMARIES
+    return colours.is_hdr or colours.primaries == _BT2020
 
 
 def matrix_of(colours: Colours, height: int) -> int:
@@ -75,15 +83,17 @@ def matrix_of(colours: Colours, height: int) -> int:
 def _fitting(source: Source, size: tuple[int, int], colours: Colours, pixel_format: str) -> list[str]:
     width, height = size
     zoom = min(width / source.width, height / source.height)
-    inner = [2 * round(side * zoom / 2) for side in source.size]
+    inner = [min(2 * round(side * zoom / 2) or 2, room) for side, room in zip(source.size, size, strict=True)]
     boxed = pixel_format != "rgb24" and max(width - inner[0], height - inner[1]) > 2
-    scale = [f"w={min(inner[0], width)}:h={min(inner[1], height)}" if boxed else f"w={width}:h={height}"]
+    reading = f"w={inner[0]}:h={inner[1]}" if boxed else f"w={width}:h={height}"
     if not av.VideoFormat(source.pixel_format).is_rgb:
-        scale.append(f"in_color_matrix={matrix_of(source.colours, source.stored_size[1])}")
-    if pixel_format != "rgb24":
-        scale.append(f"out_color_matrix={matrix_of(colours, height)}")
-        scale.append(f"out_range={'pc' if colours.full_range else 'tv'}")
-    if needs_mapping(source.colours) and source.colours != colours:
-        scale.append("out_primaries=bt709:out_transfer=bt709:intent=perceptual")
-    pad = [f"pad={width}:{height}:-1:-1"] if boxed else []
-    return [f"scale={':'.join(scale)}", f"format={pixel_format}", *pad]
+        reading += f":in_color_matrix={matrix_of(source.colours, source.stored_size[1])}"
+    writing = (
+        f"out_color_matrix={matrix_of(colours, height)}:out_range={'pc' if colours.full_range else 'tv'}"
+    )
+    if needs_mapping(source.colours):
+        retag = "setparams=color_primaries=bt709:color_trc=bt709"
+        steps = [f"scale={reading}", "format=gbrp10le", "lut3d", retag, f"scale={writing}"]
+    else:
+        steps = [f"scale={reading}:{writing}"]
+    return [*steps, f"format={pixel_format}", *[f"pad={width}:{height}:-1:-1"] * boxed]

@@ -76,6 +76,9 @@ class Source:
     interlaced: bool = False
     codec_header: bytes = b""
 
+    def __hash__(self) -> int:
+        return hash((self.path, self.stamp))
+
     @property
     def has_video(self) -> bool:
         return self.video_stream is not None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import chain
+from math import remainder
 from typing import Any
 
 import av
@@ -81,9 +82,20 @@ def _frames(
     stream: Any = container.streams[track.stream]
     time_base = exact(stream.time_base)
     unit, origin = float(time_base), float(source.origin)
+    # Matroska and FLV round times to a millisecond. Counting whole frames from the first undoes that, so
+    # that stretches which are read apart still meet to the sample.
+    rounded = time_base * track.rate > 1
+    opening = next(packets_from(container, stream, stream.start_time or 0), None) if rounded else None
     for packet in chain(packets_from(container, stream, int((start + source.origin) / time_base)), [None]):
         try:
             frames = stream.codec_context.decode(packet)
         except av.FFmpegError:
             continue
-        yield from ((frame.pts * unit - origin, frame) for frame in frames if frame.pts is not None)
+        for frame in frames:
+            if frame.pts is None:
+                continue
+            time = frame.pts * unit
+            if opening is not None and opening.pts is not None:
+                error = remainder(time - opening.pts * unit, frame.samples / frame.sample_rate)
+                time -= error if abs(error) < 1.5 * unit else 0
+            yield time - origin, frame
