@@ -47,8 +47,8 @@ def _read(path: Path, domain: Domain | None, lineup: Path | None) -> Timeline:
         return transcripts.read_transcript(path)
     if structured:
         raise StoryreelError(
-            f"{path}: not a feed that storyreel knows; give one from StatsBomb, Opta, Stats Perform, Wyscout, "
-            "Sportec or Sportscode, a Whisper transcript, or a CSV with the columns time and type"
+            f"{path}: not a known feed; give one from StatsBomb, Opta, Stats Perform, Wyscout, Sportec "
+            "or Sportscode, a Whisper transcript, or a CSV with the columns time and type"
         )
     from storyreel.feeds.ticker import read_ticker
 

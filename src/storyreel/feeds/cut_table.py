@@ -6,7 +6,7 @@ from pathlib import Path
 from storyreel.core.errors import StoryreelError
 from storyreel.core.time import Span, parse_seconds
 from storyreel.feeds.match_clock import parse_period
-from storyreel.feeds.table import Row, read_table
+from storyreel.feeds.table import Row, read_table, refuse_grouped_thousands
 
 _ALIASES = {
     **dict.fromkeys(["start_s", "start_time", "in", "from"], "start"),
@@ -30,8 +30,10 @@ def read_cut(path: str | Path) -> CutTable:
 
         return CutTable(tuple(read_edit_list(path)), on_video_clock=True)
     table = read_table(path, ("start", "end"), _ALIASES)
+    rows = list(table)
+    refuse_grouped_thousands(table, rows, ("start", "end"))
     on_video_clock = "period" not in table.columns
-    spans = tuple(span for row in table if (span := _span(row, on_video_clock)).seconds > 0)
+    spans = tuple(span for row in rows if (span := _span(row, on_video_clock)).seconds > 0)
     if not spans:
         raise StoryreelError(f"{path}: no ranges in it; add a row with a start and a later end")
     return CutTable(spans, on_video_clock)

@@ -1,5 +1,6 @@
 """The event table: a CSV with `time` and `type`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -7,17 +8,19 @@ from pathlib import Path
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.event import MINUTE, Event
+from storyreel.core.names import words
 from storyreel.core.ontology import Domain
 from storyreel.core.time import parse_seconds
 from storyreel.core.timeline import Timeline
 from storyreel.feeds.fixture import date_in, home_and_away, recording_name
 from storyreel.feeds.labels import choose_domain
 from storyreel.feeds.match_clock import is_minute, parse_minute, parse_period, running_clock_offsets
-from storyreel.feeds.table import Row, Table, find_table
+from storyreel.feeds.table import Row, Table, find_table, refuse_grouped_thousands
 
 _OWN_COLUMNS = frozenset({"period", "time", "end", "type", "team", "player", "text", "confidence", "group"})
+_SECONDS = frozenset({"second", "seconds", "sec"})
 _ALIASES = {
-    **dict.fromkeys(["time_s", "seconds", "timestamp", "start", "start_time"], "time"),
+    **dict.fromkeys(["time_s", "time_seconds", "timestamp", "start", "start_time"], "time"),
     **dict.fromkeys(["event", "event_type", "label"], "type"),
     **dict.fromkeys(["end_s", "end_time"], "end"),
     **dict.fromkeys(["person", "speaker"], "player"),
@@ -35,7 +38,12 @@ def find_event_table(path: Path, text: str) -> Table | None:
 
 
 def read_event_table(table: Table, domain: Domain | None = None) -> Timeline:
+    if "minute" in table.columns and "time" not in table.columns and not _SECONDS.isdisjoint(table.columns):
+        raise StoryreelError(f"{table.path}: join minutes and seconds in one column named time, like 12:34")
     rows = list(table)
+    refuse_grouped_thousands(table, rows, ("time", "end"))
+    _spell_alike(rows, "team")
+    _spell_alike(rows, "player")
     labels = {row["type"] for row in rows}
     domain, notes = choose_domain(labels - {""}, domain)
     kinds = {label: domain.classify(label) for label in labels}
@@ -56,6 +64,16 @@ def read_event_table(table: Table, domain: Domain | None = None) -> Timeline:
         played_on=date_in(name),
         notes=notes,
     )
+
+
+def _spell_alike(rows: list[Row], column: str) -> None:
+    """`ROVERS` and `Rovers.` are the team that most rows call `Rovers`."""
+    spellings = Counter(row.cells[column] for row in rows if column in row.cells)
+    usual = {words(name) or name: name for name, _ in reversed(spellings.most_common())}
+    if len(usual) < len(spellings):
+        for row in rows:
+            if name := row[column]:
+                row.cells[column] = usual[words(name) or name]
 
 
 def _is_on_video_clock(table: Table, rows: list[Row]) -> bool:

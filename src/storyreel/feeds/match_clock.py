@@ -12,6 +12,7 @@ from storyreel.core.ontology import Domain
 
 MOST_PERIODS = 999
 LONGEST_ADDED_TIME = 15 * MINUTE
+_MOST_IN_ADDED_TIME_ALONE = 5
 _MARK = "['’′`´]"
 MINUTE_PATTERN = rf"(\d{{1,3}}) ?{_MARK}?(?: ?\+ ?(\d{{1,2}}) ?{_MARK}?)?"
 _MINUTE = re.compile(MINUTE_PATTERN)
@@ -58,18 +59,18 @@ def period_at(clock: float, domain: Domain) -> int:
 def running_clock_offsets(times: Iterable[tuple[int, float]], domain: Domain) -> dict[int, float]:
     """What to subtract in each period whose times run on from the last, as when a second half starts at 2700.
 
-    A period whose times could all be its own added time is left as it is.
+    A few times that could all be the period's own added time are left as they are.
     """
     by_period: dict[int, list[float]] = defaultdict(list)
     for period, time in times:
         by_period[period].append(time)
     offsets = {}
     for period, nominal in enumerate(domain.periods[1:], 2):
-        start, own = domain.period_start(period), by_period[period]
-        if (
-            own
-            and min(own) >= start - MINUTE
-            and nominal + LONGEST_ADDED_TIME < max(own) <= start + 2 * nominal
-        ):
-            offsets[period] = start
+        start, own = domain.period_start(period), sorted(by_period[period])
+        if own and start - MINUTE <= own[0] and own[-1] <= start + 2 * nominal:
+            too_late = own[-1] > nominal + LONGEST_ADDED_TIME
+            too_many = len(set(own)) > _MOST_IN_ADDED_TIME_ALONE
+            from_kick_off = own[0] == start < own[-1]
+            if too_late or too_many or from_kick_off:
+                offsets[period] = start
     return offsets

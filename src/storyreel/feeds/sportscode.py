@@ -17,7 +17,7 @@ from storyreel.feeds.structured import parse_xml
 
 _GROUPS = {"teams": "team", "side": "team", "players": "player", "athlete": "player", "name": "player"}
 _MOST_CODE_WORDS = 12
-_NOT_A_NAME = frozenset({"for", "against", "conceded", "won", "lost", "kick", "own", "no"})
+_NOT_A_TEAM = frozenset({"for", "against", "conceded", "won", "lost"})
 
 
 def is_sportscode(text: str) -> bool:
@@ -67,7 +67,7 @@ def _instance(element: Element, path: Path, number: int) -> tuple[Event, list[st
 
 
 def _with_label(event: Event, labels: list[str], domains: list[Domain]) -> Event:
-    """Taggers put the class in the code (`Goal`), beside a team (`Rovers Goal`) or in a label under a player."""
+    """The class may be the code (`Goal`), part of it (`Rovers Goal`), or a label under a player's code."""
 
     def is_class(label: str) -> bool:
         return any(domain.classify(label)[0] in domain.classes for domain in domains)
@@ -87,7 +87,7 @@ def _with_label(event: Event, labels: list[str], domains: list[Domain]) -> Event
     return replace(event, type=next(filter(scores, labels), event.type)) if chance else event
 
 
-def _splits(code: str) -> list[tuple[str, str]]:
+def _splits(code: str) -> list[tuple[str, str | None]]:
     """Each way to read the code as a class and a team, in either order; the longest class first."""
     parts = [word for word in code.replace("_", " ").split() if snake_case(word)][:_MOST_CODE_WORDS]
     pairs = [
@@ -96,9 +96,8 @@ def _splits(code: str) -> list[tuple[str, str]]:
         for pair in ((parts[-size:], parts[:-size]), (parts[:size], parts[size:]))
     ]
     return [
-        (" ".join(kind), " ".join(team).strip("():"))
-        for kind, team in pairs
-        if _NOT_A_NAME.isdisjoint(map(snake_case, team))
+        (" ".join(kind), None if snake_case(" ".join(rest)) in _NOT_A_TEAM else " ".join(rest).strip("():"))
+        for kind, rest in pairs
     ]
 
 

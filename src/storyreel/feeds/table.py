@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -13,8 +14,9 @@ from storyreel.core.names import snake_case
 from storyreel.files import read_text
 
 SEPARATORS = ",;\t|"
-MOST_TITLE_ROWS = 30
+MOST_TITLE_ROWS = 50
 _HEAD_CHARACTERS = 65536
+_MARKED_NUMBER = re.compile(r"-?(\d*)([.,])(\d+)")
 
 T = TypeVar("T")
 
@@ -63,17 +65,15 @@ class Table:
 
     def unchecked_rows(self) -> Iterator[Row]:
         """Every row, for callers that let one with a `fault` fail alone."""
-        reader = csv.reader(
-            io.StringIO(self.text), delimiter=self.separator, skipinitialspace=True, strict=True
-        )
+        lines = islice(io.StringIO(self.text), self.header_line - 1, None)
+        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
         header: list[str] = []
-        ended = 0
+        ended = self.header_line - 1
         try:
             for values in reader:
-                line, ended = ended + 1, reader.line_num
-                if ended <= self.header_line:
-                    header = values
-                elif values != header and (row := self._row(line, values)):
+                line, ended = ended + 1, self.header_line - 1 + reader.line_num
+                header = header or values
+                if values != header and (row := self._row(line, values)):
                     yield row
         except csv.Error as error:
             raise StoryreelError(
@@ -123,10 +123,35 @@ def find_table(
     return table
 
 
+def refuse_grouped_thousands(table: Table, rows: Iterable[Row], columns: Sequence[str]) -> None:
+    """Stop at seconds such as `1,250`, unless other cells show that the mark is a decimal one."""
+    doubtful: dict[str, tuple[Row, str]] = {}
+    decimal_marks = set()
+    for row in rows:
+        for column in columns:
+            if match := _MARKED_NUMBER.fullmatch(row[column]):
+                whole, mark, rest = match.groups()
+                if len(rest) == 3 and len(whole) <= 3 and 1 <= int(whole or 0) < 360:
+                    doubtful.setdefault(mark, (row, column))
+                else:
+                    decimal_marks.add(mark)
+    if table.separator != ";" and "," not in decimal_marks:
+        decimal_marks.add(".")
+    for mark, (row, column) in doubtful.items():
+        if mark not in decimal_marks:
+            written = row[column]
+            raise row.error(
+                f"{column}: {written!r} may be read two ways; "
+                f"write {written.replace(mark, '')} or {written}0, whichever is meant"
+            )
+
+
 def _first_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text[:_HEAD_CHARACTERS]), delimiter=separator, skipinitialspace=True)
-    for values in islice(filter(None, reader), MOST_TITLE_ROWS):
-        yield reader.line_num, values
+    ended = 0
+    for values in islice(reader, MOST_TITLE_ROWS):
+        yield ended + 1, values
+        ended = reader.line_num
 
 
 def _columns(headings: list[str], aliases: Mapping[str, str]) -> tuple[str, ...]:

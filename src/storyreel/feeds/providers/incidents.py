@@ -1,4 +1,4 @@
-"""Providers spread one incident over several rows, or pack several into one. This gives each its own event."""
+"""One event for each incident, where providers spread one over several rows or pack several in one."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace

@@ -117,7 +117,7 @@ def _wyscout(events: File, lineup: File) -> Loaded:
     match = parse_json(_ESCAPE.sub(r"\\\1", events.text), events.path)
     if not isinstance(match, dict) or not {"events", "teams", "players"} <= match.keys():
         raise StoryreelError(
-            f"{events.path}: a Wyscout feed needs events, teams and players in one file; export it with all three"
+            f"{events.path}: a Wyscout feed needs events, teams and players in one file; export all three"
         )
     players = [one["player"] for squad in match["players"].values() for one in squad if one]
     for side in match["teams"].values():

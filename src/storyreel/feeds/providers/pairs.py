@@ -116,7 +116,7 @@ def _completes(other: Half, half: Half) -> bool:
 
 
 def _neighbours(path: Path) -> list[Path]:
-    """Files beside it, the most alike in name first; before them, its twin in StatsBomb's open-data layout."""
+    """Its twin in StatsBomb's open-data layout, then the files beside it, the most alike in name first."""
     folder = path.absolute().parent
     twins = [folder.parent / name / path.name for name in ("lineups", "events") if name != folder.name]
     beside = {other.name for other in folder.iterdir() if other.suffix.lower() in _SUFFIXES} - {path.name}

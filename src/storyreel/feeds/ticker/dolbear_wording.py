@@ -11,7 +11,8 @@ _GOAL_HEADING = re.compile(rf"goal ?[-–:] ?(?P<player>{NAME})(?: \(.+\))?", re
 _HEADING = re.compile(r"sent off|sending off|booking|substitution|penalty|goal|\d+ sec", re.IGNORECASE)
 _DONE_BY = re.compile(rf"(?P<action>.{{1,90}}?) by {WHO}(?P<rest>.*)")
 _DONE_TO = re.compile(
-    rf"{WHO} (?:is |was )?(?P<action>booked|cautioned|dismissed|sent off|(?:caught |flagged )?offside)(?P<rest>.*)"
+    rf"{WHO} (?:is |was )?"
+    r"(?P<action>booked|cautioned|dismissed|sent off|(?:caught |flagged )?offside)(?P<rest>.*)"
 )
 _SUBSTITUTIONS = [
     re.compile(pattern + r"(?: \((?P<reason>injury|tactical)\))?", re.IGNORECASE)
@@ -19,7 +20,8 @@ _SUBSTITUTIONS = [
         rf"(?P<team>{NAME}) substitution: (?P<off>{NAME}) replaced by (?P<player>{NAME})",
         rf"(?:substitution: )?(?P<off>{NAME})(?: \({NAME}\))? (?:is )?replaced by {WHO}",
         rf"(?:substitution: )?(?P<off>{NAME}) \((?P<team>{NAME})\) (?:is )?replaced by (?P<player>{NAME})",
-        rf"(?:substitution: )?{WHO} (?:replaces|(?:comes )?on for) (?P<off>{NAME})(?: \((?!injury|tactical){NAME}\))?",
+        rf"(?:substitution: )?{WHO} (?:replaces|(?:comes )?on for) (?P<off>{NAME})"
+        rf"(?: \((?!injury|tactical){NAME}\))?",
     )
 ]
 # The first that fits wins, so "goal kick" stands before "goal".

@@ -24,11 +24,13 @@ _REASON = r"(?: for (?:an? )?(?P<reason>[^.]+))?"
 _SHOT_SLOTS = {
     "taken": re.compile(r"\b(left.footed|right.footed|header)\b"),
     "from": re.compile(
-        r"\bfrom (?:the )?(?!a (?:direct )?free kick)(.+?)(?= is | misses | to the | following | from a |\.|$)"
+        r"\bfrom (?:the )?(?!a (?:direct )?free kick)(.+?)"
+        r"(?= is | misses | to the | following | from a |\.|$)"
     ),
     "place": re.compile(r"\b(?:to|saved in) the ((?:top|bottom|high|centre)\b.*?(?:corner|goal))"),
     "outcome": re.compile(
-        r"\b(saved|blocked|too high|high and wide to the \w+|misses (?:to )?the [\w ]+?(?= following| from|\.|$)"
+        r"\b(saved|blocked|too high|high and wide to the \w+"
+        r"|misses (?:to )?the [\w ]+?(?= following| from|\.|$)"
         r"|hits the (?:\w+ post|bar))"
     ),
     "following": re.compile(r"\bfollowing an? ([^.]+)|\bfrom a (?:direct )?(free kick)"),

@@ -73,8 +73,8 @@ def missing_goals(mentions: Sequence[Mention], sides: Sequence[str]) -> list[str
     if told == score.goals:
         return []
     return [
-        f"The ticker gives the score as {sides[0]} {score.goals[0]}-{score.goals[1]} {sides[1]}, but the goals "
-        f"that it tells make {told[0]}-{told[1]}; paste the whole of it."
+        f"The ticker gives the score as {sides[0]} {score.goals[0]}-{score.goals[1]} {sides[1]}, "
+        f"but the goals that it tells make {told[0]}-{told[1]}; paste the whole of it."
     ]
 
 
