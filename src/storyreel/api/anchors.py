@@ -28,7 +28,9 @@ def find_anchors(
     """Anchors by period, and what to tell the user. Only a period plainly not filmed has none."""
     anchors = {period: _given(period, time, recording) for period, time in kickoff.items()}
     if timeline.on_video_clock:
-        return {1: PeriodStart(0.0, 0)} | anchors, []
+        if 1 in anchors:
+            return anchors, ["The feed has no periods, so its times are counted from --kickoff 1"]
+        return {1: PeriodStart(0.0, 0)}, ["The feed has no periods, so --kickoff is not used"] * bool(anchors)
     played: dict[int, float] = {}
     for event in timeline.events:
         played[event.period] = max(played.get(event.period, 0.0), event.time)

@@ -62,7 +62,7 @@ class Footage:
         outside = [event for event in timeline.events if not footage.shows(event)]
         if outside and len(outside) == len(timeline.events):
             problem = f"{videos[0]}: no event lies within its {format_seconds(recording.seconds)}"
-            if timeline.on_video_clock:
+            if timeline.on_video_clock and not kickoff:
                 raise StoryreelError(f"{problem}; check that the feed belongs to this video")
             raise KickoffNeeded(f"{problem}; check each --kickoff")
         footage.notes = [*notes, _name_outside(outside, timeline.domain)] if outside else notes

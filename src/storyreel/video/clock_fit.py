@@ -17,6 +17,8 @@ Reading = tuple[float, int]
 
 _AGREEMENT = 1.5
 """Seconds. A clock shows whole seconds, so true readings already differ by up to one."""
+_CORRECTION = 3.0
+"""Seconds by which a broadcaster may put its clock right without the readings disagreeing."""
 _QUORUM = 3
 _LONGEST_STOPPAGE = 8 * 60
 
@@ -51,7 +53,9 @@ def fit_periods(readings: Sequence[Reading], domain: Domain, known: Collection[i
             raise StoryreelError(
                 f"a clock at {format_seconds(earliest)} may be period {period}, or added time before it"
             )
-        if period in runs and period not in known:
+        if period in runs and abs(kickoff - runs[period].kickoff) <= _CORRECTION:
+            kickoff, first = (kickoff + runs[period].kickoff) / 2, runs[period].first
+        elif period in runs and period not in known:
             raise StoryreelError(
                 f"the on-screen clock jumps between {format_seconds(runs[period].last)} and "
                 f"{format_seconds(first)} of the video, as if a part were cut out"

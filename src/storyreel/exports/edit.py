@@ -1,0 +1,90 @@
+"""A plan in an editing program's terms, which every edit list is written from."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Self
+
+from storyreel.core.errors import StoryreelError
+from storyreel.core.plan import Plan
+from storyreel.core.timecode import Timebase
+from storyreel.exports.summary import headline
+from storyreel.video.probe import Source, probe
+from storyreel.video.timecode import numbering
+
+
+@dataclass(frozen=True)
+class Media:
+    number: int
+    source: Source
+    timebase: Timebase
+    first: int
+    """The number of its first frame, by its timecode."""
+    channels: int
+
+    @property
+    def frames(self) -> int:
+        return self.frame_at(self.source.duration)
+
+    def frame_at(self, video_time: float) -> int:
+        """The nearest frame boundary, counted from the first frame."""
+        return round(Fraction(min(max(video_time, 0.0), self.source.duration)) * self.timebase.rate)
+
+
+@dataclass(frozen=True)
+class Cut:
+    name: str
+    media: Media
+    source_in: int
+    source_out: int
+    """In the media's frames, from its first. The out frame is not shown."""
+    record_in: int
+    record_out: int
+    """In the sequence's frames."""
+
+
+@dataclass(frozen=True)
+class Edit:
+    title: str
+    media: list[Media]
+    """The first sets the sequence's format."""
+    cuts: list[Cut]
+
+    @classmethod
+    def of(cls, plan: Plan, path: Path) -> Self:
+        media: dict[str, Media] = {}
+        cuts: list[Cut] = []
+        for number, clip in enumerate(plan.clips, start=1):
+            if clip.video is None or clip.video_start is None or clip.video_end is None:
+                raise StoryreelError(
+                    f"{path}: an edit list needs footage; give cut a video as its INPUT, or render a --video"
+                )
+            if clip.video not in media:
+                source = probe(clip.video)
+                track = source.track(plan.audio_track)
+                media[clip.video] = Media(
+                    len(media) + 1, source, *numbering(source), track.channels if track else 0
+                )
+            used, leading = media[clip.video], next(iter(media.values()))
+            first, last = used.frame_at(clip.video_start), used.frame_at(clip.video_end)
+            frames = round((last - first) * leading.timebase.rate / used.timebase.rate)
+            if frames <= 0:
+                raise StoryreelError(f"{path}: clip {number} holds no frame of {clip.video}; check its times")
+            at = cuts[-1].record_out if cuts else 0
+            cuts.append(Cut(clip.reason or f"Clip {number}", used, first, last, at, at + frames))
+        if not cuts:
+            raise StoryreelError(f"{path}: the plan has no clips, so there is nothing to list")
+        return cls(headline(plan), list(media.values()), cuts)
+
+    @property
+    def timebase(self) -> Timebase:
+        return self.media[0].timebase
+
+    @property
+    def frames(self) -> int:
+        return self.cuts[-1].record_out
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Of the first picture; a sequence of sound alone still needs one."""
+        return next((media.source.size for media in self.media if media.source.has_video), (1920, 1080))

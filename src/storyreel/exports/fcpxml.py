@@ -1,0 +1,18 @@
+"""FCPXML 1.8, for Final Cut Pro and DaVinci Resolve."""
+
+from pathlib import Path
+
+from storyreel.core.plan import Plan
+from storyreel.core.progress import Progress
+from storyreel.core.timecode import Timebase
+from storyreel.exports.edit import Edit
+from storyreel.exports.templating import write_template
+
+
+def write(plan: Plan, path: Path, progress: Progress) -> None:
+    write_template("fcpxml.xml", path, edit=Edit.of(plan, path), seconds=_seconds)
+
+
+def _seconds(frames: int, timebase: Timebase) -> str:
+    """A whole number of frames as rational seconds; Final Cut rejects a time that is off the frame grid."""
+    return f"{frames * timebase.rate.denominator}/{timebase.rate.numerator}s" if frames else "0s"

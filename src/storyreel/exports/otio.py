@@ -1,0 +1,43 @@
+"""An OpenTimelineIO timeline."""
+
+from pathlib import Path
+from typing import Any
+
+import opentimelineio as otio
+from opentimelineio.opentime import RationalTime, TimeRange
+
+from storyreel.core.plan import Plan
+from storyreel.core.progress import Progress
+from storyreel.exports.edit import Cut, Edit
+from storyreel.exports.templating import one_line
+from storyreel.files import write_text
+
+
+def write(plan: Plan, path: Path, progress: Progress) -> None:
+    edit = Edit.of(plan, path)
+    timeline = otio.schema.Timeline(
+        one_line(edit.title), global_start_time=RationalTime(0, float(edit.timebase.rate))
+    )
+    holds = {
+        "Video": [cut.media.source.has_video for cut in edit.cuts],
+        "Audio": [cut.media.source.has_audio for cut in edit.cuts],
+    }
+    for kind, present in holds.items():
+        if any(present):
+            items = [_item(cut, there) for cut, there in zip(edit.cuts, present, strict=True)]
+            timeline.tracks.append(otio.schema.Track(f"{kind[0]}1", items, kind=kind))
+    write_text(path, otio.core.serialize_json_to_string(timeline) + "\n")
+
+
+def _item(cut: Cut, present: bool) -> Any:
+    media = cut.media
+
+    def frames(first: int, count: int) -> Any:
+        return TimeRange(*(RationalTime(value, float(media.timebase.rate)) for value in (first, count)))
+
+    shown = frames(media.first + cut.source_in, cut.source_out - cut.source_in)
+    if not present:
+        return otio.schema.Gap(duration=shown.duration)
+    file = otio.schema.ExternalReference(media.source.path.as_uri(), frames(media.first, media.frames))
+    file.name = one_line(media.source.path.name)
+    return otio.schema.Clip(one_line(cut.name), file, shown)
