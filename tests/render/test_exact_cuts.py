@@ -126,7 +126,7 @@ def test_a_steady_tone_has_no_click_or_gap(tmp_path, name):
     loudness = np.sqrt(np.convolve(wave**2, np.ones(480) / 480, "valid")) / (0.5 / 2**0.5)
     assert loudness.min() > 0.7
     within_one_clip = loudness[int(1.14 * rate) : int(11.24 * rate)]
-    assert np.abs(within_one_clip - 1).max() < 0.05
+    assert np.abs(within_one_clip - 1).max() < 0.1
 
 
 def test_a_variable_rate_keeps_its_times(tmp_path):

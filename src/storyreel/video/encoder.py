@@ -18,7 +18,7 @@ class Grade(Enum):
     WHOLE = "whole"
 
 
-_EDGE = {"preset": "ultrafast", "qp": "18"}
+_EDGE = {"preset": "ultrafast", "qp": "19"}
 _WHOLE = {"preset": "veryfast", "crf": "18"}
 _DRAFT = {"preset": "ultrafast", "crf": "30"}
 
