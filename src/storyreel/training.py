@@ -1,6 +1,13 @@
 """Training folders: recordings, each beside the cut that an editor made of it."""
 
+import json
+import math
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field, replace
+from inspect import signature
 from pathlib import Path
+from typing import Any
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.ontology import Domain
@@ -10,10 +17,57 @@ from storyreel.feeds import is_feed, read_feed
 from storyreel.feeds.cut_table import read_cut
 from storyreel.feeds.fixture import recording_name
 from storyreel.feeds.league import read_background
+from storyreel.model import DEFAULT_METHOD, Model, fit_model, grouper_class, ranker_class
+from storyreel.ranking.settings import require_choice
 from storyreel.ranking.shown import shown
+from storyreel.ranking.windows import WINDOW_STYLES
 
 _CUT_ENDINGS = (".cut.csv", ".cut.edl", ".cut.otio", ".edl", ".otio")
 _LAYOUT = "put each NAME.events.csv, or any other feed, beside its NAME.cut.csv, NAME.edl or NAME.otio"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to make a model from any examples."""
+
+    method: str = DEFAULT_METHOD
+    grouping: str | None = None
+    windows: str = WINDOW_STYLES[0]
+    settings: Mapping[str, str] = field(default_factory=dict)
+    """For the ranker or the grouper, as they were typed."""
+
+    def fit(self, examples: Sequence[Example]) -> Model:
+        domain = examples[0].timeline.domain
+        require_choice("windows", self.windows, WINDOW_STYLES)
+        ranker, grouper = ranker_class(self.method, domain), grouper_class(self.grouping, domain)
+        known = [*signature(ranker).parameters, *signature(grouper).parameters]
+        if unknown := self.settings.keys() - known:
+            raise StoryreelError(
+                f"there is no setting {min(unknown)!r}: {self.method} with this grouping has "
+                f"{', '.join(known) or 'none'}"
+            )
+        grouping = grouper(**self._arguments(grouper))
+        return fit_model(examples, self.method, grouping, self.windows, **self._arguments(ranker))
+
+    def _arguments(self, kind: Callable[..., object]) -> dict[str, Any]:
+        return {
+            name: _typed(name, self.settings[name], parameter.default)
+            for name, parameter in signature(kind).parameters.items()
+            if name in self.settings
+        }
+
+
+def retained(model: Model, examples: Sequence[Example]) -> Model:
+    """A case base, grown by these examples."""
+    if not hasattr(model.ranker, "retain"):
+        raise StoryreelError(
+            f"only a cbr model retains new cases, and this one is {model.method}; train afresh"
+        )
+    if examples[0].timeline.domain.name != model.domain.name:
+        raise StoryreelError(
+            f"the model is for {model.domain.name}, and these recordings are not; train afresh"
+        )
+    return replace(model, ranker=copy(model.ranker).retain(examples, model.grouper))
 
 
 def read_examples(
@@ -54,6 +108,22 @@ def read_examples(
 
 def training_pairs(folder: Path) -> list[tuple[Path, Path]]:
     """Each feed with its cut. Other files are left alone."""
+    feeds, cuts = _scan(folder)
+    if not cuts:
+        raise StoryreelError(f"{folder}: no cuts in it; {_LAYOUT}")
+    for name, paths in feeds.items():
+        if name not in cuts and (marked := [path for path in paths if _is_marked(path)]):
+            raise StoryreelError(f"{marked[0]}: it has no cut; add {name.name}.cut.csv, or move it away")
+    return [(_feed_for(cut, feeds.get(name, [])), cut) for name, cut in cuts.items()]
+
+
+def holds_feeds(folder: Path) -> bool:
+    feeds, cuts = _scan(folder)
+    return not feeds.keys().isdisjoint(cuts)
+
+
+def _scan(folder: Path) -> tuple[dict[Path, list[Path]], dict[Path, Path]]:
+    """The feeds and the cuts, by NAME."""
     if not folder.is_dir():
         raise StoryreelError(f"{folder}: no such folder; {_LAYOUT}")
     feeds: dict[Path, list[Path]] = {}
@@ -65,12 +135,22 @@ def training_pairs(folder: Path) -> list[tuple[Path, Path]]:
             cuts.setdefault(path.with_name(path.name[: -len(ending)]), path)
         elif is_feed(path):
             feeds.setdefault(path.with_name(recording_name(path)), []).append(path)
-    if not cuts:
-        raise StoryreelError(f"{folder}: no cuts in it; {_LAYOUT}")
-    for name, paths in feeds.items():
-        if name not in cuts and (marked := [path for path in paths if _is_marked(path)]):
-            raise StoryreelError(f"{marked[0]}: it has no cut; add {name.name}.cut.csv, or move it away")
-    return [(_feed_for(cut, feeds.get(name, [])), cut) for name, cut in cuts.items()]
+    return feeds, cuts
+
+
+def _typed(name: str, written: str, default: object) -> object:
+    """A setting's text, as a value like its default."""
+    if isinstance(default, str):
+        return written
+    try:
+        value = json.loads(written.lower())
+    except (ValueError, RecursionError):
+        value = written
+    if isinstance(default, float) and type(value) is int and abs(value) < 1e15:
+        value = float(value)
+    if isinstance(default, int | float) and (type(value) is not type(default) or not 0 <= value < math.inf):
+        raise StoryreelError(f"{name} cannot be {written[:40]!r}; give a value like {json.dumps(default)}")
+    return value
 
 
 def _is_marked(feed: Path) -> bool:

@@ -61,7 +61,7 @@ class MarkovGrouper:
         return sizes_in_turn([len(row) for row in scores])
 
     def _learn(self, counts: dict[str, int]) -> Self:
-        """Equations 5.2 to 5.5. A recording's last event leads nowhere, so no transition counts it."""
+        """Equations 5.2 to 5.5. No transition counts a recording's last event."""
         self.counts = counts
         states = states_in(counts)
         normaliser, events = 1 + PRIOR * len(states), sum(states.values())
@@ -76,7 +76,7 @@ class MarkovGrouper:
 
 
 class BestMarkovGrouper(MarkovGrouper):
-    """The likeliest segmentation of the whole period, where the thesis extends each group as far as it can."""
+    """Equations 5.2 to 5.5. No transition counts a recording's last event."""
 
     name: ClassVar[str] = "markov-best"
 

@@ -7,20 +7,18 @@ from storyreel.core.event import Event
 from storyreel.core.names import snake_case
 from storyreel.core.timeline import Timeline
 
-DETAILS = {
-    "from": "place",
-    "taken": "foot",
-    "to": "to",
-    "resulting_in": "outcome",
-    "type": "variant",
-    "on": "on",
-    "booked_for": "booked_for",
-    "dismissed_for": "dismissed_for",
-    "off": "off",
-    "reason": "reason",
-}
-"""The thesis's name for a feature, and the feed readers' name for that detail."""
-
+DETAILS = (
+    "from",
+    "taken",
+    "to",
+    "resulting_in",
+    "type",
+    "on",
+    "booked_for",
+    "dismissed_for",
+    "off",
+    "reason",
+)
 FEATURES = ("class", "by", "duration", "start_time", "extra_time", "team", *DETAILS)
 
 TIME_STEP = 900.0
@@ -51,6 +49,12 @@ def start_and_extra(timeline: Timeline, event: Event) -> tuple[float, float]:
     return domain.period_start(event.period) + event.time - extra, extra
 
 
+def details_of(event: Event) -> dict[str, str]:
+    """Those of DETAILS that the event has. Its variant, such as a shot on target, serves as its type."""
+    details = {"type": event.details.get("variant", "")} | event.details
+    return {key: value for key in DETAILS if (value := details.get(key))}
+
+
 def features_of(timeline: Timeline) -> list[Features]:
     """The features of each event. A name is replaced by its importance, so they hold no names."""
 
@@ -59,13 +63,13 @@ def features_of(timeline: Timeline) -> list[Features]:
             return "unrated" if name else ""
         return str(bisect_right(_IMPORTANCE_STEPS, timeline.importance[name]))
 
-    def detail(event: Event, key: str) -> str:
-        value = event.details.get(key, "")
-        return value and (importance(value) if key in PEOPLE else snake_case(value))
-
     rows = []
     for event, duration in zip(timeline.events, durations(timeline), strict=True):
         start, extra = start_and_extra(timeline, event)
+        details = {
+            key: importance(value) if key in PEOPLE else snake_case(value)
+            for key, value in details_of(event).items()
+        }
         rows.append(
             (
                 event.type,
@@ -74,7 +78,7 @@ def features_of(timeline: Timeline) -> list[Features]:
                 str(int(max(start, 0.0) // TIME_STEP)),
                 "1" if extra else "",
                 importance(event.team),
-                *(detail(event, key) for key in DETAILS.values()),
+                *(details.get(key, "") for key in DETAILS),
             )
         )
     return rows

@@ -30,11 +30,12 @@ class Inclusion:
     def log_chance(self, group: Sequence[str]) -> float:
         """Equation 5.8: the chain over included events (5.9) divided by the chain over all events (5.7).
 
-        Both chains have the same normaliser (5.5), so it cancels.
+        Both chains have the same normaliser (5.5), so it cancels. A first state never seen has the base rate.
         """
         first = group[0]
-        chance = log(self.included.get(first, 0) / self.share + PRIOR) - log(
-            self.occurred.get(first, 0) + PRIOR
+        happened = self.occurred.get(first)
+        chance = log(
+            (self.included.get(first, 0) / self.share + PRIOR) / happened if happened else self.base_rate
         )
         return chance + sum(
             _log_step(self.included, *pair) - _log_step(self.occurred, *pair) for pair in pairwise(group)

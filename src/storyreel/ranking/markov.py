@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from itertools import compress, groupby
 from math import exp, log
+from statistics import fmean
 from typing import Any, ClassVar, Self
 
 from storyreel.core.episode import Episode, Group
+from storyreel.core.names import snake_case
 from storyreel.core.ontology import Domain
 from storyreel.core.profile import Profile
 from storyreel.core.timeline import Example, Timeline
@@ -22,6 +24,8 @@ from storyreel.ranking.shown import shown
 _LOG_LIMIT = 200.0
 """Keeps the priority of a very long group above zero and finite."""
 _LEAST_CONFIDENCE = 1e-9
+_TIE_BREAK = 1e-6
+"""Many groups have the same classes, and the thesis gives them no order. Their variants decide."""
 
 
 @dataclass(frozen=True)
@@ -40,15 +44,15 @@ class MarkovRanker:
     keeps_essentials: ClassVar[bool] = False
     uses_length: ClassVar[bool] = False
 
-    pairs: str = "adjacent"
+    pairs: str = "edited"
     """`adjacent` counts pairs that were neighbours in the recording too (5.10); `edited`, all (5.11)."""
     features: str = "class"
     """One feature by name, `all` sixteen as one state, or each apart and `weighted` by relevance (5.5)."""
 
     occurred: dict[str, Counts] = field(init=False, default_factory=dict)
     cuts: list[CutCounts] = field(init=False, default_factory=list)
-    class_weights: dict[str, float] = field(init=False, default_factory=dict)
     _chains: dict[str, tuple[float, Inclusion]] = field(init=False, default_factory=dict, repr=False)
+    _variants: Inclusion = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
         require_choice("pairs", self.pairs, ("adjacent", "edited"))
@@ -73,27 +77,22 @@ class MarkovRanker:
         teams: Sequence[str] = (),
     ) -> Self:
         """A ranker that has learned from the cuts that suit this viewer or plotline (6.2, 6.5)."""
-        from storyreel.taste.bias import TrainingCut, biased_set, class_weights
+        from storyreel.taste.bias import TrainingCut, biased_set
 
         cuts = [TrainingCut(cut.teams, states_in(cut.included["class"])) for cut in self.cuts]
         chosen = biased_set(cuts, domain, profile, plotline, teams)
-        ranker = replace(self)._learn(self.occurred, [self.cuts[index] for index in chosen])
-        ranker.class_weights = class_weights(domain, profile)
-        return ranker
+        return replace(self)._learn(self.occurred, [self.cuts[index] for index in chosen])
 
     def to_data(self) -> dict[str, Any]:
         return {
             "settings": settings_of(self),
             "occurred": self.occurred,
             "cuts": [asdict(cut) for cut in self.cuts],
-            "class_weights": self.class_weights,
         }
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
-        ranker = cls(**data["settings"])._learn(data["occurred"], [CutCounts(**cut) for cut in data["cuts"]])
-        ranker.class_weights = dict(data["class_weights"])
-        return ranker
+        return cls(**data["settings"])._learn(data["occurred"], [CutCounts(**cut) for cut in data["cuts"]])
 
     @property
     def _ranked_by(self) -> tuple[str, ...]:
@@ -101,15 +100,19 @@ class MarkovRanker:
 
     @property
     def _views(self) -> tuple[str, ...]:
-        """Classes are always counted, since a biased set is chosen by them."""
-        return tuple(dict.fromkeys(("class", *self._ranked_by)))
+        """Classes are always counted, since a biased set is chosen by them; variants break ties."""
+        return tuple(dict.fromkeys(("class", "variant", *self._ranked_by)))
 
     def _states(self, timeline: Timeline) -> dict[str, list[str]]:
-        if self.features == "class":
-            return {"class": [event.type for event in timeline.events]}
-        rows = features_of(timeline)
-        columns = {name: [row[index] for row in rows] for index, name in enumerate(FEATURES)}
-        columns["all"] = ["|".join(row) for row in rows]
+        events = timeline.events
+        columns = {
+            "class": [event.type for event in events],
+            "variant": [f"{event.type}:{snake_case(event.details.get('variant', ''))}" for event in events],
+        }
+        if self.features != "class":
+            rows = features_of(timeline)
+            columns |= {name: [row[index] for row in rows] for index, name in enumerate(FEATURES)}
+            columns["all"] = ["|".join(row) for row in rows]
         return {name: columns[name] for name in self._views}
 
     def _count(self, example: Example) -> tuple[dict[str, Counter[str]], CutCounts]:
@@ -133,10 +136,12 @@ class MarkovRanker:
         share = max(sum(cut.events for cut in cuts), 1) / max(sum(states_in(occurred["class"]).values()), 1)
         chains = {
             name: Inclusion(occurred[name], added(cut.included[name] for cut in cuts), share)
-            for name in self._ranked_by
+            for name in self._views
         }
-        weights = {name: chain.relevance() or 1.0 for name, chain in chains.items()}
-        self._chains = {name: (weights[name] / sum(weights.values()), chains[name]) for name in chains}
+        relevance = {name: chains[name].relevance() or 1.0 for name in self._ranked_by}
+        weights = {name: value / sum(relevance.values()) for name, value in relevance.items()}
+        self._chains = {name: (weight, chains[name]) for name, weight in weights.items()}
+        self._variants = chains["variant"]
         return self
 
     def _priority(self, group: Group, states: dict[str, list[str]], domain: Domain) -> float:
@@ -147,11 +152,8 @@ class MarkovRanker:
                 _class_chance(chain, sequence, domain) if name == "class" else chain.log_chance(sequence)
             )
         chance += sum(log(max(event.confidence, _LEAST_CONFIDENCE)) for event in group)
-        chance += sum(
-            log(weight)
-            for kind, weight in self.class_weights.items()
-            if any(domain.is_a(event.type, kind) for event in group)
-        )
+        variants = [states["variant"][event.id or 0] for event in group]
+        chance += _TIE_BREAK * fmean(exp(self._variants.log_chance([variant])) for variant in variants)
         return exp(min(max(chance, -_LOG_LIMIT), _LOG_LIMIT))
 
 
@@ -163,6 +165,6 @@ def _class_chance(chain: Inclusion, classes: list[str], domain: Domain) -> float
     known = [kind for kind in classes if kind in chain.states]
     chances = [chain.log_chance(known)] if known else []
     for kind in set(classes).difference(known):
-        relative = next((other for other in domain.relatives(kind) if other in chain.states), None)
-        chances.append(chain.log_chance([relative]) if relative else log(chain.base_rate))
+        relative = next((other for other in domain.relatives(kind) if other in chain.states), kind)
+        chances.append(chain.log_chance([relative]))
     return max(chances)

@@ -7,7 +7,6 @@ from storyreel.core.errors import StoryreelError
 from storyreel.core.names import resolve
 from storyreel.core.ontology import Domain
 from storyreel.core.profile import Profile
-from storyreel.taste.weights import SCORING_WEIGHT
 
 CUTS_IN_A_BIASED_SET = 10
 
@@ -34,11 +33,6 @@ def biased_set(
         chosen |= _richest([_count(cut, domain, liked) for cut in cuts])
         chosen |= _with_favourite_clubs(cuts, profile, teams)
     return sorted(chosen) if chosen else list(range(len(cuts)))
-
-
-def class_weights(domain: Domain, profile: Profile | None) -> dict[str, float]:
-    """The thesis keeps one weight under a biased set: without it, favourite classes crowd the score out."""
-    return dict.fromkeys(domain.scoring, SCORING_WEIGHT) if profile else {}
 
 
 def _plotline_scores(cuts: Sequence[TrainingCut], domain: Domain, plotline: str) -> list[int]:

@@ -16,6 +16,7 @@ from storyreel.ranking.event_features import (
     FEATURES,
     PEOPLE,
     TIME_STEP,
+    details_of,
     durations,
     features_of,
     start_and_extra,
@@ -61,7 +62,7 @@ class EventArrays:
     def of(cls, groups: Sequence[Sequence[CaseEvent]]) -> Self:
         events = [event for group in groups for event in group]
         words = [
-            [hash(word) if word else 0 for word in (*event[:3], *map(event.details.get, DETAILS.values()))]
+            [hash(word) if word else 0 for word in (*event[:3], *map(event.details.get, DETAILS))]
             for event in events
         ]
         sizes = np.array([len(group) for group in groups], dtype=np.intp)
@@ -134,7 +135,7 @@ def case_groups(timeline: Timeline, groups: Sequence[Group]) -> list[list[CaseEv
                 event.player or "",
                 event.team or "",
                 (*start_and_extra(timeline, event), lasted[event.id or 0]),
-                {key: value for key, value in event.details.items() if key in DETAILS.values()},
+                details_of(event),
             )
             for event in group
         ]

@@ -1,0 +1,63 @@
+"""Ways to give each example a model that has not seen it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+
+from storyreel.core.errors import StoryreelError
+from storyreel.core.progress import Progress, silent
+from storyreel.core.timeline import Example
+from storyreel.evaluation.cuts import HeldOut
+from storyreel.model import Model, grouper_class
+from storyreel.training import Recipe
+
+
+def cross_validated(
+    examples: Sequence[Example], recipe: Recipe, folds: int, progress: Progress = silent
+) -> HeldOut:
+    """Seeded folds of whole recordings. As many folds as examples is leave-one-out."""
+    if not 2 <= folds <= len(examples):
+        raise StoryreelError(
+            f"{len(examples)} recordings cannot be split into {folds} folds: "
+            "there must be at least 2 folds, and a recording for each"
+        )
+    fold_of = [index % folds for index in range(len(examples))]
+    Random(0).shuffle(fold_of)
+    models = []
+    for fold in range(folds):
+        progress("Training", fold / folds)
+        models.append(
+            recipe.fit([example for example, at in zip(examples, fold_of, strict=True) if at != fold])
+        )
+    return [(models[fold], example) for example, fold in zip(examples, fold_of, strict=True)]
+
+
+def under_model(
+    examples: Sequence[Example], model: Model, grouping: str | None = None, windows: str | None = None
+) -> HeldOut:
+    """A fitted model for all. As in `cut`, another grouping than its own learns from each recording alone."""
+    domain = examples[0].timeline.domain
+    if model.domain.name not in (domain.name, domain.maps_to):
+        raise StoryreelError(f"the model is for {model.domain.name}, and these recordings are {domain.name}")
+    model = replace(model, windows=windows or model.windows)
+    if grouping in (None, model.grouper.name):
+        return [(model, example) for example in examples]
+    grouper = grouper_class(grouping, model.domain)
+    return [
+        (
+            replace(model, grouper=grouper().fit([Example(model.in_own_classes(example.timeline), ())])),
+            example,
+        )
+        for example in examples
+    ]
+
+
+def refuse_shared(training: Sequence[Example], examples: Sequence[Example]) -> None:
+    """Testing on what was trained on flatters a method, whatever the two copies are called."""
+    seen = {(example.timeline.events, example.cut) for example in training}
+    for example in examples:
+        if (example.timeline.events, example.cut) in seen:
+            raise StoryreelError(
+                f"{example.timeline.name} is in the training folder too; "
+                "take it out of one, or use --folds within a single folder"
+            )

@@ -1,0 +1,120 @@
+"""Chapter 6: plotlines, length error, weights against a biased training set, utility and coherence."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import compress
+from statistics import fmean
+
+from storyreel.api.event_story import PERSONALISATIONS, Angle
+from storyreel.core.profile import Profile
+from storyreel.core.time import Span, total_seconds
+from storyreel.core.timeline import Example
+from storyreel.evaluation.cuts import Comparison, Conditions
+from storyreel.evaluation.thesis.bench import THESIS_WINDOWS, Bench, mean, paired, percent, section
+from storyreel.ranking.shown import shown
+from storyreel.training import Recipe
+
+BY_GROUP, BY_EVENT = Recipe("markov"), Recipe("markov", "single")
+PLOTLINES = {"controversy": (2.72, 2.15, 7.73), "skill": (9.1, 12.5, 13.1)}
+LENGTH_ERROR = {60: 50, 120: None, 300: 7.7, 600: None}
+
+
+def sections(bench: Bench, profiles: Sequence[Profile]) -> Iterator[str]:
+    if bench.test[0].timeline.domain.plotlines:
+        yield _plotlines(bench)
+    yield _length_error(bench)
+    named = [replace(profile, name=profile.name or f"Viewer {at}") for at, profile in enumerate(profiles, 1)]
+    if named:
+        yield _weights_against_bias(bench, named)
+    yield _coherence(bench, named)
+
+
+def _plotlines(bench: Bench) -> str:
+    domain = bench.test[0].timeline.domain
+    model = replace(bench.model(BY_GROUP), windows=THESIS_WINDOWS)
+
+    def cuts(plotline: str | None) -> list[Sequence[Span]]:
+        conditions = Conditions(fill=True, angle=Angle(plotline))
+        return [
+            Comparison(model, example, conditions).cut(total_seconds(example.cut)) for example in bench.test
+        ]
+
+    def count(example: Example, cut: Sequence[Span], branch: str) -> int:
+        events = example.timeline.events
+        return sum(domain.is_a(event.type, branch) for event in compress(events, shown(events, cut)))
+
+    editors, neutral, rows = [example.cut for example in bench.test], cuts(None), []
+    for name, branch in domain.plotlines.items():
+        counts = [
+            fmean(count(example, cut, branch) for example, cut in zip(bench.test, made, strict=True))
+            for made in (editors, neutral, cuts(name))
+        ]
+        theirs = [f" ({published})" for published in PLOTLINES.get(name, ())] or [""] * len(counts)
+        rows.append([name, *(f"{ours:.2f}{note}" for ours, note in zip(counts, theirs, strict=True))])
+    return section(
+        "Section 6.2: a plotline's events in a summary", ["", "Editors", "Neutral", "Biased"], rows
+    )
+
+
+def _length_error(bench: Bench) -> str:
+    rows = [
+        [
+            f"{length} s",
+            *(
+                percent(
+                    mean(bench.by_thesis_rules(bench.model(recipe), Conditions(length)), "length_error"),
+                    theirs,
+                )
+                for recipe, theirs in ((BY_GROUP, published), (BY_EVENT, None))
+            ),
+        ]
+        for length, published in LENGTH_ERROR.items()
+    ]
+    return section("Section 6.4: length error", ["Length", "By group", "By event"], rows)
+
+
+def _weights_against_bias(bench: Bench, profiles: Sequence[Profile]) -> str:
+    """For the Favourite Clubs set, each viewer supports the team that the test recordings have most often."""
+    appearances = Counter(team for example in bench.test for team in example.timeline.teams)
+    clubs = [club for club, _ in appearances.most_common(1)]
+    rows = []
+    for profile in profiles:
+        viewers = {f"{profile.name}, no club": (replace(profile, team=None, other_teams=()), bench)}
+        for club in clubs:
+            playing = replace(
+                bench, test=[example for example in bench.test if club in example.timeline.teams]
+            )
+            viewers[f"{profile.name}, for {club}"] = replace(profile, team=club, other_teams=()), playing
+        for name, (viewer, where) in viewers.items():
+            for length in dict.fromkeys((None, profile.length)):
+                model, conditions = bench.model(BY_GROUP), Conditions(length, profile=viewer)
+                neutral = where.by_thesis_rules(model, replace(conditions, personal=False))
+                weights, bias = (
+                    where.by_thesis_rules(model, replace(conditions, angle=Angle(personalise=how)))
+                    for how in PERSONALISATIONS
+                )
+                utilities = [f"{mean(scores, 'utility'):.1f}" for scores in (neutral, weights, bias)]
+                asked = f"{length:g} s" if length else "editor's"
+                rows.append([name, str(len(where.test)), asked, *utilities, paired(bias, weights, "utility")])
+    headings = ["Viewer", "Recordings", "Length", "Neutral", "Weights", "Bias", "Bias less weights"]
+    return section("Sections 6.5 and 6.6: utility", headings, rows)
+
+
+def _coherence(bench: Bench, profiles: Sequence[Profile]) -> str:
+    model = bench.model(BY_GROUP)
+    editors = [Comparison(model, example, Conditions()).scores_of(example.cut, 1.0) for example in bench.test]
+    by_cbr = [mean(bench.scores(Recipe("cbr", grouping)), "coherence") for grouping in (None, "single")]
+    rows = [
+        ["Editors", f"{mean(editors, 'coherence'):.3f}", ""],
+        ["CBR", f"{by_cbr[0]:.3f} (0.14)", f"{by_cbr[1]:.3f} (0.11)"],
+    ]
+    variants = {"Markov, neutral": Conditions()} | {
+        f"{profile.name}, {how}": Conditions(profile=profile, angle=Angle(personalise=how))
+        for profile in profiles
+        for how in PERSONALISATIONS
+    }
+    for name, conditions in variants.items():
+        scored = [bench.by_thesis_rules(bench.model(recipe), conditions) for recipe in (BY_GROUP, BY_EVENT)]
+        rows.append([name, *(f"{mean(scores, 'coherence'):.3f}" for scores in scored)])
+    return section("Section 6.7: coherence", ["", "By group", "By event"], rows)
