@@ -40,3 +40,10 @@ def test_without_periods_times_are_video_times(read):
 def test_bad_cuts_name_the_cause(read, text, cause):
     with pytest.raises(StoryreelError, match=cause):
         read(text)
+
+
+def test_an_exported_table_says_where_each_range_was_filmed(read):
+    heading = "period,start,end,video,video_start,video_end\n"
+    assert read(heading + "2,5,9,'=cup.mp4,3605,3609\n").filmed == (("=cup.mp4", 3605, 3609),)
+    with pytest.raises(StoryreelError, match="change both pairs"):
+        read(heading + "2,5,19,cup.mp4,3605,3609\n")

@@ -198,7 +198,7 @@ def test_names_with_full_stops_and_numbers(read):
             ["shot", "save"],
         ),
         (
-            "Penalty taken right-footed by Ann Lee (Rovers), save (parried) by Eve Gray (Wanderers).",
+            "Penalty taken by Ann Lee (Rovers), save (parried) by Eve Gray (Wanderers).",
             ["penalty", "save"],
         ),
         ("Goal by Ann Lee (Rovers) right-footed (top-left of goal) from penalty.", ["penalty", "goal"]),

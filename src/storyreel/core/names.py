@@ -38,9 +38,13 @@ _SPELLED_UMLAUT = re.compile(r"(?<=[aou])e")
 @lru_cache(maxsize=65536)
 def words(text: str) -> tuple[str, ...]:
     """Lower-case words without accents or punctuation."""
-    letters = unicodedata.normalize("NFKD", text.casefold().translate(_UNDECOMPOSED))
-    plain = "".join(letter for letter in letters if not unicodedata.combining(letter) and letter not in "'’")
-    return tuple(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", plain)))
+    plain = text.casefold().replace("'", "").replace("’", "")
+    if not plain.isascii():
+        letters = unicodedata.normalize("NFKD", plain.translate(_UNDECOMPOSED))
+        plain = unicodedata.normalize(
+            "NFC", "".join(one for one in letters if not unicodedata.combining(one))
+        )
+    return tuple(re.findall(r"[^\W_]+", plain))
 
 
 def snake_case(label: str) -> str:

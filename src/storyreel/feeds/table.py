@@ -16,6 +16,7 @@ from storyreel.files import read_text
 SEPARATORS = ",;\t|"
 MOST_TITLE_ROWS = 50
 _HEAD_CHARACTERS = 65536
+_LONGEST_HEADING = 100
 _MARKED_NUMBER = re.compile(r"-?(\d*)([.,])(\d+)")
 
 T = TypeVar("T")
@@ -110,14 +111,16 @@ def find_table(
     path: Path, text: str, fits: Callable[[Sequence[str]], bool], aliases: Mapping[str, str] | None = None
 ) -> Table | None:
     """The table in `text` under the first row of headings that `fits`, whatever its separator."""
-    found = []
+    table = None
     for separator in SEPARATORS:
         for line, values in _first_rows(text, separator):
+            if table and line > table.header_line:
+                break
             columns = _columns(values, aliases or {})
             if any(columns) and fits(columns):
-                found.append(Table(path, columns, text, separator, line))
+                if not table or line < table.header_line or len(columns) > len(table.columns):
+                    table = Table(path, columns, text, separator, line)
                 break
-    table = min(found, key=lambda table: (table.header_line, -len(table.columns)), default=None)
     if table and (twice := [name for name in table.columns if name and table.columns.count(name) > 1]):
         raise StoryreelError(f"{path}, line {table.header_line}: two columns are {twice[0]!r}; rename one")
     return table
@@ -156,7 +159,7 @@ def _first_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 def _columns(headings: list[str], aliases: Mapping[str, str]) -> tuple[str, ...]:
     """An alias gives way to a column that has our own name."""
-    names = [snake_case(heading) for heading in headings]
+    names = [snake_case(heading[:_LONGEST_HEADING]) for heading in headings]
     while names and not names[-1]:
         names.pop()
     for index, name in enumerate(names):

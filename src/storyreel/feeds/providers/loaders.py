@@ -59,7 +59,9 @@ def _statsbomb(events: File, lineup: File) -> Loaded:
     nicknames = {
         str(one["player_id"]): one.get("player_nickname") for team in squads for one in team["lineup"]
     }
-    return _translated(statsbomb.load(events.checked(), lineup.checked()), _correct_statsbomb, nicknames)
+    # In its own coordinates: kloppy spends a third of its time on converting them.
+    dataset = statsbomb.load(events.checked(), lineup.checked(), coordinates="statsbomb")
+    return _translated(dataset, _correct_statsbomb, nicknames)
 
 
 def _correct_statsbomb(action: Action, raw: Any, translator: Translator) -> None:

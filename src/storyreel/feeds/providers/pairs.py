@@ -33,27 +33,27 @@ STATSBOMB = Provider(
     "StatsBomb",
     events=r'"possession_team"\s*:',
     lineup=r'"team_name"\s*:',
-    teams=r'"team_id"\s*:\s*(\d+)|"team"\s*:\s*\{[^{}]*?"id"\s*:\s*(\d+)',
+    teams=r'"team_id"\s*:\s*(\d+)|"team"\s*:\s*\{[^{}]{0,999}?"id"\s*:\s*(\d+)',
 )
 OPTA = Provider(
     "Opta",
     events=r"<Games\b",
     lineup=r"<SoccerFeed\b",
     files=("F24 event", "F7 line-up"),
-    teams=r'(?:home|away)_team_id="(\d+)"|<TeamData\b[^<>]*?TeamRef="t(\d+)"',
-    match=r'<Game\b[^<>]*?\sid="(\d+)"|<SoccerDocument\b[^<>]*?uID="f(\d+)"',
+    teams=r'(?:home|away)_team_id="(\d+)"|<TeamData\b[^<>]{0,999}?TeamRef="t(\d+)"',
+    match=r'<Game\b[^<>]{0,999}?\sid="(\d+)"|<SoccerDocument\b[^<>]{0,999}?uID="f(\d+)"',
 )
 STATS_PERFORM = Provider(
     "Stats Perform",
-    events=r'"contestantId"\s*:[^{}\[\]]*?"timeStamp"\s*:|<event\b[^<>]*?contestantId=',
+    events=r'"contestantId"\s*:[^{}\[\]]{0,999}?"timeStamp"\s*:|<event\b[^<>]{0,999}?contestantId=',
     lineup=r'"matchInfo"\s*:|<matchInfo\b',
     files=("MA3 event", "MA1 line-up"),
-    teams=r'"contestant"\s*:\s*\[\s*\{[^{}]*?"id"\s*:\s*"(\w+)"|<contestant\b[^<>]*?\sid="(\w+)"',
-    match=r'"matchInfo"\s*:\s*\{\s*"id"\s*:\s*"(\w+)"|<matchInfo\b[^<>]*?\sid="(\w+)"',
+    teams=r'"contestant"\s*:\s*\[\s*\{[^{}]{0,999}?"id"\s*:\s*"(\w+)"|<contestant\b[^<>]{0,999}?\sid="(\w+)"',
+    match=r'"matchInfo"\s*:\s*\{\s*"id"\s*:\s*"(\w+)"|<matchInfo\b[^<>]{0,999}?\sid="(\w+)"',
 )
 SPORTEC = Provider(
     "Sportec",
-    events=r"<Event\b[^<>]*?EventTime=",
+    events=r"<Event\b[^<>]{0,999}?EventTime=",
     lineup=r"<MatchInformation\b",
     files=("event", "match information"),
     teams=r'"(DFL-CLU-\w+)"',

@@ -44,6 +44,7 @@ class Translator:
         """`known_as` gives, by id, the names that fans use."""
         self.teams = dataset.metadata.teams
         self.orientation = dataset.metadata.orientation.name
+        self.pitch = dataset.metadata.pitch_dimensions
         self.players = {
             str(player.player_id): _display_name(player, known_as)
             for team in self.teams
@@ -108,11 +109,16 @@ class Translator:
     def _spot(self, event: Any, point: Any) -> Spot | None:
         if point is None or point.x is None or point.y is None or not math.isfinite(point.x + point.y):
             return None
+        along, across = self.pitch.x_dim, self.pitch.y_dim
+        x, y = (
+            (point.x - along.min) / (along.max - along.min),
+            (point.y - across.min) / (across.max - across.min),
+        )
         if self.orientation in ("HOME_AWAY", "AWAY_HOME"):
             home_attacks_right = (self.orientation == "HOME_AWAY") == (event.period.id % 2 == 1)
             if (event.team == self.teams[0]) != home_attacks_right:
-                return 1 - point.x, 1 - point.y
-        return point.x, point.y
+                return 1 - x, 1 - y
+        return x, y
 
 
 def _shot(action: Action, event: Any, result: str, marks: set[str]) -> None:
