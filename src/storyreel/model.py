@@ -56,14 +56,19 @@ class Model:
     chain: Chain
 
     def episodes(self, timeline: Timeline, length: float) -> list[Episode]:
+        if timeline.domain.name == self.domain.name:
+            return self.ranker.rank(
+                timeline, episodes_of(timeline, self.grouper.group(timeline), self.windows), length
+            )
+        # A borrowed model lends only its priorities: a domain knows its own causes and windows best.
         seen = self.in_own_classes(timeline)
-        ranked = self.ranker.rank(seen, episodes_of(seen, self.grouper.group(seen), self.windows), length)
-        if seen is timeline:
-            return ranked
-        original = dict(zip(seen.events, timeline.events, strict=True))
-        return [
-            replace(episode, events=tuple(original[event] for event in episode.events)) for episode in ranked
+        own = episodes_of(timeline, grouper_class(None, timeline.domain)().group(timeline), self.windows)
+        lent = [
+            replace(episode, events=tuple(seen.events[event.id or 0] for event in episode.events))
+            for episode in own
         ]
+        ranked = self.ranker.rank(seen, lent, length)
+        return [episode.scaled(other.priority) for episode, other in zip(own, ranked, strict=True)]
 
     def in_own_classes(self, timeline: Timeline) -> Timeline:
         """The timeline as this model's domain would name its events."""

@@ -185,7 +185,9 @@ class EventStory(Story):
             selection.spans, episodes_by_clip(selection, offer.menu.episodes, offer.weights), strict=True
         ):
             shown = self.timeline.within(span)
-            clips.append(Clip(*span, reason=reason(self.timeline, shown, episodes, taste), events=shown))
+            clips.append(
+                Clip(*span, reason=reason(self.timeline, span, shown, episodes, taste), events=shown)
+            )
         return clips
 
     def _appraise(self, plan: Plan, profile: Profile) -> Plan:

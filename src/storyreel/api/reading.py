@@ -46,7 +46,9 @@ def read_ranked(
     if mapping:
         from storyreel.ranking.mapping import with_mapping
 
-        timeline = replace(timeline, domain=with_mapping(timeline.domain, read_toml(Path(mapping))))
+        timeline = replace(
+            timeline, domain=with_mapping(timeline.domain, read_toml(Path(mapping)), Path(mapping))
+        )
     if results:
         from storyreel.feeds.league import with_background
 

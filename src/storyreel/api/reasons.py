@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from storyreel.core.episode import Episode
 from storyreel.core.event import Event
+from storyreel.core.time import Span
 from storyreel.core.timeline import Timeline
 from storyreel.core.wording import class_name, describe
 from storyreel.ranking.windows import key_event
@@ -12,7 +13,9 @@ from storyreel.taste.weights import Taste
 LONGEST_QUOTE = 90
 
 
-def reason(timeline: Timeline, shown: Sequence[Event], episodes: Sequence[Episode], taste: Taste) -> str:
+def reason(
+    timeline: Timeline, span: Span, shown: Sequence[Event], episodes: Sequence[Episode], taste: Taste
+) -> str:
     """`episodes` are those that put the clip in the reel, the one that matters most first."""
     domain = timeline.domain
     needed = [event for event in shown if domain.tier(event.type)]
@@ -27,6 +30,8 @@ def reason(timeline: Timeline, shown: Sequence[Event], episodes: Sequence[Episod
         why = next((why for event in own if (why := taste.why(event))), "")
         return f"{episode.reason}, {why}" if why else episode.reason
     point = episode.point or key_event(domain, episode.events)
+    if point not in shown and (span.period, span.start) > (point.period, point.time):
+        return f"After the {class_name(point.type)} at {point.clock}"
     if point not in shown:
         cause = describe(key_event(domain, own or shown)) if shown else "The play"
         return f"{cause}, which leads to the {class_name(point.type)} at {point.clock}"

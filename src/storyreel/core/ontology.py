@@ -50,6 +50,8 @@ class Domain:
     negative: tuple[str, ...] = ()
     chances: tuple[str, ...] = ()
     """Classes that a crowd's noise can place and lift."""
+    lifts: dict[str, float] = field(default_factory=dict)
+    """Factors on the odds of a class or class/variant being kept, used where a model never saw it."""
     plotlines: dict[str, str] = field(default_factory=dict)
     """A plotline's name, and the branch of classes that it dwells on."""
     spoken: bool = False

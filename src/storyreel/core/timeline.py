@@ -8,7 +8,7 @@ from datetime import date
 from functools import cached_property
 from typing import Any, Self
 
-from storyreel.core.event import COMMENTARY, Event
+from storyreel.core.event import COMMENTARY, MINUTE, Event
 from storyreel.core.ontology import Domain
 from storyreel.core.time import Span, format_seconds
 
@@ -66,6 +66,16 @@ class Timeline:
             bisect_left(keys, (span.period, span.start)) : bisect_right(keys, (span.period, span.end))
         ]
         return tuple(sorted(shown, key=lambda event: event.id or 0))
+
+    def to_the_minute(self) -> Self:
+        """As a ticker would have timed it."""
+
+        def rounded(rows: Sequence[Event]) -> tuple[Event, ...]:
+            return tuple(
+                replace(row, time=row.time // MINUTE * MINUTE, precision=MINUTE, end=None) for row in rows
+            )
+
+        return replace(self, events=rounded(self.events), commentary=rounded(self.commentary))
 
     def tally(self, shoot_out: bool = False) -> dict[str, int]:
         """The final score by team, or that of the shoot-out."""

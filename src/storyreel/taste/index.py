@@ -1,5 +1,6 @@
 """Finding a timeline's events by class, team, person or words. Answers are kept, since viewers repeat them."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
@@ -14,7 +15,7 @@ Mask = NDArray[np.bool_]
 SECOND_PERSON = ("on", "off")
 """Details that name another person in the event."""
 _FILLER = frozenset({"a", "an", "the", "of", "by", "in", "on", "to", "and", "with", "for", "about", "from"})
-_ENDINGS = ("ing", "ies", "es", "ed", "s", "e", "y")
+_ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ings?|ed|[ey]?s|e|y)$")
 
 
 class EventIndex:
@@ -101,6 +102,4 @@ def _plain(name: str) -> str:
 @lru_cache(maxsize=65536)
 def _stem(word: str) -> str:
     """Enough of an English word for "batteries" to find "battery"."""
-    return next(
-        (word[: -len(end)] for end in _ENDINGS if word.endswith(end) and len(word) - len(end) > 2), word
-    )
+    return _ENDING.sub("", word)

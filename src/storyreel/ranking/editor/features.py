@@ -1,0 +1,130 @@
+"""The two tables that the editor method learns from: a row per event, and a row per second."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from storyreel.core.event import COMMENTARY
+from storyreel.ranking.editor.log import (
+    PERIOD_STRIDE,
+    VAGUE,
+    Classes,
+    Floats,
+    Log,
+    at_index,
+    axis,
+    neighbours,
+    sum_between,
+)
+from storyreel.ranking.editor.wording import LAG, Wording, lines_of
+
+FEATURE_FAMILIES = ("neighbours", "state", "words", "background")
+REACH_BEFORE, REACH_AFTER = 30, 70
+ABSENT = -1.0
+
+
+class Said:
+    """A recording's lines of text on the time axis, with how promising each sounds."""
+
+    def __init__(self, log: Log, wording: Wording) -> None:
+        lines = lines_of(log.timeline) if wording.weights else []
+        scores = wording.scores(lines)
+        self.own = {line: score for line, score in zip(lines, scores, strict=True) if line.type != COMMENTARY}
+        commentary = [index for index, line in enumerate(lines) if line.type == COMMENTARY]
+        self.at = np.array([axis(lines[index].period, lines[index].middle) for index in commentary])
+        self.scores = scores[commentary]
+
+
+def event_rows(log: Log, said: Said, classes: Classes, without: Collection[str]) -> Floats:
+    families = {
+        "neighbours": lambda: _neighbours(log, classes),
+        "state": lambda: _state(log),
+        "words": lambda: _words(log, said),
+        "background": lambda: _background(log),
+    }
+    columns = [column for name, make in families.items() if name not in without for column in make()]
+    return np.column_stack([log.rate, log.precision > VAGUE, *_position(log, log.at), *columns])
+
+
+def seconds_near(log: Log) -> Floats:
+    """The middle of every second near an event whose time is known well."""
+    starts = np.unique(np.floor(log.at[log.precision <= VAGUE]))
+    return np.unique(starts[:, None] + np.arange(-REACH_BEFORE, REACH_AFTER)) + 0.5
+
+
+def second_rows(log: Log, said: Said, keep: Floats, seconds: Floats) -> Floats:
+    """`keep` is how likely each event is to be kept."""
+    timed = log.precision <= VAGUE
+    at, rate, keep = log.at[timed], log.rate[timed], keep[timed]
+    columns = _position(log, seconds)
+    for step in (-2, -1, 1, 2):
+        columns += neighbours(at, seconds, step, keep, rate)
+    for marked in (keep > 0.1, keep > 0.3, log.scores[timed]):
+        for step in (-1, 1):
+            columns += neighbours(at[marked], seconds, step, keep[marked])
+    for start, end in ((-30, -12), (-12, -6), (-6, -3), (-3, 0), (0, 3), (3, 6), (6, 10), (10, 18), (-4, 6)):
+        columns.append(sum_between(at, keep, seconds + start, seconds + end))
+    for step in (1, 2):
+        columns += neighbours(said.at, seconds, step, said.scores)
+    columns.append(np.full(len(seconds), len(said.at) > 0))
+    return np.column_stack(columns)
+
+
+def _position(log: Log, moments: Floats) -> list[Floats]:
+    periods = np.round(moments / PERIOD_STRIDE)
+    last = log.at[np.searchsorted(log.periods, periods, side="right") - 1]
+    return [periods, moments - periods * PERIOD_STRIDE, np.minimum(last - moments, 600.0)]
+
+
+def _neighbours(log: Log, classes: Classes) -> list[Floats]:
+    own = np.arange(len(log.at))
+    columns = [
+        column for step in (-2, -1, 1, 2, 3) for column in at_index(log.at, log.at, own + step, log.rate)
+    ]
+    for name in classes.tracked:
+        marked = np.flatnonzero(log.types == name)
+        for index in (np.searchsorted(marked, own) - 1, np.searchsorted(marked, own, side="right")):
+            columns += at_index(log.at[marked], log.at, index)
+    for start, end in ((-4, 4), (-15, 0), (0, 15), (-60, 60)):
+        columns.append(sum_between(log.at, log.rate, log.at + start, log.at + end))
+    return columns
+
+
+def _state(log: Log) -> list[Floats]:
+    """The score as the event's own side saw it, how the match ended, and how many chances compete."""
+    sign = np.select([log.side == 0, log.side == 1], [1.0, -1.0])
+    swings = sign * log.scores
+    lead = np.cumsum(swings) - swings
+    whole = [log.scores.sum(), abs(swings.sum()), log.rate[log.chances].sum()]
+    chances_ahead = (sign * log.chances).sum() / max(log.chances.sum(), 1)
+    return [
+        sign,
+        lead * sign,
+        np.abs(lead),
+        swings.sum() * sign,
+        chances_ahead * sign,
+        log.scores.sum() - np.cumsum(log.scores),
+        *(np.full(len(sign), figure) for figure in whole),
+    ]
+
+
+def _words(log: Log, said: Said) -> list[Floats]:
+    """The most promising line that may be about the event, and the next line typed."""
+    best = np.full(len(log.at), ABSENT)
+    if len(said.at):
+        first = np.searchsorted(said.at, log.at - log.precision / 2 - 2)
+        last = np.searchsorted(said.at, log.at + log.precision / 2 + LAG)
+        for offset in range(4):
+            line = first + offset
+            best = np.maximum(
+                best, np.where(line < last, said.scores[np.minimum(line, len(said.at) - 1)], ABSENT)
+            )
+    best = np.array([said.own.get(event, near) for event, near in zip(log.events, best, strict=True)])
+    return [best, *neighbours(said.at, log.at - 2, 1, said.scores)]
+
+
+def _background(log: Log) -> list[Floats]:
+    importance, teams = log.timeline.importance, log.timeline.teams
+    opponents = dict(zip(teams, reversed(teams), strict=True)) if len(teams) == 2 else {}
+    named = ((event.team, opponents.get(event.team or ""), event.player) for event in log.events)
+    return list(np.array([[importance.get(name or "", ABSENT) for name in names] for names in named]).T)

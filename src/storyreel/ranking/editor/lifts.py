@@ -1,0 +1,27 @@
+"""Evidence that the training data did not hold, as factors on an event's odds of being kept."""
+
+import numpy as np
+
+from storyreel.core.event import Event
+from storyreel.core.ontology import Domain
+from storyreel.ranking.editor.log import Classes, Floats, Log, kind_of
+
+USUAL_THREAT = 0.08
+LOUDEST_LIFT = 6.0
+
+
+def lifted(keep: Floats, log: Log, classes: Classes) -> Floats:
+    factors = np.array([_factor(event, log.timeline.domain, classes) for event in log.events])
+    confidence = np.array([event.confidence for event in log.events])
+    return confidence * keep * factors / (1 + keep * (factors - 1))
+
+
+def _factor(event: Event, domain: Domain, classes: Classes) -> float:
+    factor = 1.0
+    if kind_of(event) not in classes.rates:
+        factor *= domain.lifts.get(kind_of(event), 1.0)
+    if (threat := event.number("threat")) is not None and domain.is_a(event.type, *domain.chances):
+        factor *= min(max(threat / USUAL_THREAT, 0.25), 6.0)
+    if (crowd := event.number("crowd")) is not None:
+        factor *= LOUDEST_LIFT ** min(max(crowd, 0.0), 1.0)
+    return factor
