@@ -1,0 +1,1 @@
+"""What a bare video shows: sampling its frames, embedding them, and judging each stretch."""
