@@ -46,19 +46,24 @@ class Learner:
                 strengths.append(strength)
 
     def weights(self, verdicts: Sequence[Verdict]) -> Floats:
-        verdicts = [given for given in verdicts if given.traits][-REMEMBERED:]
-        if not verdicts or not self._episodes:
-            return np.ones(len(self._episodes))
-        names = sorted({name for given in verdicts for name in given.traits})
-        ours = np.zeros((len(self._episodes), len(names)))
-        for column, name in enumerate(names):
+        scores = np.zeros(len(self._episodes))
+        for name, liking in self.likings(verdicts).items():
             rows, strengths = self._cells.get(name, ([], []))
-            ours[rows, column] = strengths
-        usual = self._shares @ ours
-        judged = np.array([_row(given.traits, names) for given in verdicts])
-        liking = _fit(judged, np.array([given.kept for given in verdicts]), usual)
+            scores[rows] += liking * np.array(strengths)
         limit = np.log(LARGEST_FACTOR)
-        return np.exp(np.clip((ours - usual) @ liking, -limit, limit))
+        return np.exp(np.clip(scores - self._shares @ scores, -limit, limit))
+
+    def likings(self, verdicts: Sequence[Verdict]) -> dict[str, float]:
+        """What each trait that the verdicts name adds to a moment's appeal."""
+        verdicts = [given for given in verdicts if given.traits][-REMEMBERED:]
+        if not verdicts:
+            return {}
+        names = sorted({name for given in verdicts for name in given.traits})
+        cells = (self._cells.get(name, ([], [])) for name in names)
+        usual = np.array([self._shares[rows] @ strengths for rows, strengths in cells])
+        judged = np.array([_row(given.traits, names) for given in verdicts])
+        fitted = _fit(judged, np.array([given.kept for given in verdicts]), usual)
+        return dict(zip(names, fitted.tolist(), strict=True))
 
     @cached_property
     def _shares(self) -> Floats:

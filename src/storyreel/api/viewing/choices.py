@@ -1,0 +1,80 @@
+"""What a viewer can choose from in one recording, and what keeps and drops have taught, in words."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from storyreel.api.story import Offer, Story
+from storyreel.core.profile import Profile
+from storyreel.core.timeline import Timeline
+from storyreel.core.wording import class_name
+from storyreel.taste.feedback import Learner
+
+MOST_CHOICES = 60
+NAMED_LESSONS, CLEAR_LESSON = 3, 0.15
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Values for the profile's fields, the most prominent first."""
+
+    teams: list[str] = field(default_factory=list)
+    players: list[str] = field(default_factory=list)
+    events: list[str] = field(default_factory=list)
+    themes: list[str] = field(default_factory=list)
+    """Phrases for `prefer`: a meeting's topics, or what a bare video shows."""
+    plotlines: dict[str, str] = field(default_factory=dict)
+    """Each with the branch of classes, for `events`, that it dwells on."""
+
+
+def choices(story: Story, timeline: Timeline | None) -> Choices:
+    if not timeline:
+        return Choices(themes=list(getattr(story, "scenes").themes))  # noqa: B009
+    domain = timeline.domain
+    episodes = story.offer(Profile(), story.default_length).menu.episodes
+    worth: Counter[str] = Counter()
+    people: Counter[str] = Counter()
+    for episode in episodes:
+        value = max((window.value for window in episode.windows), default=0.0)
+        for event in episode.events:
+            worth[event.type] = max(worth[event.type], round(1000 * value / len(episode.events)))
+            people[event.player or ""] += round(1000 * value / len(episode.events))
+    types = {event.type for event in timeline.events}
+    return Choices(
+        teams=list(timeline.teams),
+        players=_first(name for name, _ in people.most_common()),
+        events=_first(
+            sorted(
+                types, key=lambda name: (-domain.tier(name), name not in domain.chances, -worth[name], name)
+            )
+        ),
+        themes=_first(event.details.get("topic", "") for event in timeline.events),
+        plotlines=domain.plotlines,
+    )
+
+
+def lessons(story: Story, offer: Offer, profile: Profile) -> tuple[list[str], list[str]]:
+    """The traits that the viewer's verdicts have lifted most, and those that they have lowered most."""
+    if not profile.feedback:
+        return [], []
+    learner: Learner = getattr(story, "learner")(offer.menu)  # noqa: B009
+    likings = {
+        _in_words(trait): liking
+        for trait, liking in sorted(learner.likings(profile.feedback).items(), key=lambda item: abs(item[1]))
+        if not trait.startswith(("branch:", "score:"))
+    }
+    ranked = sorted(likings, key=likings.__getitem__)
+    return (
+        [name for name in ranked[::-1][:NAMED_LESSONS] if likings[name] > CLEAR_LESSON],
+        [name for name in ranked[:NAMED_LESSONS] if likings[name] < -CLEAR_LESSON],
+    )
+
+
+def _in_words(trait: str) -> str:
+    kind, _, name = trait.partition(":")
+    name = class_name(name).replace("/", " ")
+    return name.title() if kind in ("team", "person") else name
+
+
+def _first(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, names)))[:MOST_CHOICES]

@@ -1,0 +1,218 @@
+"""One open project: its story, analysed once, and the cut that follows each of the viewer's changes."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from threading import Lock
+from typing import Any, Literal
+
+from storyreel.api.cutting import analyse
+from storyreel.api.story import Story
+from storyreel.api.viewing.folder import EXPORTS, Folder, safe_name
+from storyreel.api.viewing.marks import Draft, Mark, overlaps, revised
+from storyreel.api.viewing.projects import Project, Projects
+from storyreel.api.viewing.viewers import Viewers
+from storyreel.core.errors import StoryreelError
+from storyreel.core.ontology import SHORTEST_CLIP
+from storyreel.core.plan import Clip, Plan
+from storyreel.core.profile import Profile
+from storyreel.core.progress import Progress, silent
+from storyreel.core.time import Span, intersect, subtract
+from storyreel.core.timeline import Timeline
+from storyreel.exports import FORMATS
+from storyreel.taste.feedback import verdict
+
+
+@dataclass(frozen=True)
+class Cut:
+    viewer: str
+    profile: Profile
+    draft: Draft
+    plan: Plan
+    problem: str = ""
+    """Why the plan has no clips."""
+
+    @property
+    def digest(self) -> str:
+        """Names these very clips, so that an export can be held to what was previewed."""
+        return hashlib.sha256(repr([clip.span for clip in self.plan.clips]).encode()).hexdigest()[:16]
+
+
+class Sitting:
+    """Use it inside `working`. A change that fails, or is cancelled, leaves everything as it was."""
+
+    def __init__(self, folder: Folder, project: Project) -> None:
+        self.folder, self.project, self.viewers = folder, project, Viewers(folder)
+        self._lock = Lock()
+        self._progress: Progress = silent
+        self._analysed: tuple[object, Story] | None = None
+        self._cut: Cut | None = None
+
+    @contextmanager
+    def working(self, progress: Progress) -> Iterator[None]:
+        """One piece of work at a time. A story keeps its callback, so that one relays to whoever is working."""
+        while not self._lock.acquire(timeout=0.2):
+            progress("Waiting for earlier work", 0.0)
+        try:
+            self._progress = progress
+            yield
+        finally:
+            self._lock.release()
+
+    @property
+    def videos(self) -> list[Path]:
+        return [self.folder.file(name) for name in self.project.videos]
+
+    @property
+    def story(self) -> Story:
+        """Analysed again only when a file, a kick-off or the style has changed."""
+        project = self.project
+        files = [self.folder.file(name).stat() for name in project.files]
+        key = (project.kickoff, project.style, [(file.st_size, file.st_mtime_ns) for file in files])
+        if not self._analysed or self._analysed[0] != key:
+            story = analyse(
+                self.videos,
+                self.folder.file(project.feed) if project.feed else None,
+                kickoff=project.kickoff,
+                style=project.style,
+                progress=lambda stage, done: self._progress(stage, done),
+            )
+            self._analysed, self._cut = (key, story), None
+        return self._analysed[1]
+
+    @property
+    def timeline(self) -> Timeline | None:
+        return getattr(self.story, "timeline", None)
+
+    def set_up(self, **settings: Any) -> Cut:
+        """Change `kickoff` or `style`. They are saved once the recording has opened with them."""
+        before, self.project = self.project, replace(self.project, **settings)
+        try:
+            return self.cut()
+        except BaseException:
+            self.project = before
+            raise
+
+    def cut(self, viewer: str | None = None) -> Cut:
+        """The cut as it stands. Saved choices that leave nothing to show still open, so they can be changed."""
+        story, timeline = self.story, self.timeline
+        viewer = viewer or self.project.viewer or f"my-{timeline.domain.name if timeline else 'video'}"
+        viewer = safe_name(viewer)
+        draft, profile = self.project.drafts.get(viewer, Draft()), self.viewers.read(viewer)
+        profile = replace(profile, length=story.length_for(profile, draft.length))
+        if not self._cut or (self._cut.viewer, self._cut.profile, self._cut.draft) != (
+            viewer,
+            profile,
+            draft,
+        ):
+            try:
+                self._stand(Cut(viewer, profile, draft, self._plan(profile, draft)))
+            except StoryreelError as error:
+                self._stand(
+                    Cut(viewer, profile, draft, replace(story.blank, length=profile.length), str(error))
+                )
+        assert self._cut
+        return self._cut
+
+    def switch_viewer(self, name: str) -> Cut:
+        """To a viewer who has a profile, or to a new one of this name."""
+        known = self.viewers.names()
+        viewer = next((stem for stem in known if stem.casefold() == safe_name(name).casefold()), None)
+        if not viewer and safe_name(name) != self.cut().viewer:
+            self.viewers.write(name, Profile(name))
+        return self.cut(viewer or name)
+
+    def change_taste(self, **taste: Any) -> Cut:
+        """Any fields of the profile."""
+        now = self.cut()
+        profile = replace(now.profile, **taste)
+        return self._change(now, profile, replace(now.draft, length=profile.length))
+
+    def mark(self, kind: Literal["keep", "drop", "release"], span: Span) -> Cut:
+        """Keep or drop a clip, or any other moment; or let go of an earlier mark."""
+        now = self.cut()
+        if kind == "release":
+            return self._redraft(now, now.draft.marked(Mark(kind, span, span)))
+        span = self._inside(now, span)
+        clip = self._clip(now, span)
+        mark = Mark(kind, span, span, clip.reason, verdict=verdict(clip, kind == "keep", self.timeline))
+        return self._redraft(now, now.draft.marked(mark))
+
+    def trim(self, span: Span, start: float, end: float) -> Cut:
+        """Move a clip's edges, which also keeps it. That says nothing new about taste."""
+        now = self.cut()
+        new = self._inside(now, Span(span.period, start, end))
+        old = now.draft.kept_at(span) or Mark("keep", span, span, self._clip(now, span).reason)
+        trimmed = tuple(subtract([span, *old.trimmed], [new]))
+        # A reason may name an event that has just been cut off.
+        timeline = self.timeline
+        holds = not timeline or set(timeline.within(span)) <= set(timeline.within(new))
+        mark = Mark("keep", new, span, old.reason if holds else "", trimmed, old.verdict)
+        return self._redraft(now, now.draft.marked(mark))
+
+    def undo(self) -> Cut:
+        now = self.cut()
+        return self._redraft(now, now.draft.undo())
+
+    def redo(self) -> Cut:
+        now = self.cut()
+        return self._redraft(now, now.draft.redo())
+
+    def export(self, suffix: str, digest: str) -> Path:
+        now = self.cut()
+        if suffix not in FORMATS:
+            raise StoryreelError(f"there is no format {suffix!r}: choose one of {' '.join(FORMATS)}")
+        if now.problem or digest != now.digest:
+            raise StoryreelError(
+                now.problem or "the reel has been changed in another window: reload this page"
+            )
+        stem = f"{Path(self.project.files[0]).stem}-{now.profile.name or 'highlights'}"
+        return now.plan.save(self.folder.unused(EXPORTS, stem, suffix), self._progress)
+
+    def _plan(self, profile: Profile, draft: Draft) -> Plan:
+        plan = self.story.plan(profile, keep=draft.keep, drop=draft.drop, snap=False)
+        clips = [
+            replace(clip, reason=mark.reason) if (mark := draft.kept_at(clip.span)) and mark.reason else clip
+            for clip in plan.clips
+        ]
+        return replace(plan, clips=tuple(clips))
+
+    def _redraft(self, now: Cut, draft: Draft) -> Cut:
+        feedback = revised(now.profile.feedback, now.draft, draft)
+        return self._change(now, replace(now.profile, feedback=feedback), draft)
+
+    def _change(self, now: Cut, profile: Profile, draft: Draft) -> Cut:
+        try:
+            cut = Cut(now.viewer, profile, draft, self._plan(profile, draft))
+        except StoryreelError as error:
+            if not now.problem:
+                raise
+            # The way back from an empty reel may take several steps.
+            cut = Cut(now.viewer, profile, draft, now.plan, str(error))
+        self.viewers.write(cut.viewer, profile)
+        return self._stand(cut)
+
+    def _stand(self, cut: Cut) -> Cut:
+        drafts = self.project.drafts | {cut.viewer: cut.draft}
+        project = replace(self.project, viewer=cut.viewer, drafts=drafts, title=cut.plan.title)
+        self.project, self._cut = Projects(self.folder).write(project), cut
+        return cut
+
+    def _inside(self, now: Cut, span: Span) -> Span:
+        bounds = self.story.offer(now.profile, self.story.length_for(now.profile, None)).menu.bounds
+        inside = max(intersect([span], bounds.spans), key=lambda part: part.seconds, default=None)
+        if not inside or inside.seconds < SHORTEST_CLIP - 0.1:
+            raise StoryreelError(f"a clip needs at least {SHORTEST_CLIP:g} seconds of the recording")
+        return inside
+
+    def _clip(self, now: Cut, span: Span) -> Clip:
+        """The clip of the reel at this span, or else the moment that lies there."""
+        shown = next((clip for clip in now.plan.clips if overlaps(clip.span, span)), None)
+        events = self.timeline.within(span) if self.timeline else ()
+        if shown or self.timeline:
+            return Clip(*span, reason=shown.reason if shown else "", events=events)
+        episodes = self.story.offer(now.profile, self.story.length_for(now.profile, None)).menu.episodes
+        there = (episode for episode in episodes if intersect(episode.windows[0].spans, [span]))
+        return Clip(*span, reason=next((episode.reason for episode in there), ""))

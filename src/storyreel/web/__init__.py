@@ -1,0 +1,1 @@
+"""The local web app: routes over `api.viewing`, and the page that calls them."""

@@ -1,0 +1,39 @@
+"""Serving the app on loopback."""
+
+import errno
+import socket
+from pathlib import Path
+
+import uvicorn
+
+from storyreel.core.errors import StoryreelError
+from storyreel.web.app import create_app
+
+HOST, USUAL_PORT = "127.0.0.1", 8765
+
+
+def listen(port: int | None) -> socket.socket:
+    """With no port named, the usual one, or any free one when that is taken."""
+    try:
+        listener = socket.create_server((HOST, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return listen(0)
+        why = "is in use" if error.errno == errno.EADDRINUSE else "is not allowed"
+        raise StoryreelError(f"port {port} {why}: choose another with --port, or leave it out") from None
+    # Without this, every answer waits some 40 ms for the acknowledgement of its own headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def address(listener: socket.socket) -> str:
+    return f"http://{HOST}:{listener.getsockname()[1]}/"
+
+
+def make_server(folder: Path) -> uvicorn.Server:
+    """Start it with `.run([listener])`."""
+    # A paused player holds its connection open, so a shutdown does not wait long for connections.
+    settings = uvicorn.Config(
+        create_app(folder), log_level="warning", proxy_headers=False, ws="none", timeout_graceful_shutdown=1
+    )
+    return uvicorn.Server(settings)

@@ -1,0 +1,69 @@
+// Short messages, dialogs, and the progress of long work.
+
+import { Cancelled } from "./api.js";
+import { fill, h } from "./dom.js";
+import { forPage } from "./format.js";
+import { iconButton } from "./icons.js";
+
+const toastBox = document.getElementById("toast");
+let fading;
+
+/** `action` is an optional `{label, run}`. */
+export function toast(text, action, kind = "news") {
+  const close = () => fill(toastBox);
+  const button = action && h("button.link", { onclick: () => (close(), action.run()) }, action.label);
+  fill(toastBox, h(`.toast.${kind}`, h("span", text), button, iconButton("close", "Dismiss", close)));
+  clearTimeout(fading);
+  fading = setTimeout(close, kind === "news" ? 5000 : 15000);
+}
+
+export function complain(error) {
+  if (!(error instanceof Cancelled)) toast(forPage(error.message), null, "trouble");
+}
+
+/** A modal dialog, which removes itself when it closes. */
+export function dialog(title, content, { closable = true } = {}) {
+  const box = h(
+    "dialog",
+    { "aria-label": title, onclose: () => box.remove() },
+    h("header", h("h2", title), closable && iconButton("close", "Close", () => box.close())),
+    content,
+  );
+  document.body.append(box);
+  box.showModal();
+  return box;
+}
+
+export function progressBar() {
+  const [label, figure, bar] = [h("span"), h("span.quiet"), h("progress", { "aria-label": "Progress" })];
+  let stop;
+  const cancel = () => {
+    button.disabled = true;
+    stop();
+  };
+  const button = h("button", { onclick: cancel }, "Cancel");
+  const update = ({ stage, done, cancel }) => {
+    stop = cancel;
+    label.textContent = button.disabled ? "Stopping" : stage || "Getting ready";
+    figure.textContent = done ? `${Math.floor(100 * done)}%` : "";
+    if (done) bar.value = done;
+    else bar.removeAttribute("value");
+  };
+  return { element: h(".progress", h("p", label, figure), bar, button), update, cancel };
+}
+
+/** Run `task(onProgress)`. A dialog appears only if the work turns out to be long. */
+export async function withProgress(title, task) {
+  const bar = progressBar();
+  let box;
+  try {
+    return await task((progress) => {
+      bar.update(progress);
+      if (box) return;
+      box = dialog(title, bar.element, { closable: false });
+      box.addEventListener("cancel", (event) => (event.preventDefault(), bar.cancel()));
+    });
+  } finally {
+    box?.close();
+  }
+}

@@ -1,0 +1,69 @@
+// Two handles that move a clip's edges. The picture follows the one that moves.
+
+import { clamp, h, percent, setStyle } from "./dom.js";
+import { icon } from "./icons.js";
+
+const [REACH, SHORTEST, STEP] = [15, 3, 0.25];
+
+export function trimmer(session, player, clip, onClose) {
+  const { period } = clip;
+  const bounds = session.recording.periods.find((span) => span.period === period);
+  // Whole steps from the clip's start, so that an edge which is left alone does not move.
+  const least = clip.start - Math.floor(Math.min(REACH, clip.start - bounds.start) / STEP) * STEP;
+  const most = Math.min(clip.end + REACH, bounds.end);
+  const span = { period, start: clip.start, end: clip.end };
+  const [window, length] = [h(".window"), h("strong.figure")];
+
+  function draw() {
+    const share = (seconds) => percent(seconds / (most - least));
+    setStyle(window, { left: share(span.start - least), width: share(span.end - span.start) });
+    length.textContent = `${(span.end - span.start).toFixed(1)} s`;
+  }
+
+  function handle(edge, label, limits) {
+    const oninput = () => {
+      input.value = span[edge] = clamp(Number(input.value), ...limits());
+      player.screen?.pause();
+      player.seek({ period, time: span[edge] - (edge === "end" ? 0.05 : 0) });
+      draw();
+    };
+    const input = h("input", { type: "range", min: least, max: most, step: STEP, "aria-label": label, oninput });
+    input.value = span[edge];
+    return input;
+  }
+
+  function close() {
+    player.range = null;
+    session.removeEventListener("cut", close);
+    if (element.isConnected) onClose();
+  }
+
+  async function save() {
+    if (await session.trim(clip, [span.start, span.end])) player.show(span);
+  }
+
+  const strip = [0, 1, 2, 3, 4, 5, 6, 7].map((step) => session.still({ period, time: least + ((step + 0.5) / 8) * (most - least) }));
+  const element = h(
+    ".trimmer",
+    { onkeydown: ({ key, target }) => (key === "Escape" ? close() : key === "Enter" && target.type === "range" && save()) },
+    h(
+      ".handles",
+      h(".track", h(".strip", strip), window),
+      handle("start", "Start of the clip", () => [least, span.end - SHORTEST]),
+      handle("end", "End of the clip", () => [span.start + SHORTEST, most]),
+    ),
+    h(
+      ".row",
+      player.screen && h("button", { onclick: () => (player.show(span), player.screen.play()) }, icon("play"), "Play"),
+      h("p", length, h("span.quiet", " Drag either end")),
+      h("button", { onclick: close }, "Cancel"),
+      h("button.primary", { onclick: save }, "Save trim"),
+    ),
+  );
+  session.on("cut", close);
+  player.range = span;
+  player.screen?.pause();
+  player.show(span);
+  draw();
+  return element;
+}
