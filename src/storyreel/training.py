@@ -80,7 +80,7 @@ def read_examples(
     """Every pair in the folder and below it, in order of name. `results` and `squads` add background."""
     pairs = training_pairs(Path(folder))
     background = read_background(results, squads)
-    examples = []
+    examples: list[Example] = []
     for done, (feed, cut) in enumerate(pairs):
         progress("Reading", done / len(pairs))
         timeline, table = read_feed(feed, domain), read_cut(cut)

@@ -6,8 +6,9 @@ is a list or a table is JSON text, which keeps its order through editors such as
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import MISSING, fields
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
@@ -49,23 +50,23 @@ def read_owl(path: Path) -> Domain:
     named |= {node for pair in graph.subject_objects(RDFS.subClassOf) for node in pair}
     nodes = [node for node in named if isinstance(node, URIRef) and node not in (OWL.Thing, RDFS.Resource)]
     ontology = min(graph.subjects(RDF.type, OWL.Ontology), key=str, default=TERMS.nothing)
-    data = {"name": snake_case(path.stem), **_annotations(graph, ontology, Domain, path)}
+    data = {"name": snake_case(path.stem), **_annotations(graph, ontology, Domain.__dataclass_fields__, path)}
     check_version(data, Domain.version, "domain", path)
     if not nodes and (ontology, TERMS.name, None) not in graph:
         raise StoryreelError(f"{path}: no classes in it; imports are not followed, so merge them in first")
 
-    names: dict[Node, str] = {node: _name(graph, node) for node in nodes}
+    names: dict[Node, str] = {node: _name(graph, node, path) for node in nodes}
     classes: dict[str, dict[str, Any]] = {}
     for node in sorted(nodes, key=lambda node: (_position(graph, node), names[node], str(node))):
         if names[node] in classes:
             raise StoryreelError(f"{path}: two classes are called {names[node]!r}; rename one")
-        classes[names[node]] = kind = _annotations(graph, node, EventClass, path)
+        classes[names[node]] = kind = _annotations(graph, node, EventClass.__dataclass_fields__, path)
         parents = (names[parent] for parent in graph.objects(node, RDFS.subClassOf) if parent in names)
         kind["parent"] = min((parent for parent in parents if parent != names[node]), default=None)
         kind["aliases"] = _aliases(graph, node, names[node], kind.get("aliases"))
     # A parent that the domain file only mentioned is declared for OWL's sake, and is no class of the domain.
-    for node in graph.subjects(TERMS.implied):
-        classes.pop(names.get(node, ""), None)
+    for implied in graph.subjects(TERMS.implied):
+        classes.pop(names.get(implied, ""), None)
     return validated(Domain, data | {"classes": classes}, path)
 
 
@@ -77,6 +78,8 @@ def _graph(domain: Domain) -> Graph:
 
     def annotate(node: URIRef, values: dict[str, Any]) -> None:
         for key, value in values.items():
+            # Turtle would round a double.
+            value = Decimal(repr(value)) if isinstance(value, float) else value
             plain = not isinstance(value, tuple | dict) and not _NOT_IN_XML.search(str(value))
             graph.add(
                 (node, TERMS[key], Literal(value) if plain else Literal(json.dumps(value), datatype=_JSON))
@@ -138,23 +141,21 @@ def _parse(path: Path) -> Graph:
         ) from None
 
 
-def _annotations(graph: Graph, node: Node, record: type, path: Path) -> dict[str, Any]:
+def _annotations(graph: Graph, node: Node, keys: Iterable[str], path: Path) -> dict[str, Any]:
     try:
-        return dict(_values(graph, node, [field.name for field in fields(record)]))
+        return {
+            key: json.loads(value) if value.datatype == _JSON else value.toPython()
+            for key in keys
+            if isinstance(value := graph.value(node, TERMS[key]), Literal)
+        }
     except (ValueError, RecursionError) as error:
         raise StoryreelError(f"{path}: an annotation of {node} is not valid JSON ({error})") from None
 
 
-def _values(graph: Graph, node: Node, keys: list[str]) -> Iterator[tuple[str, Any]]:
-    for key in keys:
-        if isinstance(value := graph.value(node, TERMS[key]), Literal):
-            yield key, json.loads(value) if value.datatype == _JSON else value.toPython()
-
-
-def _name(graph: Graph, node: URIRef) -> str:
+def _name(graph: Graph, node: URIRef, path: Path) -> str:
     """`SendingOff` becomes `sending_off`. Where the address is a mere number or code, the label is used."""
-    if own := graph.value(node, TERMS.name):
-        return str(own)
+    if own := _annotations(graph, node, ["name"], path):
+        return str(own["name"])
     local = unquote(re.split("[#/:]", node.rstrip("#/"))[-1])
     labels = [label for label in graph.objects(node, RDFS.label) if isinstance(label, Literal)]
     if labels and re.search(r"\d{3}|^\d+$|\d[a-zA-Z]", local):

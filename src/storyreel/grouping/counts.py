@@ -27,5 +27,10 @@ def added(many: Iterable[Counts]) -> dict[str, int]:
     return total
 
 
+def followed(counts: Counts) -> dict[str, int]:
+    """How often each state had another after it: all but a recording's last event (Dolbear 5.2.1)."""
+    return added({key.partition(">")[0]: count} for key, count in counts.items() if ">" in key)
+
+
 def states_in(counts: Counts) -> dict[str, int]:
     return {key: count for key, count in counts.items() if ">" not in key}

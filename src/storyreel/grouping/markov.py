@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 from storyreel.core.episode import Group
 from storyreel.core.errors import StoryreelError
 from storyreel.core.timeline import Example, Timeline
-from storyreel.grouping.counts import PRIOR, added, count_runs, states_in
+from storyreel.grouping.counts import PRIOR, added, count_runs, followed, states_in
 from storyreel.grouping.memo import per_example
 from storyreel.grouping.segments import Scores, best_sizes, segmented, sizes_in_turn
 
@@ -61,22 +61,23 @@ class MarkovGrouper:
         return sizes_in_turn([len(row) for row in scores])
 
     def _learn(self, counts: dict[str, int]) -> Self:
-        """Equations 5.2 to 5.5. No transition counts a recording's last event."""
+        """Equations 5.2 to 5.5."""
         self.counts = counts
         states = states_in(counts)
         normaliser, events = 1 + PRIOR * len(states), sum(states.values())
         self._unseen = log(PRIOR / normaliser)
         self._marginals = {kind: log(count / events) for kind, count in states.items()}
-        self._steps: dict[tuple[str, str], float] = {}
-        for before in states:
-            row = {after: count for after in states if (count := counts.get(f"{before}>{after}"))}
-            total = sum(row.values())
-            self._steps |= {(before, after): log((row[after] / total + PRIOR) / normaliser) for after in row}
+        self._steps = {
+            (before, after): log((count / total + PRIOR) / normaliser)
+            for before, total in followed(counts).items()
+            for after in states
+            if (count := counts.get(f"{before}>{after}"))
+        }
         return self
 
 
 class BestMarkovGrouper(MarkovGrouper):
-    """Equations 5.2 to 5.5. No transition counts a recording's last event."""
+    """Equations 5.2 to 5.5."""
 
     name: ClassVar[str] = "markov-best"
 

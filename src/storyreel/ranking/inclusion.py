@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from math import log
 
-from storyreel.grouping.counts import PRIOR, Counts, states_in
+from storyreel.grouping.counts import PRIOR, Counts, followed, states_in
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,10 @@ class Inclusion:
     @cached_property
     def states(self) -> dict[str, int]:
         return states_in(self.occurred)
+
+    @cached_property
+    def _followed(self) -> dict[str, int]:
+        return followed(self.occurred)
 
     @cached_property
     def base_rate(self) -> float:
@@ -37,9 +41,11 @@ class Inclusion:
         chance = log(
             (self.included.get(first, 0) / self.share + PRIOR) / happened if happened else self.base_rate
         )
-        return chance + sum(
-            _log_step(self.included, *pair) - _log_step(self.occurred, *pair) for pair in pairwise(group)
-        )
+        for before, after in pairwise(group):
+            pair = f"{before}>{after}"
+            chance += log(self.included.get(pair, 0) / self.included.get(before, 1) + PRIOR)
+            chance -= log(self.occurred.get(pair, 0) / self._followed.get(before, 1) + PRIOR)
+        return chance
 
     def relevance(self) -> float:
         """The F1 of showing the likeliest states first, until as many events are in as the editors showed."""
@@ -50,8 +56,3 @@ class Inclusion:
             taken = min(self.states[state], room)
             right, room = right + taken * rates[state], room - taken
         return right / wanted if wanted else 0.0
-
-
-def _log_step(counts: Counts, before: str, after: str) -> float:
-    pairs = counts.get(f"{before}>{after}")
-    return log((pairs / counts[before] if pairs else 0.0) + PRIOR)

@@ -121,7 +121,7 @@ def _members(groups: Sequence[Group]) -> NDArray[np.intp]:
     """The ids of each group's first events, padded with -1."""
     members = np.full((len(groups), LONGEST_GROUP), -1, dtype=np.intp)
     for row, group in zip(members, groups, strict=True):
-        row[: len(group)] = [event.id for event in group[:LONGEST_GROUP]]
+        row[: len(group)] = [event.id or 0 for event in group[:LONGEST_GROUP]]
     return members
 
 

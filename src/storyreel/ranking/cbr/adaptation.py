@@ -53,7 +53,7 @@ class Query:
         def differs(column: int) -> NDArray[np.bool_]:
             return case.words[:, column, None] != ours.words[:, column]
 
-        for column in np.flatnonzero(named.any(axis=0)):
+        for column in np.flatnonzero(named.any(axis=0)).tolist():
             if column not in (_PLAYER, _TEAM):
                 difference += differs(column) & named[:, column, None]
         has_actor = named[:, _PLAYER] | named[:, _TEAM]
