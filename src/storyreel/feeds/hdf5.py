@@ -57,7 +57,12 @@ def read_videos(path: Path) -> dict[str, RatedVideo]:
         if not isinstance(group.get(name, getlink=True), h5py.HardLink):
             return None
         data = group[name]
-        if not isinstance(data, h5py.Dataset) or data.external or data.is_virtual or data.dtype.kind not in "biuf":
+        if (
+            not isinstance(data, h5py.Dataset)
+            or data.external
+            or data.is_virtual
+            or data.dtype.kind not in "biuf"
+        ):
             raise ValueError(f"{name} must be numbers stored in this file")
         if (room := room - data.size) < 0:
             raise ValueError(f"the file is over the limit of {MOST_VALUES:,} values")
@@ -71,11 +76,15 @@ def read_videos(path: Path) -> dict[str, RatedVideo]:
     try:
         with h5py.File(require_file(path), "r") as file:
             for key in file:
-                if isinstance(file.get(key, getlink=True), h5py.HardLink) and isinstance(file[key], h5py.Group):
+                if isinstance(file.get(key, getlink=True), h5py.HardLink) and isinstance(
+                    file[key], h5py.Group
+                ):
                     try:
                         videos[key] = _video({name: numbers(file[key], name) for name in names})
                     except (ValueError, TypeError) as error:
-                        raise StoryreelError(f"{path}: {key}: {error}; see the layout in docs/guides/any-video.md") from None
+                        raise StoryreelError(
+                            f"{path}: {key}: {error}; see the layout in docs/guides/any-video.md"
+                        ) from None
     except OSError:
         raise StoryreelError(f"{path}: not an HDF5 file, or a damaged one; fetch or write it again") from None
     if not videos:
@@ -94,10 +103,14 @@ def read_splits(path: Path, keys: list[str]) -> list[Split]:
     except (KeyError, TypeError, AttributeError):
         splits = []
     if not splits or not all(split.train and split.test for split in splits):
-        raise StoryreelError(f'{path}: write splits as [{{"train_keys": ["video_1"], "test_keys": ["video_2"]}}]')
+        raise StoryreelError(
+            f'{path}: write splits as [{{"train_keys": ["video_1"], "test_keys": ["video_2"]}}]'
+        )
     for number, split in enumerate(splits, 1):
         if unknown := {*split.train, *split.test} - set(keys):
-            raise StoryreelError(f"{path}: split {number}: the data has no {min(unknown)!r}; give its own --splits")
+            raise StoryreelError(
+                f"{path}: split {number}: the data has no {min(unknown)!r}; give its own --splits"
+            )
         if shared := set(split.train) & set(split.test):
             raise StoryreelError(f"{path}: split {number}: {min(shared)!r} is on both sides; keep it on one")
     return splits
@@ -115,9 +128,17 @@ def _video(found: dict[str, Any]) -> RatedVideo:
         raise ValueError("picks needs the first frame of each segment, in order")
     summaries = None if found["user_summary"] is None else np.atleast_2d(found["user_summary"]) > 0
     ratings = np.atleast_2d(
-        next(each for each in (found["user_scores"], found["user_summary"], importance.ravel()) if each is not None)
+        next(
+            each
+            for each in (found["user_scores"], found["user_summary"], importance.ravel())
+            if each is not None
+        )
     )
-    frames = max(int(picks[-1]) + 1, ratings.shape[1]) if found["n_frames"] is None else int(found["n_frames"].item())
+    frames = (
+        max(int(picks[-1]) + 1, ratings.shape[1])
+        if found["n_frames"] is None
+        else int(found["n_frames"].item())
+    )
     if not 0 < frames <= MOST_FRAMES:
         raise ValueError(f"n_frames must lie from 1 to {MOST_FRAMES:,}")
     frame_segments = np.maximum(np.searchsorted(picks, np.arange(frames), "right") - 1, 0)
@@ -133,5 +154,11 @@ def _video(found: dict[str, Any]) -> RatedVideo:
     if shots is not None:
         shots = np.unique(np.clip(np.append(shots, 0), 0, frames - 1).astype(int))
     return RatedVideo(
-        features.astype(np.float32), importance.ravel().astype(float), ratings, columns(ratings), frame_segments, summaries, shots
+        features.astype(np.float32),
+        importance.ravel().astype(float),
+        ratings,
+        columns(ratings),
+        frame_segments,
+        summaries,
+        shots,
     )

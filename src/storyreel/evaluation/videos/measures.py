@@ -60,7 +60,9 @@ def _agreement(scores: Array, ratings: Array) -> tuple[float, float]:
         return 0.0, 0.0
     places = rankdata(np.vstack([scores, rows]), axis=1)
     directions = unit(places - places.mean(axis=1, keepdims=True))
-    return mean(kendalltau(scores, row).statistic for row in rows), float(np.mean(directions[1:] @ directions[0]))
+    return mean(kendalltau(scores, row).statistic for row in rows), float(
+        np.mean(directions[1:] @ directions[0])
+    )
 
 
 def _shots(video: RatedVideo) -> Array:

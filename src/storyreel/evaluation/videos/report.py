@@ -27,7 +27,9 @@ ABLATIONS = {
         for batch in (32, 128)
     },
     **{
-        f"{name}, lambda {balance}, {clusters} preferences": replace(ranker, balance=balance, clusters=clusters)
+        f"{name}, lambda {balance}, {clusters} preferences": replace(
+            ranker, balance=balance, clusters=clusters
+        )
         for name, ranker in (("paper", PAPER), ("default", MultiRanker()))
         for balance, clusters in ((0.25, 4), (0.5, 4), (0.75, 4), (0.5, 2), (0.5, 8))
     },
@@ -76,7 +78,11 @@ def evaluate_hdf5(
         _table(["Global", "tau", "rho", "F1 at 15%, mean", "F1 at 15%, best annotator"], overall),
         f"The default's tau in each split: {taus}.",
         _table(["Preferences", *by_measure], personal),
-        *([_table(["On a quarter of the training videos", "global tau", "local tau"], varied)] if ablations else []),
+        *(
+            [_table(["On a quarter of the training videos", "global tau", "local tau"], varied)]
+            if ablations
+            else []
+        ),
     ]
     return "\n\n".join(parts)
 
@@ -84,12 +90,16 @@ def evaluate_hdf5(
 class Trial:
     """One ranker fitted on some videos, and its head's scores on others."""
 
-    def __init__(self, settings: MultiRanker, train: Sequence[RatedVideo], test: Sequence[RatedVideo]) -> None:
+    def __init__(
+        self, settings: MultiRanker, train: Sequence[RatedVideo], test: Sequence[RatedVideo]
+    ) -> None:
         features = [video.features for video in train]
         labels = cluster_labels(features, [video.features for video in (*train, *test)], settings.clusters, 0)
         self._test, self.labels = test, labels[len(train) :]
         self._ranker = replace(settings).fit(
-            features, [video.importance for video in train], labels[: len(train)] if settings.clusters > 1 else None
+            features,
+            [video.importance for video in train],
+            labels[: len(train)] if settings.clusters > 1 else None,
         )
         self._heads = [self._ranker.head_scores(video.features) for video in test]
 

@@ -56,7 +56,9 @@ class EpisodeMultiRanker:
         for example in examples:
             events = example.timeline.events
             happened.update(event.type for event in events)
-            included.update(e.type for e, inside in zip(events, shown(events, example.cut), strict=True) if inside)
+            included.update(
+                e.type for e, inside in zip(events, shown(events, example.cut), strict=True) if inside
+            )
         self.rates = {kind: included[kind] / (count + 1) for kind, count in happened.items()}
         described, shares, branches = [], [], []
         for example in examples:
@@ -87,7 +89,11 @@ class EpisodeMultiRanker:
         return [episode.scaled(value) for episode, value in zip(episodes, worth.tolist(), strict=True)]
 
     def biased(
-        self, domain: Domain, profile: Profile | None = None, plotline: str | None = None, teams: Sequence[str] = ()
+        self,
+        domain: Domain,
+        profile: Profile | None = None,
+        plotline: str | None = None,
+        teams: Sequence[str] = (),
     ) -> Self:
         """This ranker with only the heads that a profile's events or a plotline name."""
         if plotline and plotline not in domain.plotlines:
@@ -113,10 +119,14 @@ class EpisodeMultiRanker:
 
     def _known(self, domain: Domain, kind: str) -> str:
         """A class that training never saw is taken for its nearest relative."""
-        return kind if kind in self.rates else next((k for k in domain.relatives(kind) if k in self.rates), kind)
+        return (
+            kind if kind in self.rates else next((k for k in domain.relatives(kind) if k in self.rates), kind)
+        )
 
     def _leading(self, domain: Domain, group: Group) -> str:
-        return max((event.type for event in group), key=lambda kind: self.rates.get(self._known(domain, kind), 0))
+        return max(
+            (event.type for event in group), key=lambda kind: self.rates.get(self._known(domain, kind), 0)
+        )
 
     def _branch(self, domain: Domain, group: Group) -> str:
         return domain.lineage(self._leading(domain, group))[-1]
@@ -141,7 +151,9 @@ class EpisodeMultiRanker:
         return rows
 
     def _matrix(self, rows: Sequence[dict[str, float]]) -> Array:
-        return np.array([[row.get(trait, 0.0) for trait in self.traits] for row in rows]).reshape(-1, len(self.traits))
+        return np.array([[row.get(trait, 0.0) for trait in self.traits] for row in rows]).reshape(
+            -1, len(self.traits)
+        )
 
 
 def _share_shown(episode: Episode, example: Example) -> float:

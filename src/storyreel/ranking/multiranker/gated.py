@@ -88,7 +88,9 @@ class GatedHeads:
     ) -> Self:
         seen = [video if appearance else video[:, :0] for video in features]
         blank = cls._blank(seen, rng)
-        blank = replace(blank, gate=_fit_gate(blank._standard(np.vstack(seen)), np.concatenate(labels), heads))
+        blank = replace(
+            blank, gate=_fit_gate(blank._standard(np.vstack(seen)), np.concatenate(labels), heads)
+        )
         inputs = [blank._inputs(video) for video in features]
         kinds = np.stack([blank._kind(video) for video in features])
         penalty, smoothing = _cross_validate(features, importance, inputs, kinds, pairs, rng)
@@ -97,7 +99,9 @@ class GatedHeads:
         # Only the pairs within a preference teach its head, so the local loss holds less than the global.
         teaching = balance + (1 - balance) / heads
         shared, own = problem.split(problem.solve(balance, penalty * teaching).astype(np.float32))
-        return replace(blank, shared=shared, own=own, smoothing=np.float32(smoothing), penalty=np.array(penalty))
+        return replace(
+            blank, shared=shared, own=own, smoothing=np.float32(smoothing), penalty=np.array(penalty)
+        )
 
     def scores(self, features: Array) -> Array:
         raw = self._inputs(features) @ (self._kind(features) @ self.shared + OWN_WEIGHT * self.own).T
@@ -168,10 +172,14 @@ def _cross_validate(
         kept = np.setdiff1d(np.arange(len(inputs)), fold)
         worth = [importance[index] for index in kept]
         drawn = draw_pairs(worth, [np.zeros(len(video)) for video in worth], 1, pairs, rng)
-        problems.append(Problem([inputs[i] for i in kept], kinds[kept], np.ones((sum(map(len, worth)), 1)), drawn))
+        problems.append(
+            Problem([inputs[i] for i in kept], kinds[kept], np.ones((sum(map(len, worth)), 1)), drawn)
+        )
 
     def merit(scores: dict[int, Array]) -> float:
-        return float(np.nansum([kendalltau(score[:, 0], importance[i]).statistic for i, score in scores.items()]))
+        return float(
+            np.nansum([kendalltau(score[:, 0], importance[i]).statistic for i, score in scores.items()])
+        )
 
     starts: list[Array | None] = [None] * len(folds)
     best: tuple[float, float, dict[int, Array]] = (-np.inf, PENALTIES[0], {})

@@ -31,7 +31,9 @@ def draw_pairs(
     return Pairs(first, second, _order(worth[first], worth[second]), _order(local[first], local[second]))
 
 
-def pair_loss(scores: Array, pairs: Pairs, balance: float, shares: Array | None = None) -> tuple[float, Array]:
+def pair_loss(
+    scores: Array, pairs: Pairs, balance: float, shares: Array | None = None
+) -> tuple[float, Array]:
     """The mean of equation 5, and its gradient by `scores` (segments x heads). With one head, equation 1.
 
     `shares` (pairs x heads, rows summing to 1) says whose local loss each pair counts for; by default all.
@@ -51,7 +53,9 @@ def pair_loss(scores: Array, pairs: Pairs, balance: float, shares: Array | None 
     )
     for head in range(heads if heads > 1 else 0):
         own, share = scores[:, head], 1 / heads if shares is None else shares[:, head]
-        loss, by_row = add(own[pairs.first] - own[pairs.second], pairs.local_order[:, head], (1 - balance) * share)
+        loss, by_row = add(
+            own[pairs.first] - own[pairs.second], pairs.local_order[:, head], (1 - balance) * share
+        )
         total += loss
         gradient[:, head] += by_row
     return total, gradient

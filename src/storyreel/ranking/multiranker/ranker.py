@@ -65,7 +65,9 @@ class MultiRanker:
         worth = [video - lowest for video in worth]
         useful = [index for index, video in enumerate(worth) if len(np.unique(video)) > 1]
         if not useful:
-            raise StoryreelError("importance: no video has one segment above another, so there is no order to learn")
+            raise StoryreelError(
+                "importance: no video has one segment above another, so there is no order to learn"
+            )
         if preferences is None:
             preferences = cluster_labels(videos, videos, self.clusters if self.appearance else 1, self.seed)
         elif not self.appearance:
@@ -74,12 +76,16 @@ class MultiRanker:
         videos, worth, named = ([each[index] for index in useful] for each in (videos, worth, named))
         names = np.unique(np.concatenate(named))
         if len(names) > MOST_PREFERENCES:
-            raise StoryreelError(f"preferences: over the limit of {MOST_PREFERENCES} different labels; merge some")
+            raise StoryreelError(
+                f"preferences: over the limit of {MOST_PREFERENCES} different labels; merge some"
+            )
         labels = [np.searchsorted(names, video) for video in named]
         rng = np.random.default_rng(self.seed)
         if self.recipe == "paper":
             pairs = draw_pairs(worth, labels, len(names), self.pairs, rng)
-            self._heads = LinearHeads.fit(np.vstack(videos), pairs, self.balance, self.batch, self.epochs, rng)
+            self._heads = LinearHeads.fit(
+                np.vstack(videos), pairs, self.balance, self.batch, self.epochs, rng
+            )
         else:
             self._heads = GatedHeads.fit(
                 videos, worth, labels, len(names), self.balance, self.pairs, self.appearance, rng

@@ -1,0 +1,142 @@
+"""Looking through a video once, in parts that run side by side and are kept as each one finishes."""
+
+import math
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from itertools import islice
+from pathlib import Path
+from threading import Event
+from typing import NamedTuple
+from zipfile import BadZipFile
+
+import numpy as np
+
+from storyreel.core.errors import StoryreelError
+from storyreel.core.progress import Progress, silent
+from storyreel.files import atomic
+from storyreel.ranking.multiranker.arrays import Array, unit
+from storyreel.video.probe import Source
+from storyreel.video.scenes.cache import analysis_folder, fingerprint, prune
+from storyreel.video.scenes.encoder import Encoder
+from storyreel.video.scenes.glance import glance, stand_ins
+from storyreel.video.scenes.sampling import STEP, FrameIndex, pictures
+from storyreel.video.sound import samples as sound_samples
+
+VERSION = 1
+PART = 30.0
+BATCH = 32
+MOST_WORKERS = 8
+PIXELS_IN_FLIGHT = 4 * 3840 * 2160
+SOUND_RATE = 8000
+LONGEST_VIDEO = 24 * 3600.0
+STAGE = "Looking at the video"
+
+
+class Samples(NamedTuple):
+    """A row for each frame that was looked at, in order."""
+
+    times: Array
+    embeddings: Array
+    embedded: Array
+    """Whether the embedding is the frame's own, and not a mix of its look-alikes'."""
+    cells: Array
+    flaws: Array
+    loudness: Array
+    """Decibels, over the step around the frame."""
+    cuts: Array
+    """Not by frame: see `FrameIndex.likely_cuts`."""
+
+
+def look_through(
+    source: Source,
+    encoder: Encoder,
+    progress: Progress = silent,
+    ranges: Sequence[tuple[float, float]] | None = None,
+) -> Samples:
+    """The whole video, or only the parts that some ranges of it touch."""
+    if source.duration > LONGEST_VIDEO:
+        raise StoryreelError(f"{source.path}: over the limit of 24 hours for looking at pictures; split it")
+    folder = analysis_folder(VERSION, fingerprint(source.path), encoder.fingerprint)
+    numbers = [
+        number
+        for number in range(math.ceil(source.duration / PART))
+        # A part begins and ends at a keyframe, somewhat after its nominal time.
+        if ranges is None
+        or any(start < (number + 1.5) * PART and end > number * PART for start, end in ranges)
+    ]
+    parts = {number: _load(folder / f"{number}.npz") for number in numbers}
+    if missing := [number for number, part in parts.items() if part is None]:
+        progress(STAGE, 1 - len(missing) / len(parts))
+        index, stop = FrameIndex.of(source), Event()
+        pool = ThreadPoolExecutor(_workers(source))
+        try:
+            jobs = {pool.submit(_look, index, encoder, number, folder, stop): number for number in missing}
+            for done, job in enumerate(as_completed(jobs), len(parts) - len(missing) + 1):
+                parts[jobs[job]] = job.result()
+                progress(STAGE, done / len(parts))
+        finally:
+            stop.set()
+            pool.shutdown(cancel_futures=True)
+            prune(folder)
+    whole = _joined([part for part in parts.values() if part])
+    if not len(whole.times):
+        raise StoryreelError(f"{source.path}: none of its pictures can be read; it is damaged or too short")
+    return whole._replace(embeddings=unit(whole.embeddings.astype(np.float32)))
+
+
+def _look(index: FrameIndex, encoder: Encoder, number: int, folder: Path, stop: Event) -> Samples | None:
+    start, end = (index.keyframe_from(edge * PART) for edge in (number, number + 1))
+    decoded = pictures(index, index.choose(start, end), encoder.size)
+    batches = []
+    while batch := sorted(islice(decoded, BATCH), key=lambda pair: pair[0]):
+        times = index.times[[row for row, _ in batch]]
+        glances = [glance(pixels) for _, pixels in batch]
+        chosen, shares = stand_ins(glances, times)
+        if stop.is_set():
+            return None
+        embeddings = shares @ np.stack([encoder.picture(batch[row][1]) for row in chosen])
+        batches.append(
+            Samples(
+                times,
+                embeddings.astype(np.float16),
+                np.isin(np.arange(len(batch)), chosen),
+                np.stack([each.cells for each in glances]),
+                np.array([each.flaw for each in glances]),
+                _loudness(index.source, times),
+                np.zeros(0),
+            )
+        )
+    part = _joined(batches)._replace(cuts=index.likely_cuts(start, end))
+    with atomic(folder / f"{number}.npz") as scratch, scratch.open("wb") as file:
+        np.savez(file, **part._asdict())
+    return part
+
+
+def _loudness(source: Source, times: Array) -> Array:
+    start = max(times[0] - STEP / 2, 0.0)
+    sound = sound_samples(source, start, times[-1] + STEP / 2, SOUND_RATE)
+    energy = np.append(0, np.cumsum(np.square(sound, dtype=float)))
+    first, last = (
+        ((times + side - start) * SOUND_RATE).astype(int).clip(0, len(sound))
+        for side in (-STEP / 2, STEP / 2)
+    )
+    return 10 * np.log10((energy[last] - energy[first]) / np.maximum(last - first, 1) + 1e-6)
+
+
+def _joined(parts: Sequence[Samples]) -> Samples:
+    columns = ([part[field] for part in parts if len(part[field])] for field in range(len(Samples._fields)))
+    return Samples(*(np.concatenate(column) if column else np.zeros(0) for column in columns))
+
+
+def _load(path: Path) -> Samples | None:
+    try:
+        with np.load(path) as stored:
+            return Samples(**stored)
+    except (OSError, ValueError, TypeError, EOFError, BadZipFile):
+        return None
+
+
+def _workers(source: Source) -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(min(cores, MOST_WORKERS, PIXELS_IN_FLIGHT // max(source.width * source.height, 1)), 1)

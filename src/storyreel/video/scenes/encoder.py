@@ -1,0 +1,107 @@
+"""SigLIP on onnxruntime: pictures and phrases become vectors whose dot product says how well they agree."""
+
+import json
+import os
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from threading import Lock
+from typing import Any, Protocol
+
+import numpy as np
+
+from storyreel.core.errors import StoryreelError
+from storyreel.core.progress import Progress, silent
+from storyreel.files import cache_folder
+from storyreel.ranking.multiranker.arrays import Array
+from storyreel.video.scenes.cache import fingerprint
+from storyreel.video.scenes.download import DEFAULT_ENCODER, FILES, download, prepare
+
+GRAPH_VERSION = 1
+LONGEST_PHRASE = 1000
+
+
+class Encoder(Protocol):
+    fingerprint: str
+    size: int
+    """The side of the square RGB pictures that it takes."""
+    scale: float
+    bias: float
+    """From a dot product to the log-odds that a phrase is a picture's caption."""
+
+    def picture(self, pixels: Array) -> Array: ...
+
+    def phrase(self, text: str) -> Array: ...
+
+
+def load_encoder(checkpoint: Path | None = None, progress: Progress = silent, fast: bool = True) -> Encoder:
+    """The default encoder, or the one in a folder. Without `fast` it computes in float32, as published."""
+    if checkpoint and (missing := [name for name in FILES if not (checkpoint / name).is_file()]):
+        raise StoryreelError(
+            f"{checkpoint}: it has no {missing[0]}; give a folder with a copy of {DEFAULT_ENCODER}"
+        )
+    name = fingerprint(checkpoint / FILES[-1])[:32] if checkpoint else "default"
+    folder = cache_folder() / "encoders" / f"{name}-{'int8' if fast else 'float32'}-{GRAPH_VERSION}"
+    parts = ("encoder.json", "tokenizer.json", "vision.onnx", "vision.weights", "text.onnx", "text.weights")
+    if not all((folder / part).is_file() for part in parts):
+        prepare(checkpoint or download(progress), folder, fast, progress)
+    return _opened(folder)
+
+
+class Siglip:
+    """Each tower loads on first use. Calls run on the caller's thread, and several threads may call at once."""
+
+    def __init__(self, folder: Path) -> None:
+        facts = json.loads((folder / "encoder.json").read_bytes())
+        self.fingerprint: str = facts["fingerprint"]
+        self.size: int = facts["size"]
+        self.scale: float = facts["scale"]
+        self.bias: float = facts["bias"]
+        self._folder, self._patch = folder, facts["patch"]
+        self._sessions: dict[str, Any] = {}
+        self._loading = Lock()
+        self._phrases = lru_cache(maxsize=4096)(self._embed_phrase)
+
+    def picture(self, pixels: Array) -> Array:
+        across = self.size // self._patch
+        side = across * self._patch
+        patches = pixels[:side, :side].reshape(across, self._patch, across, -1).swapaxes(1, 2)
+        return self._run("vision", patches.reshape(across**2, -1).astype(np.float32) / 127.5 - 1)
+
+    def phrase(self, text: str) -> Array:
+        return self._phrases(text[:LONGEST_PHRASE].lower())
+
+    def _embed_phrase(self, text: str) -> Array:
+        return self._run(
+            "text", np.array(self._tokenizer.encode(text.encode(errors="ignore").decode()).ids, np.int64)
+        )
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from tokenizers import Tokenizer
+
+        tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+        (length,) = self._session("text").get_inputs()[0].shape
+        tokenizer.enable_truncation(length)
+        tokenizer.enable_padding(length=length, pad_id=tokenizer.token_to_id("</s>"))
+        return tokenizer
+
+    def _run(self, tower: str, values: Array) -> Array:
+        return self._session(tower).run(None, {"input": values})[0][0]
+
+    def _session(self, tower: str) -> Any:
+        with self._loading:
+            if tower not in self._sessions:
+                os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+                import onnxruntime
+
+                options = onnxruntime.SessionOptions()
+                options.intra_op_num_threads = 1
+                options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+                # Repacking the weights pays for itself over many pictures, but not over a few phrases.
+                options.add_session_config_entry("session.disable_prepacking", str(int(tower == "text")))
+                path = self._folder / f"{tower}.onnx"
+                self._sessions[tower] = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+            return self._sessions[tower]
+
+
+_opened = cache(Siglip)

@@ -1,0 +1,74 @@
+"""What a picture shows at a glance, for far less than an embedding costs."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from storyreel.ranking.multiranker.arrays import Array
+
+CELLS = 28
+BLACK_LEVEL = 24
+BLANK_SPREAD = 2.0
+LEAST_SHARPNESS = 0.2
+SOUND, BLACK, BLURRED, FROZEN = range(4)
+FLAWS = {BLACK: "black or blank", BLURRED: "blurred", FROZEN: "frozen"}
+
+# Distances are scaled so that unrelated pictures lie about 1 apart.
+LAYOUT_SCALE, COLOUR_SCALE = 0.3, 1.1
+SAME, SIMILAR = 0.08, 0.4
+SIMILAR_FOR = 9.0
+"""Seconds for which a picture stands for those that are only similar to it."""
+
+
+class Glance(NamedTuple):
+    cells: Array
+    """The picture in 28 x 28 RGB cells."""
+    colours: Array
+    flaw: int
+
+
+def glance(pixels: Array) -> Glance:
+    from PIL import Image
+
+    image = Image.fromarray(pixels)
+    cells = np.asarray(image.resize((CELLS, CELLS), Image.Resampling.BOX))
+    red, green, blue = (pixels[::2, ::2].reshape(-1, 3).T >> 5).astype(np.intp)
+    colours = np.sqrt(np.bincount(red * 64 + green * 8 + blue, minlength=512) / len(red))
+    return Glance(cells, colours, _flaw(np.asarray(image.convert("L"), np.float32)))
+
+
+def stand_ins(glances: Sequence[Glance], times: Array) -> tuple[list[int], Array]:
+    """Which pictures to embed, and the mix of their embeddings that stands for each picture."""
+    halved = (len(glances), CELLS // 2, 2, CELLS // 2, 2, 3)
+    layouts = np.stack([each.cells for each in glances]).reshape(halved).mean(axis=(2, 4)) / 255
+    changes = np.sqrt(((layouts[:, None] - layouts) ** 2).mean(axis=4)).reshape(
+        len(glances), len(glances), -1
+    )
+    colours = np.stack([each.colours for each in glances])
+    distance = (
+        np.sqrt((changes**2).mean(axis=2)) / LAYOUT_SCALE
+        + np.linalg.norm(colours[:, None] - colours, axis=2) / COLOUR_SCALE
+    ) / 2
+    # Before a still camera, a change in one corner is something new, however small it is beside the whole.
+    arrival = (np.median(changes, axis=2) < 0.01) & ((changes > 0.15).sum(axis=2) >= 3)
+    near = np.abs(times[:, None] - times) <= SIMILAR_FOR
+    flawed = np.array([each.flaw != SOUND for each in glances])
+    covers = (distance < np.where(near, SIMILAR, SAME)) & ~arrival & (flawed[:, None] == flawed)
+    chosen: list[int] = []
+    left = np.ones(len(glances), bool)
+    while left.any():
+        # The picture that stands for the most, and among equals the most central.
+        chosen.append(int(np.argmax((covers * (1 - distance / 2)) @ left)))
+        left &= ~covers[chosen[-1]]
+    shares = covers[:, chosen] / (distance[:, chosen] + 1e-3) ** 4
+    return chosen, shares / shares.sum(axis=1, keepdims=True)
+
+
+def _flaw(grey: Array) -> int:
+    if np.quantile(grey, 0.99) < BLACK_LEVEL or grey.std() < BLANK_SPREAD:
+        return BLACK
+    margin = len(grey) // 6  # Black bars and channel logos are sharp however blurred the picture is.
+    middle = grey[margin:-margin, margin:-margin]
+    edges = max(np.quantile(np.abs(np.diff(middle, 2, axis)), 0.995) for axis in (0, 1))
+    return BLURRED if edges < LEAST_SHARPNESS * middle.std() else SOUND

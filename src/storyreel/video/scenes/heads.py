@@ -1,0 +1,41 @@
+"""A preference in words as a head: a score from 0 to 1 for each frame, comparable between phrases."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from storyreel.ranking.multiranker.arrays import Array, sigmoid
+from storyreel.video.scenes.encoder import Encoder
+from storyreel.video.scenes.vocabulary import Vocabulary
+
+FAIR_CAPTION = -8.0
+"""SigLIP's log-odds for a short phrase that is true of a picture but says little of it."""
+RIVALS = 8
+FOUND = 0.5
+SURE = 2.5
+NEAR_BEST = 3.0
+NOT_FOUND_STRENGTH = 0.25
+
+
+class Head(NamedTuple):
+    scores: Array
+    found: bool
+
+
+class WordHeads:
+    def __init__(self, embeddings: Array, shown: Array, encoder: Encoder, vocabulary: Vocabulary) -> None:
+        self._embeddings, self._shown, self._encoder = embeddings, shown, encoder
+        # Some pictures agree with any phrase. So a phrase must beat all but a few of the everyday ones.
+        rival = np.sort(self._log_odds(vocabulary.embeddings.T), axis=1)[:, -RIVALS]
+        self._bar = (rival + FAIR_CAPTION) / 2
+
+    def head(self, phrase: str) -> Head:
+        """Half for matching at all, and half for matching nearly as well as the video's best frame."""
+        evidence = self._log_odds(self._encoder.phrase(phrase)) - self._bar
+        best = float(evidence[self._shown].max())
+        near_best = max(best - NEAR_BEST, -1.0)
+        scores = (sigmoid(evidence - min(near_best, SURE)) + sigmoid(evidence - near_best)) / 2
+        return Head(scores if best >= FOUND else NOT_FOUND_STRENGTH * scores, best >= FOUND)
+
+    def _log_odds(self, phrases: Array) -> Array:
+        return self._encoder.scale * (self._embeddings @ phrases) + self._encoder.bias

@@ -1,0 +1,80 @@
+"""Takes divided into pieces of a few seconds, each an episode with nested windows."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from storyreel.core.episode import Episode, Window
+from storyreel.core.ontology import SHORTEST_CLIP
+from storyreel.core.time import Span
+from storyreel.ranking.multiranker.arrays import Array, unit
+from storyreel.video.scenes.shots import overlaps
+
+LONGEST_PIECE = 8.0
+GRID = 0.5
+FILLING = 3.0
+"""Added to the worth of every second, so that a reel is filled before its clips are bettered."""
+CUT_COST = 0.1
+"""The seconds' worth that each further clip costs: of two equal reels, the calmer wins."""
+DISTINCT, DUPLICATE = 0.85, 0.97
+DUPLICATE_WORTH = 0.3
+
+
+class Pieces:
+    def __init__(self, takes: Sequence[Span], extents: Array) -> None:
+        self._extents = extents
+        self.spans = np.array([piece for take in takes for piece in _divide(take)]).reshape(-1, 2)
+        middles = extents.mean(axis=1)
+        first = np.minimum(np.searchsorted(extents[:, 1], self.spans[:, 0], "right"), len(middles) - 1)
+        last = np.maximum(np.searchsorted(extents[:, 0], self.spans[:, 1]), first + 1)
+        self._rows = [slice(*pair) for pair in zip(first.tolist(), last.tolist(), strict=True)]
+
+    def means(self, values: Array) -> Array:
+        """Of values by sample."""
+        return np.array([values[rows].mean(axis=0) for rows in self._rows])
+
+    def novelty(self, embeddings: Array, worth: Array) -> Array:
+        """1 for a piece unlike every better one, and less for a near-duplicate. Its own neighbours do not count."""
+        order = np.argsort(-self.means(worth), kind="stable")
+        looks = unit(self.means(embeddings))[order]
+        nearest = np.zeros(len(order))
+        for block in np.array_split(np.arange(len(order)), len(order) // 512 + 1):
+            better = (np.arange(len(order)) < block[:, None]) & (np.abs(order - order[block, None]) > 1)
+            nearest[order[block]] = np.where(better, looks[block] @ looks.T, 0).max(axis=1)
+        return np.interp(nearest, [DISTINCT, DUPLICATE], [1, DUPLICATE_WORTH])
+
+    def episodes(self, liked: Array, extra: Array, novelty: Array, reasons: Sequence[str]) -> list[Episode]:
+        """A second is worth `liked` plus `extra` times its piece's novelty."""
+        worth = liked + extra
+        peaks = [self._extents[rows][np.argmax(worth[rows])].mean() for rows in self._rows]
+        nested = [_nest(*span, peak) for span, peak in zip(self.spans.tolist(), peaks, strict=True)]
+        flat = [window for windows in nested for window in windows]
+        sums = zip(
+            *(overlaps(self._extents, flat, values).tolist() for values in (liked, extra)), strict=True
+        )
+        episodes = []
+        for spans, fresh, reason in zip(nested, novelty.tolist(), reasons, strict=True):
+            windows = []
+            for (start, end), (first, second) in zip(spans, sums, strict=False):
+                own = (first + fresh * second) / (end - start)
+                windows.append(
+                    Window((Span(1, start, end),), FILLING * (end - start) + own * (end - start - CUT_COST))
+                )
+            episodes.append(Episode((), tuple(windows), own + 1e-9, reason))
+        return episodes
+
+
+def _divide(take: Span) -> list[tuple[float, float]]:
+    count = int(np.ceil(take.seconds / LONGEST_PIECE))
+    inner = (take.start + GRID * round(take.seconds * part / count / GRID) for part in range(1, count))
+    return list(pairwise([take.start, *inner, take.end]))
+
+
+def _nest(start: float, end: float, peak: float) -> list[tuple[float, float]]:
+    """Windows that grow around the peak, up to the whole piece."""
+    windows = []
+    for length in np.arange(SHORTEST_CLIP, end - start - 0.05, GRID).tolist():
+        first = float(min(max(peak - length / 2, start), end - length))
+        windows.append((first, first + length))
+    return [*windows, (start, end)]
