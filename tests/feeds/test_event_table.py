@@ -65,6 +65,7 @@ def test_encodings(read, encoding):
     [
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
+        f"```csv\n{CLEAN}```\n",
         SEMICOLONS,
         "sep=;\n" + SEMICOLONS,
         SEMICOLONS.replace(";", "\t"),

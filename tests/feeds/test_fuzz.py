@@ -85,7 +85,7 @@ def test_damage(tmp_path_factory, name, edits):
         ("deep.json", b'{"a":' * 100_000, "not valid JSON"),
         ("cut.json.gz", gzip.compress(b"[]" * 999)[:20], "cannot be unpacked"),
         ("bomb.json.gz", gzip.compress(b" " * 2**21), "over the limit"),
-        ("book.txt", b"word\n" * 60_000, "limit of 50,000 lines"),
+        ("book.txt", b"word\n" * 60_000, "limit of 20,000 lines"),
         ("line.txt", b"5' Goal! " + b"A 1, (" * 100_000, "no events"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -66,12 +66,20 @@ def test_a_goal_has_its_details(read):
 
 def test_newest_first_with_headings_and_repeats_gives_the_same_events(read):
     entries = [
-        "\n".join(filter(None, [stamp, "goal\nGoal!" if "Goal" in text else "Post update", text]))
+        "\n".join(
+            filter(None, [stamp, "goal\n2 - 1\n20:45\nGoal!" if "Goal" in text else "Post update", text])
+        )
         for stamp, text in reversed(stamped_lines())
     ]
     pasted = read("Live text", *entries[:8], *entries[3:], entries[-3], "Posted at 14:58 4 Jan 2020")
     assert pasted.events == read(MATCH).events
     assert (pasted.played_on, pasted.notes) == (date(2020, 1, 4), ())
+
+
+def test_twins_in_one_minute_read_alike_in_either_direction(read):
+    corner = "5' Corner, Rovers. Conceded by Eve Gray."
+    lines = [corner, "5' Hand ball by Ann Lee (Rovers).", corner, f"9' {GOAL.format(1, 0)}"]
+    assert read(*lines[::-1]).events == read(*lines).events
 
 
 @pytest.mark.parametrize("layout", ["{}\t{}", "{}{}", "{} - {}", "{}\n\n{}\n", '{},"{}"'])
@@ -219,7 +227,8 @@ def test_dolbears_paragraphs_are_groups_with_her_slots(read):
         "Free kick taken left-footed by Jo Ng (Rovers) from left wing, resulting in open play.",
         "45:20 Header by Ann Lee (Rovers) from centre of penalty area (6 yards), over the bar. "
         "Goal kick taken long by Eve Gray (Wanderers).",
-        "45:00 (2:10) Inswinging corner from left by-line taken short right-footed by Jo Ng (Rovers) to near post.",
+        "45:00 (2:10) Inswinging corner from left by-line taken short right-footed "
+        "by Jo Ng (Rovers) to near post.",
     )
     assert groups(timeline) == [["corner"], ["header", "goal_kick"], ["foul", "booking", "free_kick"]]
     corner, header, goal_kick, foul, booking, free_kick = timeline.events

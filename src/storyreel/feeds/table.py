@@ -17,6 +17,8 @@ SEPARATORS = ",;\t|"
 MOST_TITLE_ROWS = 50
 _HEAD_CHARACTERS = 65536
 _LONGEST_HEADING = 100
+_FENCE = ["```"]
+"""What ends a table that was copied from a chat."""
 _MARKED_NUMBER = re.compile(r"-?(\d*)([.,])(\d+)")
 
 T = TypeVar("T")
@@ -74,7 +76,7 @@ class Table:
             for values in reader:
                 line, ended = ended + 1, self.header_line - 1 + reader.line_num
                 header = header or values
-                if values != header and (row := self._row(line, values)):
+                if values not in (header, _FENCE) and (row := self._row(line, values)):
                     yield row
         except csv.Error as error:
             raise StoryreelError(

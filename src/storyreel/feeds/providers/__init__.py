@@ -63,6 +63,9 @@ def _load(half: Half, events: File, squads: File) -> Loaded:
         raise StoryreelError(
             f"{files}: not a whole {half.provider.name} feed ({cause}); download it again"
         ) from None
+    names = [team.name for team in loaded.dataset.metadata.teams]
+    if not all(isinstance(name, str) and name for name in names) or len(set(names)) != 2:
+        raise StoryreelError(f"{squads.path}: it does not name two teams; download it again")
     if not all(abs(action.time) < LONGEST_TIME for action in loaded.actions):
         raise StoryreelError(f"{events.path}: its times are not those of one match; download it again")
     return loaded

@@ -1,6 +1,7 @@
 """A ticker's entries, oldest first and once each, from a paste or a CSV export."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date, datetime
 from itertools import pairwise
@@ -12,7 +13,7 @@ from storyreel.core.event import MINUTE
 from storyreel.feeds.match_clock import MINUTE_PATTERN
 from storyreel.feeds.table import Row, Table, find_table
 
-MOST_LINES = 50_000
+MOST_LINES = 20_000
 LAST_MINUTE = 150
 _WRAPPED_AT = 50
 _POSTED = re.compile(r"(?:Posted at )?\d\d?:\d\d,? (\d\d? [A-Z][a-z]{2})[a-z]* (\d{4})")
@@ -50,8 +51,8 @@ def read_entries(path: Path, text: str) -> list[Entry]:
     if text.count("\n") > MOST_LINES:
         raise StoryreelError(f"{path}: not an event table, and over a ticker's limit of {MOST_LINES:,} lines")
     table = find_table(path, text, lambda columns: {"time", "text"} <= set(columns), _ALIASES)
-    entries = list(dict.fromkeys(_exported(table) if table else _pasted(text)))
-    return entries[::-1] if _is_newest_first(entries) else entries
+    entries = _without_strays(_exported(table) if table else _pasted(text))
+    return list(dict.fromkeys(entries[::-1] if _is_newest_first(entries) else entries))
 
 
 def posted_on(text: str) -> date | None:
@@ -78,12 +79,7 @@ def _pasted(text: str) -> list[Entry]:
     """A stamp holds for the lines under it, up to the next stamp or the start or end of a period."""
     entries: list[Entry] = []
     stamp, fresh, running, heading = None, False, False, ""
-    for written in text.splitlines():
-        line = " ".join(written.split()).strip('"*•#> ')
-        if _POSTED.fullmatch(line):
-            continue
-        found, line = _split_stamp(line)
-        line = line.lstrip('"*- ')
+    for found, line in _stamped_lines(text):
         if found:
             if fresh and heading:
                 entries.append(Entry(stamp, heading))  # It headed nothing, so it was a remark.
@@ -100,6 +96,27 @@ def _pasted(text: str) -> list[Entry]:
             entries.append(Entry(stamp, line))
             fresh, running = False, True
     return [*entries, Entry(stamp, heading)] if fresh and heading else entries
+
+
+def _stamped_lines(text: str) -> list[tuple[Stamp | None, str]]:
+    """Only the ticker's usual style of stamp counts: among 9' and 12', "20:45" or "2 - 1" is no stamp."""
+    tidied = (" ".join(line.split()).strip('"*•#> ') for line in text.splitlines())
+    lines = [(line, *_split_stamp(line)) for line in tidied if not _POSTED.fullmatch(line)]
+    styles = [stamp and _style(line.removesuffix(rest), stamp) for line, stamp, rest in lines]
+    counts = Counter(styles)
+    usual = max(("marked", "seconds", "bare"), key=counts.__getitem__)
+    return [
+        (stamp, rest.lstrip('"*- '))
+        if style == usual or (style, usual) == ("marked", "bare")
+        else (None, line)
+        for (line, stamp, rest), style in zip(lines, styles, strict=True)
+    ]
+
+
+def _style(written: str, stamp: Stamp) -> str:
+    if not stamp.precision:
+        return "seconds"
+    return "bare" if written.rstrip(" ,;|:.–-").isdigit() else "marked"
 
 
 def _is_heading(line: str) -> bool:
@@ -126,6 +143,17 @@ def _stamp_of(row: Row) -> Stamp | None:
             "(or, for an event table, add a type column)"
         )
     return stamp
+
+
+def _without_strays(entries: Sequence[Entry]) -> list[Entry]:
+    """Drop repeats from outside their minute. Those inside it wait until the direction is known."""
+    seen: set[Entry] = set()
+    kept: list[Entry] = []
+    for entry in entries:
+        if entry not in seen or (entry.stamp and entry.stamp == kept[-1].stamp):
+            kept.append(entry)
+            seen.add(entry)
+    return kept
 
 
 def _is_newest_first(entries: Sequence[Entry]) -> bool:
