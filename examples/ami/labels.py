@@ -9,8 +9,9 @@ EDGE_ACTS = 3
 """How many acts at each end of a meeting open and close it, beside its greetings and thanks."""
 
 
-def labelled(acts: list[dict]) -> list[Labelled]:
-    said = sentences(Speech(act["start"], act["end"], act["speaker"], act["text"]) for act in acts)
+def labelled(acts: list[dict], cues: list[dict]) -> list[Labelled]:
+    """`cues` are the acts themselves, or their turns."""
+    said = sentences(Speech(cue["start"], cue["end"], cue["speaker"], cue["text"]) for cue in cues)
     classes = _classes(acts)
     members = _members(said, acts)
     last_sentence = {act["id"]: index for index, inside in enumerate(members) for act in inside}
@@ -20,7 +21,9 @@ def labelled(acts: list[dict]) -> list[Labelled]:
         telling = [act for act in inside if classes[act["id"]] != "filler"]
         main = max(telling or inside, key=lambda act: _weight(act, classes[act["id"]]), default=None)
         label = classes[main["id"]] if main else "filler"
-        targets = [last_sentence.get(link["id"], index) for act in inside for link in act.get("responds_to", ())]
+        targets = [
+            last_sentence.get(link["id"], index) for act in inside for link in act.get("responds_to", ())
+        ]
         opens = bool(telling) and len(sentence.text.split()) > 3 and main.get("topic_id", topic) != topic
         if opens:
             opens, topic = topic is not None, main["topic_id"]

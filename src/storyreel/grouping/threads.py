@@ -13,9 +13,9 @@ class ThreadGrouper(CauseGrouper):
 
     name: ClassVar[str] = "threads"
 
-    gap: float = 1.0
+    gap: float = 2.0
     """A speaker who carries on within this many seconds stays in the group."""
-    longest: float = 20.0
+    longest: float = 30.0
 
     def _continues(self, first: Event, previous: Event, event: Event) -> bool:
         return (

@@ -6,7 +6,6 @@ from storyreel.core.errors import StoryreelError
 from storyreel.core.timeline import Timeline
 from storyreel.domains import load_domain
 from storyreel.feeds.transcripts.captions import caption_format, read_captions
-from storyreel.feeds.transcripts.sentences import sentences
 from storyreel.feeds.transcripts.speech import Speech
 from storyreel.feeds.transcripts.ticker import looks_like_ticker, read_ticker
 from storyreel.feeds.transcripts.whisper import read_whisper, whisper_segments
@@ -42,15 +41,21 @@ def read_transcript(path: Path) -> Timeline:
                 f"{path.name} does not read as English: sentences are chosen by length, timing and "
                 "recurring words, and decisions are not recognised"
             )
-    return Timeline.of(load_domain("meeting"), events, on_video_clock=True, name=path.stem, notes=tuple(notes))
+    return Timeline.of(
+        load_domain("meeting"), events, on_video_clock=True, name=path.stem, notes=tuple(notes)
+    )
 
 
 def read_sentences(path: Path) -> tuple[list[Speech], list[str]]:
     """Who said what and when, with notes on what could not be read."""
+    from storyreel.feeds.transcripts.sentences import sentences
+
     if path.suffix.lower() == ".json":
         segments = whisper_segments(read_json(path))
         if segments is None:
-            raise StoryreelError(f'{path}: not a Whisper transcript: it needs "segments" with start, end and text')
+            raise StoryreelError(
+                f'{path}: not a Whisper transcript: it needs "segments" with start, end and text'
+            )
         cues, notes = read_whisper(segments, path), list[str]()
     else:
         cues, notes = read_captions(read_text(path), path)

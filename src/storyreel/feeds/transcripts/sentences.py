@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 
 from storyreel.feeds.transcripts.speech import Speech
+from storyreel.ranking.spoken.english import HESITATIONS
 
-LONGEST_SENTENCE = 24.0
+LONG_SENTENCE = 12.0
+"""A longer one is cut before an "and", "but" or "so" that follows a comma or a pause."""
+LONGEST_SENTENCE = 30.0
 PAUSE = 1.0
 """A longer silence ends a sentence, even without a full stop."""
 PAUSE_MID_SENTENCE = 3.0
@@ -14,24 +17,75 @@ PAUSE_MID_SENTENCE = 3.0
 _TITLES = r"(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bMrs\.)(?<!\bvs\.)(?<!\be\.g\.)(?<!\bi\.e\.)"
 _STOP = re.compile(rf"(?:(?<!\.)\.|[?!。？！]){_TITLES}[\"'”’)]?$")
 _CLAUSE = re.compile(r"(?<=[.?!,;…])\s|(?<=[。？！])(?=.)")
-_CONJUNCTIONS = ("and", "but", "so", "because", "then")
+_CONJUNCTIONS = frozenset({"and", "but", "so"})
+_OPENERS = (
+    _CONJUNCTIONS
+    | HESITATIONS
+    | frozenset(
+        [
+            "because",
+            "cause",
+            "then",
+            "or",
+            "which",
+            "if",
+            "like",
+            "i",
+            "we",
+            "you",
+            "it",
+            "it's",
+            "that's",
+            "i'm",
+            "we're",
+            "they",
+            "there's",
+            "yeah",
+            "okay",
+            "well",
+        ]
+    )
+)
 _WORDS_IN_A_CLAUSE = 30
 
 
 def sentences(cues: Iterable[Speech]) -> list[Speech]:
     """Split cues at full stops and join them where a speaker carries on, in order of their starts."""
-    runs: list[list[Speech]] = []
-    open_runs: dict[str | None, list[Speech]] = {}
-    for cue in sorted(dict.fromkeys(cues), key=lambda cue: cue.start):
-        for clause in _clauses(cue):
-            run = open_runs.get(cue.speaker)
-            if run and _carries_on(run[-1], clause):
-                run.append(clause)
-            else:
-                runs.append([clause])
-                open_runs[cue.speaker] = runs[-1]
+    ordered = [cue for cue in sorted(dict.fromkeys(cues), key=lambda cue: cue.start) if cue.text.strip()]
+    if _cut_at_clauses(ordered):
+        runs = [list(_clauses(cue)) for cue in ordered]
+    else:
+        runs = _runs(clause for cue in ordered for clause in _clauses(cue))
     joined = (_joined(part) for run in runs for part in _short_enough(run))
     return sorted(joined, key=lambda sentence: sentence.start)
+
+
+def _cut_at_clauses(cues: list[Speech]) -> bool:
+    """Whether each cue is one utterance already, as a linguist's are. Such edges are better than ours."""
+    breaks = [after for run in _runs(cues) for after in run[1:]]
+    longer = [cue for cue in cues if len(cue.text.split()) > 5]
+    if len(breaks) < 10 or not longer:
+        return False
+    at_clauses = sum(_first_word(cue) in _OPENERS for cue in breaks) / len(breaks)
+    several_sentences = sum(". " in cue.text or "? " in cue.text for cue in longer) / len(longer)
+    return at_clauses - several_sentences > 1 / 3
+
+
+def _runs(parts: Iterable[Speech]) -> list[list[Speech]]:
+    runs: list[list[Speech]] = []
+    latest: dict[str | None, list[Speech]] = {}
+    for part in parts:
+        run = latest.get(part.speaker)
+        if run and _carries_on(run[-1], part):
+            run.append(part)
+        else:
+            runs.append([part])
+            latest[part.speaker] = runs[-1]
+    return runs
+
+
+def _first_word(speech: Speech) -> str:
+    return speech.text.split()[0].strip(",.'").lower()
 
 
 def _clauses(cue: Speech) -> Iterator[Speech]:
@@ -66,6 +120,12 @@ def _short_enough(run: list[Speech]) -> Iterator[list[Speech]]:
             cut = max(range(first + 1, last + 1), key=lambda at: _break_worth(run[at - 1], run[at], middle))
             yield run[first:cut]
             first = cut
+        elif (
+            _first_word(run[last]) in _CONJUNCTIONS and run[last].start - run[first].start > LONG_SENTENCE / 2
+        ):
+            if run[-1].end - run[first].start > LONG_SENTENCE and run[-1].end - run[last].start > 3:
+                yield run[first:last]
+                first = last
     yield run[first:]
 
 
@@ -74,7 +134,7 @@ def _break_worth(before: Speech, after: Speech, middle: float) -> float:
         min(after.start - before.end, 1.0)
         + 2 * before.text.endswith(".")
         + before.text.endswith((",", ";"))
-        + 2 * (after.text.split()[0].strip(",").lower() in _CONJUNCTIONS)
+        + 2 * (_first_word(after) in _CONJUNCTIONS)
         - 4 * abs(after.start - middle) / LONGEST_SENTENCE
     )
 

@@ -45,7 +45,9 @@ def read_whisper(segments: list[Any], path: Path) -> list[Speech]:
                 f"{path}: segment {number} runs from {segment.start} to {segment.end}; times must be seconds"
             )
         speaker = None if segment.speaker is None else str(segment.speaker)
-        speech += _timed_words(segment, speaker) or [Speech(segment.start, segment.end, speaker, segment.text)]
+        speech += _timed_words(segment, speaker) or [
+            Speech(segment.start, segment.end, speaker, segment.text)
+        ]
     return speech
 
 

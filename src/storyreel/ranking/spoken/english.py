@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
 
-HESITATIONS = frozenset("um uh er erm eh ah hm hmm mm uhm".split())
+HESITATIONS = frozenset(["um", "uh", "er", "erm", "eh", "ah", "hm", "hmm", "mm", "uhm"])
 
 _GRAMMAR = """
 a about above across after again against ago ahead all almost alone along already also although always am an
@@ -54,8 +54,33 @@ vote wait want wanted wants way week weeks welcome went wonder wondering work wo
 wow write wrong yeah yep yes yesterday yup
 """
 _NUMBERS = frozenset(
-    "zero two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty "
-    "seventy eighty ninety hundred thousand million percent".split()
+    [
+        "zero",
+        "two",
+        "three",
+        "four",
+        "five",
+        "six",
+        "seven",
+        "eight",
+        "nine",
+        "ten",
+        "eleven",
+        "twelve",
+        "fifteen",
+        "twenty",
+        "thirty",
+        "forty",
+        "fifty",
+        "sixty",
+        "seventy",
+        "eighty",
+        "ninety",
+        "hundred",
+        "thousand",
+        "million",
+        "percent",
+    ]
 )
 GENERAL = frozenset((_GRAMMAR + _TALK).split())
 NUMBER = "#"

@@ -21,7 +21,11 @@ def terms(text: str) -> Terms:
     words = [masked(word) for word in tokens(text)]
     pairs = (f"{first} {second}" for first, second in pairwise(["^", *words, "$"]))
     ending = text.rstrip("\"'”’) ")[-1:]
-    shape = [f"^{' '.join(words[:3])}", f"size {size(len(words))}", f"mark {ending if ending in '?.' else ''}"]
+    shape = [
+        f"^{' '.join(words[:3])}",
+        f"size {size(len(words))}",
+        f"mark {ending if ending in '?.' else ''}",
+    ]
     return tuple(dict.fromkeys([*words, *pairs, *shape]))
 
 
@@ -53,6 +57,9 @@ class Phrasing:
         estimator.fit(csr_array((values, (rows, columns)), (len(said), len(vocabulary))), labels, weights)
         fitted = np.atleast_2d(estimator.coef_).T.round(3)
         return cls(vocabulary, fitted, np.atleast_1d(estimator.intercept_).round(3))
+
+    def __contains__(self, term: str) -> bool:
+        return term in self._rows
 
     def scores(self, said: Sequence[Terms]) -> Floats:
         """A row for each sentence, a column for each output."""

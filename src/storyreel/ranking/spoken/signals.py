@@ -124,7 +124,9 @@ class Talk:
         indexes = np.array(rows, dtype=int)
         sums = np.column_stack([np.bincount(indexes, column, len(self.events)) for column in columns])
         counts = np.maximum([len(subjects) for subjects in self.subjects], 1)[:, None]
-        return np.column_stack([sums, sums / counts, sums[:, [0, 3, 8]] / np.maximum(self.seconds, 1)[:, None]])
+        return np.column_stack(
+            [sums, sums / counts, sums[:, [0, 3, 8]] / np.maximum(self.seconds, 1)[:, None]]
+        )
 
 
 def shifted(values: Floats, steps: int, fill: float = 0.0) -> Floats:

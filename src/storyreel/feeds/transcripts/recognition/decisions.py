@@ -15,6 +15,7 @@ _WE_WILL = rf"(?:let's|let us|we'll|we will|we shall|we(?:'re| are){_SOFT} (?:go
 _I_WILL = rf"(?:i'll|i will|i'm{_SOFT} (?:going to|gonna)|i am going to){_SOFT}"
 _SETTLE = (
     "go (?:with|for)|go ahead with|stick (?:with|to)|drop|reject|accept|adopt|approve|postpone|defer|cancel"
+    "|target|aim (?:for|to)|remove|include|exclude|ship|launch|switch to|push (?:\\S+ ){1,8}(?:out|back|to next)"
     "|delay|scrap|(?:move forward|proceed) with|settle on|keep (?:it|that|this|the)|leave (?:it|that|this) (?:out|as)"
     "|(?:not|no longer) (?:do|use|have|include)|make (?:it|that|this) (?:the|a|our)|get rid of|do (?:that|it) then"
 )
@@ -22,6 +23,7 @@ _WORK = (
     "send|write|draft|prepare|follow up|set up|open (?:a|an|up)|close (?:this|the|that)|update|create|file|fix"
     "|reach out|look into|investigate|review|circulate|schedule|book|email|contact|ping|merge|publish|submit"
     "|organi[sz]e|arrange|implement|take care of|work on|chase|talk to|double check|(?:have|take) a look|deploy"
+    "|make (?:a|an|the) (?!point|comment|decision)|be (?:setting up|sending|writing|preparing)|order|call"
 )
 _DEADLINE = (
     r"(?:by|before|until|on) (?:next |this |the )?(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|end of"
@@ -31,7 +33,8 @@ _DECIDES = re.compile(
     rf"\b(?:we(?:'ve| have|'re| are)?{_SOFT} (?:decided|agreed|settled on|concluded|chosen|approved|voted)"
     rf"|{_WE_WILL} (?:{_SETTLE})|we(?:'re| are){_SOFT} (?:going (?:with|for)|sticking|leaning|dropping|rejecting)"
     r"|(?:the|our) (?:\w+ )?(?:decision|conclusion|consensus|outcomes?|verdict) (?:here |today |then )?(?:is|was|were)"
-    rf"|(?:that's|it's|is|was|are|been){_SOFT} (?:decided|agreed|settled|approved|rejected|adopted|carried)"
+    rf"|(?:that's|it's|(?:that|this|it|motion|proposal|minutes|budget) (?:is|was|are|has been)){_SOFT}"
+    r" (?:decided|agreed|settled|approved|rejected|adopted|carried)"
     r"|motion (?:carries|passes|fails)|we have (?:\w+ )?(?:consensus|agreement))\b"
 )
 _ASSIGNS = re.compile(

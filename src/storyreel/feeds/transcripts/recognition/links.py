@@ -15,7 +15,9 @@ REACH = 6
 LONGEST_WAIT = 20.0
 
 
-def fit_links(talks: Sequence[Talk], chances: Sequence[Floats], answers: Sequence[Sequence[int | None]]) -> Trees:
+def fit_links(
+    talks: Sequence[Talk], chances: Sequence[Floats], answers: Sequence[Sequence[int | None]]
+) -> Trees:
     rows, labels = [], []
     for talk, chance, answered in zip(talks, chances, answers, strict=True):
         later, earlier = _candidates(talk)
@@ -53,15 +55,27 @@ def _candidates(talk: Talk) -> tuple[Indices, Indices]:
 def _describe(talk: Talk, chances: Floats, later: Indices, earlier: Indices) -> Floats:
     keeps_floor = shifted(talk.turns, -1, -1) == talk.turns
     own = np.column_stack(
-        [chances, talk.words, talk.seconds, talk.asks, talk.pauses, keeps_floor, shifted(keeps_floor * 1.0, 1)]
+        [
+            chances,
+            talk.words,
+            talk.seconds,
+            talk.asks,
+            talk.pauses,
+            keeps_floor,
+            shifted(keeps_floor * 1.0, 1),
+        ]
     )
     between = np.zeros((len(later), 4))
     for step in range(1, REACH):
         at = np.minimum(earlier + step, later)
         words = talk.words[at] * (at < later)
         by_asker, by_replier = talk.voices[at] == talk.voices[earlier], talk.voices[at] == talk.voices[later]
-        between += np.column_stack([words, words * by_asker, words * by_replier, talk.asks[at] * (at < later)])
-    echoed = [len(talk.subjects[one] & talk.subjects[other]) for one, other in zip(later, earlier, strict=True)]
+        between += np.column_stack(
+            [words, words * by_asker, words * by_replier, talk.asks[at] * (at < later)]
+        )
+    echoed = [
+        len(talk.subjects[one] & talk.subjects[other]) for one, other in zip(later, earlier, strict=True)
+    ]
     return np.column_stack(
         [
             own[later],

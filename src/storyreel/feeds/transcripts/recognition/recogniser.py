@@ -51,7 +51,7 @@ class Recogniser:
         said = [_in_context(talk) for talk in talks]
         # The topic finder names agenda items; by their words they are information.
         labels = [s.label.replace("agenda_item", "information") for meeting in meetings for s in meeting]
-        estimator = LogisticRegression(C=4, max_iter=200, tol=3e-4)
+        estimator = LogisticRegression(C=4, max_iter=500, tol=1e-4)
         acts = Phrasing.fit(estimator, [row for rows in said for row in rows], labels)
         shares = {str(name): round(labels.count(name) / len(labels), 5) for name in estimator.classes_}
         chances = [_softmax(acts.scores(rows)) for rows in said]
@@ -113,7 +113,9 @@ class Recogniser:
 def _talk(said: Sequence[Speech]) -> Talk:
     return Talk(
         [
-            Event("information", speech.start, end=speech.end, player=speech.speaker, text=speech.text, id=index)
+            Event(
+                "information", speech.start, end=speech.end, player=speech.speaker, text=speech.text, id=index
+            )
             for index, speech in enumerate(said)
         ]
     )

@@ -59,4 +59,8 @@ def _key(word: str, names: set[str]) -> str:
         return word
     subjects = subject_words(word)
     is_name = not names.isdisjoint(subjects)
-    return "" if not subjects or is_name or word.endswith(("ly", "ed")) else "".join(tokens(word)).removesuffix("s")
+    return (
+        ""
+        if not subjects or is_name or word.endswith(("ly", "ed"))
+        else "".join(tokens(word)).removesuffix("s")
+    )

@@ -13,8 +13,8 @@ from storyreel.ranking.spoken.phrasing import Floats, Phrasing, terms
 from storyreel.ranking.spoken.signals import Talk, shifted
 from storyreel.ranking.trees import Trees
 
-SURE = 0.14
-SHORTEST_TOPIC = 90.0
+SURE = 0.22
+SHORTEST_TOPIC = 150.0
 SHORTEST_ANNOUNCED = 30.0
 FEWEST_WORDS = 4
 
@@ -22,7 +22,7 @@ _ITEM = r"(?:agenda (?:item|point|topic)|topic|item|point on the agenda)"
 _ANNOUNCES = re.compile(
     rf"\b(?:next up|up next|(?<!before )moving on|(?:let's|can|we'll|will) (?:now |then )?move (?:on|to)"
     rf"|(?:next|first|second|third|last|final) {_ITEM}|(?:next|first|last) (?:\w+ )?on (?:the|our) (?:agenda|list)"
-    r"|brings us to|any other business|next we have|let's (?:start|begin) with|to start with an?)\b"
+    r"|brings us to|any other business|next we have|first of all let's|(?:can|should) (?:\w+ )?move on|let's (?:start|begin) with|to start with an?)\b"
 )
 
 

@@ -1,0 +1,75 @@
+"""Values threads of talk as the people who make extracts do, and then by what the style is for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Self
+
+from storyreel.core.episode import Episode, Group
+from storyreel.core.timeline import Example, Timeline
+from storyreel.grouping.base import Grouper
+from storyreel.ranking.settings import require_choice, require_count, settings_of
+from storyreel.ranking.spoken.exchanges import Needs, Stretches, whole_exchanges
+from storyreel.ranking.spoken.extracts import Extracts
+from storyreel.ranking.spoken.phrasing import Floats
+from storyreel.ranking.spoken.signals import Talk
+from storyreel.ranking.spoken.styles import STYLES, debate_worth, leans_on_its_cause, minutes_worth
+
+
+@dataclass
+class SpokenEditor:
+    keeps_essentials: ClassVar[bool] = True
+    uses_length: ClassVar[bool] = False
+
+    style: str = "debate"
+    rounds: int = 300
+    """How many trees to fit."""
+
+    _extracts: Extracts = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        require_choice("style", self.style, STYLES)
+        require_count("rounds", self.rounds, 1)
+
+    def fit(self, examples: Sequence[Example], grouper: Grouper) -> Self:
+        self._extracts = Extracts.fit(examples, self.rounds)
+        return self
+
+    def styled(self, style: str) -> Self:
+        editor = replace(self, style=style)
+        editor._extracts = self._extracts
+        return editor
+
+    def rank(self, timeline: Timeline, episodes: Sequence[Episode], length: float) -> list[Episode]:
+        talk = Talk(timeline.events)
+        chances = self._extracts.chances(talk)
+        is_debate = self.style == "debate"
+        worth = (debate_worth if is_debate else minutes_worth)(talk, chances)
+        stretches = Stretches(talk, worth)
+        ranked = []
+        for episode in episodes:
+            point = max(episode.events, key=lambda event: stretches.values[event.id or 0])
+            priority = max(float(worth[point.id or 0]), 1e-6)
+            needs = whole_exchanges(episode.events) if is_debate else _outcomes(episode.events, worth)
+            windows = stretches.windows(needs)
+            ranked.append(replace(episode, windows=windows, priority=priority, point=point))
+        return ranked
+
+    def to_data(self) -> dict[str, Any]:
+        return {"settings": settings_of(self), "extracts": self._extracts.to_data()}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        editor = cls(**data["settings"])
+        editor._extracts = Extracts.from_data(data["extracts"])
+        return editor
+
+
+def _outcomes(group: Group, worth: Floats) -> Needs:
+    """Minutes take no side, so a decision brings nothing but the proposal that it cannot be read without."""
+    ids = {event.id for event in group}
+    needs = {
+        event.id or 0: [cause for cause in event.causes if cause in ids and leans_on_its_cause(event)]
+        for event in group
+        if worth[event.id or 0] > 0
+    }
+    return {cause: [] for causes in needs.values() for cause in causes} | needs

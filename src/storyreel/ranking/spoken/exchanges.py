@@ -1,0 +1,86 @@
+"""Nested ways to show a thread of talk, none of which shows a reply without what it answers."""
+
+import numpy as np
+
+from storyreel.core.episode import Group, Window
+from storyreel.core.ontology import SHORTEST_CLIP
+from storyreel.core.time import Span, merge_spans
+from storyreel.ranking.spoken.phrasing import Floats
+from storyreel.ranking.spoken.signals import Talk
+
+Needs = dict[int, list[int]]
+"""What each utterance brings with it, by id."""
+
+MOST_WINDOWS = 10
+MOST_CANDIDATES = 24
+NEAR = 1.0
+"""Selection joins clips this close, so the gap has to be paid for."""
+
+
+def whole_exchanges(group: Group) -> Needs:
+    """A reply brings what it answers, and a proposal that was supported or decided brings its opposition.
+
+    The proposal brings it, and not just the support, since an "I agree" often overlaps the proposal itself.
+    """
+    needs: Needs = {event.id or 0: [] for event in group}
+    contested = {cause for event in group if event.type in ("support", "decision") for cause in event.causes}
+    for event in group:
+        for cause in event.causes:
+            if cause in needs:
+                needs[event.id or 0].append(cause)
+                if event.type == "oppose" and cause in contested:
+                    needs[cause].append(event.id or 0)
+    return needs
+
+
+def closure(start: int, needs: Needs) -> set[int]:
+    found, waiting = {start}, [start]
+    while waiting:
+        fresh = set(needs[waiting.pop()]) - found
+        found |= fresh
+        waiting += fresh
+    return found
+
+
+class Stretches:
+    """The time that shows each utterance, given what a second of each is worth."""
+
+    def __init__(self, talk: Talk, worth: Floats) -> None:
+        self._worth = worth
+        self.values = worth * np.maximum(talk.seconds, 0.1)
+        self._spans = [
+            Span(event.period, event.time, max(event.latest, event.time + 0.1)) for event in talk.events
+        ]
+
+    def windows(self, needs: Needs) -> tuple[Window, ...]:
+        """Add whichever utterance, with all that it brings, is worth most a second; and so on."""
+        best = sorted(needs, key=lambda index: -self.values[index])[:MOST_CANDIDATES]
+        waiting = [closure(index, needs) for index in best]
+        shown: set[int] = set()
+        windows: list[Window] = []
+        value = seconds = 0.0
+        while waiting := [more for more in waiting if not more <= shown]:
+            offers = [(self._window(shown | more), more) for more in waiting]
+            window, more = max(offers, key=lambda o: (o[0].value - value) / max(o[0].seconds - seconds, 0.3))
+            shown, value, seconds = shown | more, window.value, window.seconds
+            windows.append(window)
+            if len(windows) == MOST_WINDOWS - 1:
+                break
+        if len(shown) < len(needs):
+            windows.append(self._window(set(needs)))
+        return tuple(windows)
+
+    def _window(self, shown: set[int]) -> Window:
+        order = sorted(shown)
+        spans = merge_spans((self._spans[index] for index in order), NEAR)
+        value, reached = 0.0, -np.inf
+        for index in order:
+            span = self._spans[index]
+            value += self._worth[index] * max(span.end - max(span.start, reached), 0)
+            reached = max(reached, span.end)
+        return Window(tuple(merge_spans(map(_long_enough, spans), NEAR)), float(value))
+
+
+def _long_enough(span: Span) -> Span:
+    missing = max(SHORTEST_CLIP - span.seconds, 0) / 2
+    return Span(span.period, span.start - missing, span.end + missing)

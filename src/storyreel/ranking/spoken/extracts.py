@@ -1,0 +1,157 @@
+"""The chance that a person who makes an extract of a meeting keeps an utterance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from storyreel.core.time import Span, merge_spans
+from storyreel.core.timeline import Example
+from storyreel.ranking.spoken.phrasing import Floats, Phrasing, Terms, terms
+from storyreel.ranking.spoken.signals import Talk, shifted
+from storyreel.ranking.spoken.standing import standing
+from storyreel.ranking.trees import Trees
+
+FOLDS = 6
+MOST_LABELS = 16
+FAMILIAR = 0.7
+"""Subject words count only in a meeting that takes this share of its own from the training meetings'."""
+SUBJECTS_WEIGHT = 3.0
+
+
+@dataclass(frozen=True)
+class Extracts:
+    labels: list[str]
+    phrasing: Phrasing
+    trees: Trees
+    typical_share: float
+    """How much of a meeting an extract keeps. People differ widely, so the trees learn it apart from the rest."""
+    subjects: Phrasing
+    """What subject words add to all that."""
+
+    @classmethod
+    def fit(cls, examples: Sequence[Example], rounds: int) -> Self:
+        talks = [Talk(example.timeline.events) for example in examples]
+        kept = [_share_inside(talk, example.cut) for talk, example in zip(talks, examples, strict=True)]
+        shares = [float(np.average(k, weights=_weights(talk))) for talk, k in zip(talks, kept, strict=True)]
+        labels = sorted({label for talk in talks for label in _labels(talk)})[:MOST_LABELS]
+
+        def fit_phrasing(chosen: Sequence[int]) -> Phrasing:
+            said = [terms(event.text) for index in chosen for event in talks[index].events]
+            return _ridge(said, [kept[i] - shares[i] for i in chosen], [talks[i] for i in chosen], 12)
+
+        everything = fit_phrasing(range(len(talks)))
+        # The trees must learn how far to trust the phrasing model on meetings that it has not seen.
+        rows = []
+        for fold in np.array_split(np.arange(len(talks)), min(FOLDS, len(talks))):
+            rest = [index for index in range(len(talks)) if index not in fold]
+            phrasing = fit_phrasing(rest) if rest else everything
+            rows += [_describe(talks[index], phrasing, labels, shares[index]) for index in fold]
+        trees = _fit_trees(np.concatenate(rows), np.concatenate(kept), talks, rounds)
+        errors = [truth - trees.predict(table) for truth, table in zip(kept, rows, strict=True)]
+        subjects = _ridge(
+            [tuple(sorted(words)) for talk in talks for words in talk.subjects], errors, talks, 5
+        )
+        return cls(labels, everything, trees, round(float(np.median(shares)), 3), subjects)
+
+    def chances(self, talk: Talk) -> Floats:
+        logits = self.trees.logits(_describe(talk, self.phrasing, self.labels, self.typical_share))
+        if self.familiarity(talk) >= FAMILIAR:
+            logits += SUBJECTS_WEIGHT * self.subjects.scores([tuple(sorted(s)) for s in talk.subjects])[:, 0]
+        return 1 / (1 + np.exp(-logits))
+
+    def familiarity(self, talk: Talk) -> float:
+        known = [word in self.subjects for words in talk.subjects for word in words]
+        return sum(known) / max(len(known), 200)
+
+    def to_data(self) -> dict[str, Any]:
+        return {
+            "labels": self.labels,
+            "phrasing": self.phrasing.to_data(),
+            "trees": self.trees.to_data(),
+            "typical_share": self.typical_share,
+            "subjects": self.subjects.to_data(),
+        }
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        return cls(
+            data["labels"],
+            Phrasing.from_data(data["phrasing"]),
+            Trees.from_data(data["trees"]),
+            float(data["typical_share"]),
+            Phrasing.from_data(data["subjects"]),
+        )
+
+
+def _fit_trees(table: Floats, kept: Floats, talks: Sequence[Talk], rounds: int) -> Trees:
+    return Trees.fit(
+        table,
+        kept,
+        rounds,
+        np.concatenate([_weights(talk) for talk in talks]),
+        learning_rate=0.04,
+        num_leaves=20,
+        min_data_in_leaf=int(np.clip(len(table) // 500, 5, 100)),
+        lambda_l2=min(len(table) / 700, 100),
+        feature_fraction=0.25,
+        extra_trees=True,
+        max_bin=63,
+    )
+
+
+def _share_inside(talk: Talk, cut: Sequence[Span]) -> Floats:
+    spans = merge_spans(cut)
+    if not spans:
+        return np.zeros(len(talk.events))
+    edges = [edge for span in spans for edge in (span.start, span.end)]
+    so_far = np.cumsum([part for span in spans for part in (0.0, span.seconds)])
+    inside = np.interp(talk.ends, edges, so_far) - np.interp(talk.starts, edges, so_far)
+    return np.clip(inside / np.maximum(talk.seconds, 1e-3), 0, 1)
+
+
+def _weights(talk: Talk) -> Floats:
+    return np.clip(talk.seconds, 0.01, 15)
+
+
+def _ridge(said: Sequence[Terms], targets: Sequence[Floats], talks: Sequence[Talk], rarest: int) -> Phrasing:
+    from sklearn.linear_model import Ridge
+
+    weights = np.concatenate([_weights(talk) for talk in talks])
+    return Phrasing.fit(Ridge(30, tol=1e-3), said, list(np.concatenate(targets)), weights, rarest)
+
+
+def _labels(talk: Talk) -> list[str]:
+    return [event.details.get("variant", event.type) for event in talk.events]
+
+
+def _describe(talk: Talk, phrasing: Phrasing, known: list[str], share: float) -> Floats:
+    wording = phrasing.scores([terms(event.text) for event in talk.events])[:, 0]
+    weights = _weights(talk)
+    labels = np.array(_labels(talk))
+    confidence = np.array([event.confidence for event in talk.events])
+    kinds = [(labels == label) * confidence for label in known]
+    causes = [cause for event in talk.events for cause in event.causes]
+    answers = np.array([event.causes[-1] if event.causes else -1 for event in talk.events])
+    topics = np.array([event.details.get("topic", "") for event in talk.events])
+    topic = np.cumsum(np.concatenate([[False], topics[1:] != topics[:-1]]))
+    return np.column_stack(
+        [
+            np.full(len(topic), share),
+            talk.signals,
+            standing(talk),
+            wording,
+            *(shifted(wording, step) for step in (-2, -1, 1, 2)),
+            *(
+                talk.around(wording * weights, *reach) / talk.around(weights, *reach)
+                for reach in ((15, 0), (0, 15), (60, 60))
+            ),
+            *kinds,
+            *(talk.around(kind, 45, 45) for kind in kinds),
+            np.bincount(np.array(causes, dtype=int), minlength=len(topic)),
+            np.where(answers >= 0, wording[answers], -1),
+            talk.starts - talk.starts[np.searchsorted(topic, topic)],
+            talk.starts[np.searchsorted(topic, topic, side="right") - 1] - talk.starts,
+        ]
+    ).astype(np.float32)
