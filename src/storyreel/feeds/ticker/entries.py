@@ -147,12 +147,14 @@ def _stamp_of(row: Row) -> Stamp | None:
 
 def _without_strays(entries: Sequence[Entry]) -> list[Entry]:
     """Drop repeats from outside their minute. Those inside it wait until the direction is known."""
-    seen: set[Entry] = set()
+    first_minute: dict[Entry, int] = {}
     kept: list[Entry] = []
+    minute = 0  # Counts the changes of stamp, since 45' comes round twice.
     for entry in entries:
-        if entry not in seen or (entry.stamp and entry.stamp == kept[-1].stamp):
+        if entry not in first_minute:
+            minute += not (kept and entry.stamp and entry.stamp == kept[-1].stamp)
+        if first_minute.setdefault(entry, minute) == minute:
             kept.append(entry)
-            seen.add(entry)
     return kept
 
 
