@@ -1,0 +1,52 @@
+"""Where tasks run: on this machine's cores, or on a Dask cluster that sees the same files."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+
+from storyreel.core.errors import StoryreelError, missing_extra
+from storyreel.video.workers import cores
+
+_CONNECT_SECONDS = 20
+
+
+@contextmanager
+def local(workers: int | None) -> Iterator[Executor]:
+    """One process a core. Every task keeps its codecs to one thread."""
+    executor = ProcessPoolExecutor(workers or cores(), multiprocessing.get_context("spawn"), _follow_parent)
+    try:
+        yield executor
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[Executor]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise missing_extra("cluster", "--scheduler") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise StoryreelError(
+            f"no Dask scheduler answers at {address}: start `dask scheduler`, and give the address that it prints"
+        ) from None
+    with client:
+        yield client.get_executor(pure=False)
+
+
+def _follow_parent() -> None:
+    """The parent deals with Ctrl-C. If it is killed outright, its workers must not stay behind."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def leave() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=leave, daemon=True).start()

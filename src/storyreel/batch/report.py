@@ -1,0 +1,46 @@
+"""What became of each viewer, written down as the run goes."""
+
+import csv
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+from storyreel.exports.cut_table import as_text
+
+REPORT_NAME = "report.csv"
+MOST_KEPT = 20
+
+
+class Entry(NamedTuple):
+    recording: str
+    viewer: str
+    status: str
+    """written, unchanged or failed."""
+    file: str = ""
+    message: str = ""
+
+
+@dataclass
+class Report:
+    path: Path
+    """A CSV with a row for every viewer of every recording."""
+    counts: Counter[str] = field(default_factory=Counter)
+    """Rows by status."""
+    shared_files_made: int = 0
+    failures: list[Entry] = field(default_factory=list)
+    """The first few."""
+    notes: list[str] = field(default_factory=list)
+    """What is true of a recording, whoever watches it."""
+
+
+class ReportWriter:
+    def __init__(self, report: Report, file: TextIO) -> None:
+        self._report, self._rows = report, csv.writer(file)
+        self._rows.writerow(Entry._fields)
+
+    def add(self, entry: Entry) -> None:
+        self._rows.writerow(map(as_text, entry))
+        self._report.counts[entry.status] += 1
+        if entry.status == "failed" and len(self._report.failures) < MOST_KEPT:
+            self._report.failures.append(entry)

@@ -1,0 +1,93 @@
+"""`storyreel batch`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from storyreel.cli import options
+from storyreel.cli.terminal import printable, progress_bar
+from storyreel.core.errors import StoryreelError
+
+if TYPE_CHECKING:
+    from storyreel.batch import Report
+
+
+def batch(
+    inputs: Annotated[
+        list[Path],
+        Argument(
+            metavar="INPUT...", help="A recording, as for cut; or a CSV with video, events and kickoff."
+        ),
+    ],
+    profiles: Annotated[Path, Option(metavar="DIR_OR_CSV", help="A folder of profiles, or a row for each.")],
+    output: Annotated[Path, Option("-o", "--output", metavar="DIR", help="Where the viewers' files go.")],
+    events: options.Events = None,
+    kickoff: options.Kickoffs = None,
+    format: Annotated[
+        str, Option(metavar="NAME", help="mp4; hls (shared segments); or json (plans).")
+    ] = "mp4",
+    length: options.Length = None,
+    round_up: Annotated[
+        bool, Option("--round-up", help="One reel a viewer, across all the recordings.")
+    ] = False,
+    only: Annotated[str | None, Option(metavar="PLAYER", help="Show one person's involvement.")] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Encode on a Dask cluster that sees the same files.")
+    ] = None,
+    workers: Annotated[
+        int | None, Option(min=1, metavar="N", help="Local processes; one a core if not given.")
+    ] = None,
+    method: options.Method = None,
+    model: options.ModelFile = None,
+    domain: options.DomainName = None,
+    results: options.Results = None,
+    squads: options.Squads = None,
+    encoder: options.Encoder = None,
+    audio_track: options.AudioTrack = None,
+) -> None:
+    """Make a reel for every viewer. Run it again to resume, or after a change."""
+    from storyreel.batch import Match, read_manifest, run_batch
+    from storyreel.batch.manifest import is_manifest
+
+    many = len(inputs) == 1 and is_manifest(inputs[0])
+    if many and (events or kickoff):
+        raise StoryreelError(
+            f"{inputs[0]}: a manifest gives each recording's events and kickoff in its own row"
+        )
+    with progress_bar() as progress:
+        report = run_batch(
+            read_manifest(inputs[0]) if many else Match(inputs, events, kickoff or ()),
+            profiles,
+            output,
+            format=format,
+            length=length,
+            round_up=round_up,
+            scheduler=scheduler,
+            workers=workers,
+            progress=progress,
+            only=only,
+            method=method,
+            model=model,
+            domain=domain,
+            results=results,
+            squads=squads,
+            encoder=encoder,
+            audio_track=audio_track,
+        )
+    _show(report)
+    if report.failures:
+        raise Exit(1)
+
+
+def _show(report: "Report") -> None:
+    for note in report.notes:
+        print(printable(note))
+    for entry in report.failures:
+        print(
+            printable(f"storyreel: {entry.viewer or entry.recording} failed: {entry.message}"),
+            file=sys.stderr,
+        )
+    counts = ", ".join(f"{report.counts[status]} {status}" for status in ("written", "unchanged", "failed"))
+    print(f"{counts}; {report.shared_files_made} shared pieces made. See {printable(str(report.path))}")

@@ -1,0 +1,63 @@
+"""Joining pieces into an MPEG-TS segment that may follow any other."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from heapq import merge
+from pathlib import Path
+from typing import Any
+
+import av
+
+from storyreel.files import atomic
+from storyreel.video import h264
+from storyreel.video.encoder import parameter_sets
+from storyreel.video.gops import LONGEST_LAG
+from storyreel.video.mux import add_sound, picture_packets, sound_packets
+from storyreel.video.picture_pieces import PicturePiece
+from storyreel.video.pieces import Damage, Unit
+from storyreel.video.sound_pieces import Stretch, source_sound
+from storyreel.video.workers import Reader
+
+_CLOCK_AT_ZERO = 10  # Seconds, so that no decoding time is negative.
+# The flag tells a demuxer that packet counters start afresh in each segment.
+_OPTIONS = {"mpegts_flags": "initial_discontinuity", "mpegts_copyts": "1", "fflags": "+bitexact"}
+
+
+def write_segment(
+    path: Path, pictures: Sequence[PicturePiece], audio_track: int | None, reader: Reader
+) -> list[Damage]:
+    """Times are the source's own, so a segment is the same wherever it falls in a reel."""
+    source, settings = pictures[0].source, pictures[0].settings
+    lag = settings.ticks(LONGEST_LAG / settings.rate)
+    damage: list[Damage] = []
+    frames: list[Any] = []
+    sound: list[Any] = []
+    with (
+        atomic(path) as scratch,
+        av.open(f"file:{scratch}", "w", "mpegts", container_options=_OPTIONS) as output,
+    ):
+        width, height = settings.size
+        time_base = Fraction(1, settings.timescale)
+        video = output.add_mux_stream("h264", settings.rate, width=width, height=height, time_base=time_base)
+        for piece in pictures:
+            coded = piece.make(reader)
+            units = [_standing_alone(unit, parameter_sets(settings, piece.grade)) for unit in coded.units]
+            at = settings.ticks(piece.start + _CLOCK_AT_ZERO)
+            frames += picture_packets(video, units, at, piece.ticks, lag, settings)
+            damage += coded.damage
+        if settings.channels:
+            first, last = (
+                round(time * settings.sample_rate) for time in (pictures[0].start, pictures[-1].end)
+            )
+            track = source.track(audio_track) if source.has_audio else None
+            at, heard = source_sound(Stretch(source, track, first, last), settings)
+            coded, at = heard.make(reader), at + _CLOCK_AT_ZERO * settings.sample_rate
+            sound += sound_packets(add_sound(output, settings), coded.units, at, settings, at + heard.ticks)
+            damage += coded.damage
+        output.mux(list(merge(frames, sound, key=lambda packet: packet.dts * float(packet.time_base))))
+    return damage
+
+
+def _standing_alone(unit: Unit, sets: Sequence[bytes]) -> Unit:
+    """A stream has no header, so each keyframe carries its parameter sets."""
+    return unit._replace(data=h264.with_start_codes([*sets * unit.is_key, *h264.split(unit.data, 4)]))
