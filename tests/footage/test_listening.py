@@ -50,8 +50,15 @@ def test_a_roar_places_a_goal_and_its_group_within_the_minute(heard, time):
 
 @pytest.mark.parametrize(
     "swells",
-    [[], [(90, 1.4, 8)], [(90, 8, 0.6)], [(75, 5, 8), (105, 5, 8)], [(30, 5, 8)]],
-    ids=["steady", "faint", "a whistle", "two roars", "another minute"],
+    [
+        [],
+        [(90, 2, 8)],
+        [(90, 8, 0.6)],
+        [(90 + word / 2, 8, 0.35) for word in range(20)],
+        [(75, 5, 8), (105, 5, 8)],
+        [(30, 5, 8)],
+    ],
+    ids=["steady", "faint", "a whistle", "a commentator", "two roars", "another minute"],
 )
 def test_without_one_clear_rise_the_minute_stays(heard, swells):
     [scored] = heard(swells, minute("goal"))

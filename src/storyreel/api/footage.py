@@ -87,19 +87,21 @@ class Footage:
         return settling.settle(clips, length, self._surroundings, self.placements, self._domain, snap)
 
     def _hear(self, spans: Sequence[Span], progress: Progress) -> list[crowd.Levels]:
-        """The levels over each span of event time, with silence wherever it was not filmed."""
-        heard = [np.full(round(span.seconds * crowd.STEPS), SILENCE) for span in spans]
+        """The crowd's levels over each span of event time, with silence wherever it was not filmed."""
+        heard = [np.full(round(span.seconds * crowd.LISTENING_STEPS), SILENCE) for span in spans]
         done = 0
         for placement in self.placements:
             parts = list(_parts(spans, placement))
             ranges = [(part.start + placement.offset, part.end + placement.offset) for _, part in parts]
             source = self._sources[placement.video]
-            for (index, part), levels in zip(parts, loudness(source, ranges, crowd.STEPS), strict=True):
-                room = heard[index][round((part.start - spans[index].start) * crowd.STEPS) :]
+            for (index, part), levels in zip(
+                parts, loudness(source, ranges, crowd.LISTENING_STEPS), strict=True
+            ):
+                room = heard[index][round((part.start - spans[index].start) * crowd.LISTENING_STEPS) :]
                 room[: len(levels)] = levels[: len(room)]
                 done += 1
                 progress("Listening to the crowd", min(done / len(spans), 1.0))
-        return heard
+        return [crowd.under_speech(levels) for levels in heard]
 
 
 def _parts(spans: Sequence[Span], placement: Placement) -> Iterator[tuple[int, Span]]:

@@ -9,7 +9,18 @@ import numpy as np
 from storyreel.core.event import MINUTE, Event
 from storyreel.core.time import Span
 from storyreel.core.timeline import Timeline
-from storyreel.video.crowd import AFTER, BEFORE, CLEAR_RISE, FULL_ROAR, STEPS, Levels, Rise, lifts, rises
+from storyreel.video.crowd import (
+    AFTER,
+    BEFORE,
+    CLEAR_RISE,
+    FULL_ROAR,
+    ROAR,
+    STEPS,
+    Levels,
+    Rise,
+    lifts,
+    rises,
+)
 
 EARLY, LATE = 3.0, 1.0
 """An event lies between so many seconds before the rise of the crowd and so many after it."""
@@ -95,9 +106,12 @@ def _matched(moves: list[Move], found: list[Rise], timeline: Timeline) -> dict[i
             CLEAR_RISE, next_one + _CLEARLY_LOUDER
         )
 
+    matched = {}
     if stand_out(len(chances)):
-        return dict(zip(chances, sorted(loudest[: len(chances)]), strict=True))
-    # A side's own crowd is louder for its goal than for its misses. The other side's chance might be louder.
-    if len(scores) == 1 and len({event.team for event in (chances | scores).values()}) == 1 and stand_out(1):
-        return dict.fromkeys(scores, loudest[0])
-    return {}
+        matched = dict(zip(chances, sorted(loudest[: len(chances)]), strict=True))
+    # A side's crowd is louder for its goal than for its misses. The other side's chance might be louder.
+    elif (
+        len(scores) == 1 and len({event.team for event in (chances | scores).values()}) == 1 and stand_out(1)
+    ):
+        matched = dict.fromkeys(scores, loudest[0])
+    return {} if any(rise.decibels < ROAR for index, rise in matched.items() if index in scores) else matched

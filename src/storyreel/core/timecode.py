@@ -17,7 +17,7 @@ def editing_rate(rate: float | Fraction) -> Fraction:
     """A whole rate as it is, and any other as the nearest standard one: 29.97 is 30000/1001."""
     if rate >= 1 and rate == int(rate):
         return Fraction(int(rate))
-    return min(STANDARD_RATES, key=lambda standard: abs(standard - rate))
+    return min(STANDARD_RATES, key=lambda standard: abs(float(standard) - float(rate)))
 
 
 def is_drop_frame(timecode: str) -> bool:

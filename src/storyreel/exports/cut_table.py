@@ -30,12 +30,12 @@ def _row(clip: Clip) -> dict[str, object]:
     return {
         "period": clip.period,
         **{name: f"{time:.6f}".rstrip("0").rstrip(".") for name, time in times.items() if time is not None},
-        "video": _as_text(Path(clip.video or "").name),
-        "reason": _as_text(clip.reason),
+        "video": as_text(Path(clip.video or "").name),
+        "reason": as_text(clip.reason),
     }
 
 
-def _as_text(text: str) -> str:
+def as_text(text: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     line = one_line(text).strip()
     return f"'{line}" if line.startswith(("=", "+", "-", "@")) else line

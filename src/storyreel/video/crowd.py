@@ -6,12 +6,12 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-STEPS = 4
-"""Levels a second."""
-BEFORE, AFTER = 8, 5
+LISTENING_STEPS, STEPS = 40, 4
+"""Levels a second, of the whole sound and of the crowd."""
+BEFORE, AFTER = 8, 4
 """Seconds of sound that a rise is measured against, and that it is measured over."""
-CLEAR_RISE, FULL_ROAR = 5.0, 15.0
-"""Decibels."""
+CLEAR_RISE, ROAR, FULL_ROAR = 5.0, 7.0, 15.0
+"""Decibels. In ordinary play with commentary, a broadcast's crowd wanders by about six."""
 
 _QUIETEST_CROWD = -70.0
 _SWELL = 1
@@ -24,6 +24,12 @@ class Rise(NamedTuple):
     time: float
     """When it begins, in seconds from the first level."""
     decibels: float
+
+
+def under_speech(levels: Levels) -> Levels:
+    """The crowd's level: what is left between a commentator's syllables, who is usually the louder."""
+    seconds = sliding_window_view(np.pad(levels, LISTENING_STEPS // 2, mode="edge"), LISTENING_STEPS)
+    return np.percentile(seconds[:: LISTENING_STEPS // STEPS], 10, axis=1)
 
 
 def lifts(levels: Levels) -> Levels:

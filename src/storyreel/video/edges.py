@@ -115,6 +115,8 @@ class Surroundings:
 
         changes = {time: 0.0 for times in runs for time in times[1:]}
         with open_media(source.path) as container:
+            decoder: Any = container.streams[source.video_stream or 0].codec_context
+            decoder.options = {"skip_loop_filter": "all"}  # Blocks don't show in a thumbnail.
             for times in runs:
                 frames = decode(container, source, source.tick(times[0]), source.tick(times[-1]) + 1)
                 small = ((float(source.time(frame.pts or 0)), thumbnail(frame)) for frame in frames)

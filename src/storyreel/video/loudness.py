@@ -11,8 +11,6 @@ from storyreel.video.sound import read_sound
 
 SILENCE = -90.0
 
-_RATE = 8000
-
 
 def loudness(
     source: Source, ranges: Sequence[tuple[float, float]], steps: int
@@ -23,10 +21,12 @@ def loudness(
     if track is None or not ranges:
         yield from (np.full(count, SILENCE) for count in counts)
         return
-    size = _RATE // steps
+    # At its own rate and layout, most sound needs no conversion, which would cost more than decoding it.
+    rate, channels = track.rate, min(track.channels, 2)
     with open_media(source.path) as container:
         for (start, _), count in zip(ranges, counts, strict=True):
-            first = round(start * _RATE)
-            sound, _ = read_sound(container, source, track, first, first + count * size, _RATE, channels=1)
-            power = sound.reshape(count, size).var(axis=1, dtype=np.float64)
+            first, edges = round(start * rate), np.arange(count + 1) * rate // steps
+            sound, _ = read_sound(container, source, track, first, first + int(edges[-1]), rate, channels)
+            energy = np.add.reduceat(np.einsum("cs,cs->s", sound, sound), edges[:-1])
+            power = energy / np.diff(edges).clip(1) / channels
             yield 10 * np.log10(np.maximum(power, 10 ** (SILENCE / 10)))
