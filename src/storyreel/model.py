@@ -78,6 +78,13 @@ class Model:
 
         return translate(timeline, self.domain)
 
+    def adjusted(self, timeline: Timeline, grouping: str | None, windows: str | None) -> "Model":
+        """With other groups or windows than it was trained with. The new grouper learns from this recording alone."""
+        grouper = self.grouper
+        if grouping not in (None, grouper.name):
+            grouper = grouper_class(grouping, self.domain)().fit([Example(self.in_own_classes(timeline), ())])
+        return replace(self, grouper=grouper, windows=windows or self.windows)
+
     def save(self, path: str | Path) -> None:
         bundled = self.domain.name in domains.bundled_names() and self.domain == domains.load_domain(
             self.domain.name

@@ -32,7 +32,7 @@ def test_weights_multiply_and_the_other_sides_fouls_please():
 def test_the_thesis_multiplies_over_a_group_and_weighs_a_favourite_goal_by_10000():
     members = Members([Episode(MATCH.events[:2], ()), Episode(MATCH.events[4:], ())])
     assert taste(FAN).episode_weights(members, published=True) == pytest.approx([10 * 10 * 10000, 10000])
-    assert taste(FAN).episode_weights(members, published=False).tolist() == [60, 6]
+    assert taste(FAN).episode_weights(members, published=False) == pytest.approx([60**1.5, 6**1.5])
 
 
 def test_utility_is_equation_6_1():

@@ -5,12 +5,11 @@ from pathlib import Path
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.ontology import Domain
-from storyreel.core.timeline import Example, Timeline
+from storyreel.core.timeline import Timeline
 from storyreel.domains import bundled_names, load_domain
 from storyreel.feeds import read_feed
 from storyreel.files import read_toml
-from storyreel.grouping.base import Grouper
-from storyreel.model import Model, default_model, grouper_class, load_model
+from storyreel.model import Model, default_model, load_model
 
 File = str | Path
 
@@ -60,12 +59,4 @@ def read_ranked(
             f"{model}: this model is for {fitted.domain.name}, and {feed} is {timeline.domain.name}; "
             "add --mapping FILE, or train a model on this domain"
         )
-    fitted = fitted or default_model(timeline, method)
-    if grouping and grouping != fitted.grouper.name:
-        fitted = replace(fitted, grouper=_grouper(grouping, fitted, timeline))
-    return timeline, replace(fitted, windows=windows or fitted.windows)
-
-
-def _grouper(grouping: str, model: Model, timeline: Timeline) -> Grouper:
-    """A grouping that the model was not trained with learns from this recording alone."""
-    return grouper_class(grouping, model.domain)().fit([Example(model.in_own_classes(timeline), ())])
+    return timeline, (fitted or default_model(timeline, method)).adjusted(timeline, grouping, windows)

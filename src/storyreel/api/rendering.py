@@ -25,7 +25,7 @@ def load_cut(
     """`videos` give a cut its footage, or replace the files that a plan names."""
     path = Path(cut)
     files = [require_file(Path(video)).absolute() for video in videos]
-    plan = _read(path)
+    plan = _read(path, files)
     sources = (*plan.sources, str(path.absolute()), *map(str, files))
     plan = replace(plan, sources=sources, audio_track=audio_track or plan.audio_track)
     if not files:
@@ -41,16 +41,20 @@ def load_cut(
     return _tie(plan, path, files, kickoff, progress)
 
 
-def _read(path: Path) -> Plan:
+def _read(path: Path, videos: Sequence[Path]) -> Plan:
     if path.suffix.lower() == ".json":
         from storyreel.feeds.plan_json import load_plan
 
         return load_plan(path)
     from storyreel.feeds.cut_table import read_cut
 
-    table = read_cut(path)
-    clips = tuple(Clip(*span, reason=f"Clip {number}") for number, span in enumerate(table.spans, 1))
-    return Plan(clips, title=path.stem, on_video_clock=table.on_video_clock)
+    table = read_cut(path, videos)
+    clips = [Clip(*span, reason=f"Clip {number}") for number, span in enumerate(table.spans, 1)]
+    for index, (video, start, end) in enumerate(table.filmed):
+        clips[index] = replace(
+            clips[index], video=str(path.absolute().parent / video), video_start=start, video_end=end
+        )
+    return Plan(tuple(clips), title=path.stem, on_video_clock=table.on_video_clock)
 
 
 def _relink(plan: Plan, path: Path, files: Sequence[Path]) -> Plan:

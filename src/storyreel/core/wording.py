@@ -10,7 +10,8 @@ def class_name(name: str) -> str:
 def describe(event: Event) -> str:
     """`Goal by Ada Lane (Riverside)`."""
     what = class_name(event.type)
-    if event.details.get("own_goal"):
+    own = f"own_{event.type}"
+    if own in event.details or event.details.get("variant") == own:
         # The team is the one credited, so it is not the player's.
         return f"Own {what}" + _clause("by", event.player) + _clause("for", event.team)
     variant = class_name(event.details.get("variant", ""))

@@ -10,7 +10,12 @@ from storyreel.files import write_text
 
 
 def write(plan: Plan, path: Path, progress: Progress) -> None:
-    write_text(path, json.dumps(plan_data(plan, path.absolute().parent), indent=1, ensure_ascii=False) + "\n")
+    write_text(path, plan_text(plan, path, indent=1))
+
+
+def plan_text(plan: Plan, path: Path, indent: int | None = None) -> str:
+    """Unindented text is several times quicker to make, which counts for a whole audience."""
+    return json.dumps(plan_data(plan, path.absolute().parent), indent=indent, ensure_ascii=False) + "\n"
 
 
 def plan_data(plan: Plan, folder: Path) -> dict[str, Any]:

@@ -49,7 +49,7 @@ def _when(clip: Clip, plan: Plan) -> str:
         return format_seconds(clip.start)
     clocks = [event.clock for event in clip.events if event.clock]
     if not clocks:
-        return f"period {clip.period}, {format_seconds(clip.start)}"
+        return "" if plan.method else f"period {clip.period}, {format_seconds(clip.start)}"
     return clocks[0] if clocks[0] == clocks[-1] or clip.seconds < 60 else f"{clocks[0]}-{clocks[-1]}"
 
 

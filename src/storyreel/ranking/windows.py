@@ -14,7 +14,7 @@ WINDOW_STYLES = ("padded", "until_next")
 LONGEST_BUILD_UP = 40.0
 GENEROUS = 1.75
 # What a further second is worth beside a second of the tight window.
-NORMAL_WORTH, GENEROUS_WORTH = 0.8, 0.05
+NORMAL_WORTH, GENEROUS_WORTH = 0.8, 0.4
 
 
 def episodes_of(timeline: Timeline, groups: Sequence[Group], windows: str = "padded") -> list[Episode]:

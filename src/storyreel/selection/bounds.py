@@ -15,7 +15,9 @@ CLOSE_ENOUGH = 0.01
 
 
 class Bounds:
-    def __init__(self, spans: Iterable[Span]) -> None:
+    def __init__(self, spans: Iterable[Span], spoken: bool = False) -> None:
+        """Speech takes a cut between sentences well, and padding badly, since it runs into other words."""
+        self._near, self._close_enough = (NEAR / 2, 1.9 * CLOSE_ENOUGH) if spoken else (NEAR, CLOSE_ENOUGH)
         merged = merge_spans(spans)
         self.spans = [span for span in merged if span.seconds >= SHORTEST_CLIP] or merged
         self.seconds = sum(span.seconds for span in self.spans)
@@ -39,13 +41,15 @@ class Bounds:
     def join(self, spans: Iterable[Span]) -> list[Span]:
         """Merge near neighbours, but never across time that is out of bounds."""
         return [
-            joined for _, inside in groupby(sorted(spans), self._home) for joined in merge_spans(inside, NEAR)
+            joined
+            for _, inside in groupby(sorted(spans), self._home)
+            for joined in merge_spans(inside, self._near)
         ]
 
     def stretch(self, spans: Sequence[Span], length: float) -> list[Span]:
         """Lengthen joined clips evenly, until they fill the length or have nowhere to grow."""
         clips = list(spans)
-        while clips and (spare := length - sum(clip.seconds for clip in clips)) > CLOSE_ENOUGH * length:
+        while clips and (spare := length - sum(clip.seconds for clip in clips)) > self._close_enough * length:
             rooms = self._rooms(clips)
             pad = _level([room for pair in rooms for room in pair], spare)
             grown = [
@@ -70,7 +74,7 @@ class Bounds:
         for index in range(1, len(clips)):
             if homes[index] is homes[index - 1]:
                 gap = clips[index].start - clips[index - 1].end
-                before[index] = after[index - 1] = (gap - NEAR - 0.1) / 2
+                before[index] = after[index - 1] = (gap - self._near - 0.1) / 2
         return [(max(first, 0.0), max(second, 0.0)) for first, second in zip(before, after, strict=True)]
 
     def _close_gaps(self, clips: Sequence[Span], spare: float) -> list[Span]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from storyreel.core.episode import Episode, Window
 from storyreel.core.event import Event
-from storyreel.core.ontology import Domain
+from storyreel.core.ontology import SHORTEST_CLIP, Domain
 from storyreel.core.time import Span
 from storyreel.selection.bounds import Bounds
 from storyreel.selection.knapsack import Floats, knapsack
@@ -15,6 +15,8 @@ from storyreel.selection.knapsack import Floats, knapsack
 FINEST_STEP = 0.5
 MOST_STEPS = 2000
 ROUNDS = 6
+GIST = 2.0
+"""A plain view of an episode lasts up to this many times its tightest whole window."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Menu:
     ) -> None:
         """With a domain, its must-keep classes come before every other value."""
         self.episodes = episodes
-        self.bounds = Bounds(bounds)
+        self.bounds = Bounds(bounds, spoken=bool(domain and domain.spoken))
         shape = (len(episodes), 1 + max((len(episode.windows) for episode in episodes), default=0))
         self._values = np.full(shape, -np.inf)
         self._values[:, 0] = 0.0
@@ -49,6 +51,20 @@ class Menu:
             ]
             for column, window in enumerate(episode.windows, 1):
                 self._enter(row, column, window, needed)
+        self._exists = np.isfinite(self._values)
+        self._values[~self._exists] = 0.0
+        self._gist = self._gists() if domain else self._values
+        self._is_needed = np.zeros(len(episodes), dtype=bool)
+        self._is_needed[[row for cells in self._needs.values() for row, _, _ in cells]] = True
+
+    def _gists(self) -> Floats:
+        """Each window's value, up to that of a plain view of its episode."""
+        wholes = (
+            next((window.seconds for window in episode.windows if window.whole), 0.0)
+            for episode in self.episodes
+        )
+        plain = self._seconds <= GIST * np.maximum(np.fromiter(wholes, dtype=float), SHORTEST_CLIP)[:, None]
+        return np.minimum(self._values, (self._values * plain).max(axis=1, keepdims=True))
 
     def _enter(self, row: int, column: int, window: Window, needed: list[tuple[int, Event]]) -> None:
         spans = self.bounds.fit(window.spans)
@@ -102,8 +118,14 @@ class Menu:
         return Selection(self.bounds.stretch(best.spans, length), best.chosen) if stretch else best
 
     def _weighted(self, weights: Floats | None, favour: Floats | None) -> Floats:
-        exists = np.isfinite(self._values)
-        values = np.where(exists, self._values, 0.0) * (1.0 if weights is None else weights[:, None])
+        values = self._values.copy()
+        if weights is not None:
+            # A liking decides what is shown more than for how long, and never squeezes what must be kept.
+            least = weights[~self._is_needed].max(initial=1.0) * self._is_needed
+            values = (
+                self._gist * np.maximum(weights, least)[:, None]
+                + (values - self._gist) * weights[:, None] ** 0.25
+            )
         values /= values.max(axis=1).sum() or 1.0
         for tier in sorted(self._needs):
             # One event of a tier outweighs everything below that tier together.
@@ -111,7 +133,7 @@ class Menu:
             rows, columns, ids = np.array(self._needs[tier]).T
             liked = np.maximum(favour[ids], 1.0) if tier and favour is not None else np.ones(len(ids))
             np.add.at(values, (rows, columns), unit * liked / liked.min())
-        return np.where(exists, values, -np.inf)
+        return np.where(self._exists, values, -np.inf)
 
 
 def _shows(spans: Sequence[Span], event: Event) -> bool:

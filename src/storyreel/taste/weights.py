@@ -16,6 +16,9 @@ CLUB_WEIGHT = 2.0
 CLASS_WEIGHTS = (6.0, 5.0, 4.0, 3.0, 2.0)
 SCORING_WEIGHT = 10000.0
 WORDS_WEIGHT = 5.0
+PLOTLINE_WEIGHT = 10.0
+STEEPNESS = 1.5
+"""Editors keep a shot some thirty times as often as a foul, so a liking must count for more than in the thesis."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class Taste:
         ]
         if plotline:
             branch = index.of_class(index.domain.plotlines[plotline])
-            self.likings.append(Liking(branch, CLASS_WEIGHTS[0], f"part of the {plotline}", in_utility=False))
+            self.likings.append(Liking(branch, PLOTLINE_WEIGHT, f"part of the {plotline}", in_utility=False))
         self.event_weights = np.ones(len(index.none))
         for liking in self.likings:
             self.event_weights[liking.events] *= liking.weight
@@ -66,7 +69,11 @@ class Taste:
             )
             logs = np.add.reduceat(np.log(np.maximum(weights, 1.0)), members.starts)
             return wanted * np.exp(np.minimum(logs, 60.0))
-        return wanted * np.maximum.reduceat(weights, members.starts)
+        if self._index.domain.spoken:
+            # A favourite's "yeah" must not lift somebody else's whole speech.
+            spoken = np.add.reduceat(members.seconds, members.starts)
+            return wanted * np.add.reduceat(weights * members.seconds, members.starts) / spoken
+        return wanted * np.maximum.reduceat(weights, members.starts) ** STEEPNESS
 
     def utility(self, events: Iterable[Event]) -> float:
         shown = [event.id for event in events]
@@ -135,3 +142,6 @@ class Members:
     def __init__(self, episodes: Sequence[Episode]) -> None:
         self.ids = np.array([event.id for episode in episodes for event in episode.events], dtype=np.intp)
         self.starts = np.cumsum([0, *(len(episode.events) for episode in episodes)])[:-1]
+        self.seconds = np.array(
+            [event.latest - event.time + 0.1 for episode in episodes for event in episode.events]
+        )

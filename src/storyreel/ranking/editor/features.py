@@ -4,7 +4,6 @@ from collections.abc import Collection
 
 import numpy as np
 
-from storyreel.core.event import COMMENTARY
 from storyreel.ranking.editor.log import (
     PERIOD_STRIDE,
     VAGUE,
@@ -12,11 +11,10 @@ from storyreel.ranking.editor.log import (
     Floats,
     Log,
     at_index,
-    axis,
     neighbours,
     sum_between,
 )
-from storyreel.ranking.editor.wording import LAG, Wording, lines_of
+from storyreel.ranking.editor.wording import Lines, Wording
 
 FEATURE_FAMILIES = ("neighbours", "state", "words", "background")
 REACH_BEFORE, REACH_AFTER = 30, 70
@@ -27,12 +25,10 @@ class Said:
     """A recording's lines of text on the time axis, with how promising each sounds."""
 
     def __init__(self, log: Log, wording: Wording) -> None:
-        lines = lines_of(log.timeline) if wording.weights else []
-        scores = wording.scores(lines)
-        self.own = {line: score for line, score in zip(lines, scores, strict=True) if line.type != COMMENTARY}
-        commentary = [index for index, line in enumerate(lines) if line.type == COMMENTARY]
-        self.at = np.array([axis(lines[index].period, lines[index].middle) for index in commentary])
-        self.scores = scores[commentary]
+        self.lines = lines = Lines(log, silent=not wording.lively)
+        self.lively, self.telling = lines.scores(wording.lively), lines.scores(wording.telling)
+        self.at = lines.typed_at
+        self.scores = self.lively[: len(self.at)]
 
 
 def event_rows(log: Log, said: Said, classes: Classes, without: Collection[str]) -> Floats:
@@ -109,18 +105,24 @@ def _state(log: Log) -> list[Floats]:
 
 
 def _words(log: Log, said: Said) -> list[Floats]:
-    """The most promising line that may be about the event, and the next line typed."""
-    best = np.full(len(log.at), ABSENT)
-    if len(said.at):
-        first = np.searchsorted(said.at, log.at - log.precision / 2 - 2)
-        last = np.searchsorted(said.at, log.at + log.precision / 2 + LAG)
-        for offset in range(4):
-            line = first + offset
-            best = np.maximum(
-                best, np.where(line < last, said.scores[np.minimum(line, len(said.at) - 1)], ABSENT)
-            )
-    best = np.array([said.own.get(event, near) for event, near in zip(log.events, best, strict=True)])
-    return [best, *neighbours(said.at, log.at - 2, 1, said.scores)]
+    """What the lines that may be about the event sound like, how long they are, and the next line typed."""
+    lines = said.lines
+
+    def most(by_line: Floats) -> Floats:
+        best = np.full(len(log.at), ABSENT)
+        np.maximum.at(best, lines.event_of, lines.sureness * by_line[lines.line_of])
+        return best
+
+    telling = np.bincount(lines.event_of, lines.sureness * said.telling[lines.line_of], len(log.at))
+    amount = np.bincount(lines.event_of, lines.sureness, len(log.at))
+    lengths = np.array([len(line.text) for line in lines.lines])
+    return [
+        telling,
+        amount,
+        most(said.lively),
+        most(lengths),
+        *neighbours(said.at, log.at - 2, 1, said.scores),
+    ]
 
 
 def _background(log: Log) -> list[Floats]:

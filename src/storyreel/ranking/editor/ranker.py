@@ -16,7 +16,7 @@ from storyreel.ranking.editor.lifts import lifted
 from storyreel.ranking.editor.log import VAGUE, Classes, Floats, Log, axis, inside, sum_between
 from storyreel.ranking.editor.shaping import Shaper
 from storyreel.ranking.editor.views import views
-from storyreel.ranking.editor.wording import Wording
+from storyreel.ranking.editor.wording import Lesson, Wording
 from storyreel.ranking.trees import Trees
 
 FOLDS = 4
@@ -56,26 +56,33 @@ class Editor:
 
     def fit(self, examples: Sequence[Example], grouper: Grouper) -> Self:
         self._classes = classes = Classes.fit(examples)
+        chance = random.Random(0)
+        logs = [
+            [
+                Log(view, (), classes)
+                for view in (
+                    views(example.timeline, classes, chance) if number < MOST_VARIED else [example.timeline]
+                )
+            ]
+            for number, example in enumerate(examples)
+        ]
+        labels = [_kept(example, own) for example, own in zip(examples, logs, strict=True)]
+        lessons = [
+            Lesson(example, own[0], kept[0])
+            for example, own, kept in zip(examples, logs, labels, strict=True)
+        ]
         # Each model learns from scores that the one before it gave to recordings it had not seen, as in use.
         self._wording, held_wordings = _with_held_out(
             len(examples),
             lambda rows: (
-                Wording() if "words" in self._left_out else Wording.fit([examples[row] for row in rows])
+                Wording() if "words" in self._left_out else Wording.fit([lessons[row] for row in rows])
             ),
         )
-        chance = random.Random(0)
-        seen: list[list[tuple[Log, Said]]] = []
-        for number, (example, wording) in enumerate(zip(examples, held_wordings, strict=True)):
-            timelines = (
-                views(example.timeline, classes, chance) if number < MOST_VARIED else [example.timeline]
-            )
-            seen.append(
-                [(log, Said(log, wording)) for log in (Log(timeline, (), classes) for timeline in timelines)]
-            )
-        tables = [[event_rows(log, said, classes, self._left_out) for log, said in shown] for shown in seen]
-        labels = [
-            _kept(example, [log for log, _ in shown]) for example, shown in zip(examples, seen, strict=True)
+        seen = [
+            [(log, Said(log, wording)) for log in own]
+            for own, wording in zip(logs, held_wordings, strict=True)
         ]
+        tables = [[event_rows(log, said, classes, self._left_out) for log, said in shown] for shown in seen]
 
         def fit_events(rows: Sequence[int]) -> Trees:
             parts = [
@@ -119,7 +126,7 @@ class Editor:
             "without": self.without,
             "rounds": self.rounds,
             "classes": asdict(self._classes),
-            "wording": self._wording.weights,
+            "wording": asdict(self._wording),
             "events": self._events.to_data(),
             "seconds": self._seconds and self._seconds.to_data(),
         }
@@ -127,7 +134,7 @@ class Editor:
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
         editor = cls(data["without"], data["rounds"])
-        editor._classes, editor._wording = Classes(**data["classes"]), Wording(data["wording"])
+        editor._classes, editor._wording = Classes(**data["classes"]), Wording(**data["wording"])
         editor._events = Trees.from_data(data["events"])
         editor._seconds = Trees.from_data(data["seconds"]) if data["seconds"] else None
         return editor
