@@ -26,7 +26,7 @@ JUDGED_ON = 3
 """Other matches on which each viewer's cuts are scored."""
 SLIPS = 0.1
 CLUB, LIKED, DISLIKED = 2.0, 4.0, 0.25
-COMMON_SHARE = 0.03
+COMMON_SHARE = 0.01
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def learning_curve(
     slips: float = SLIPS,
     progress: Progress = silent,
 ) -> tuple[list[Point], float]:
-    """The curve, and the share wanted when the taste is known. With `slips` of 0.5, verdicts are coin tosses."""
+    """The curve, and the share wanted when the taste is known. `slips` of 0.5 are coin tosses."""
     kinds = _common_kinds(stories)
     by_club: dict[str, list[EventStory]] = {}
     for story in stories:

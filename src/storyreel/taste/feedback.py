@@ -80,7 +80,7 @@ def _row(traits: Traits, names: Sequence[str]) -> Floats:
 
 
 def _fit(judged: Floats, kept: NDArray[np.bool_], usual: Floats) -> Floats:
-    """Logistic regression on pairs, by Newton's method on the items' scores, as items are fewer than traits."""
+    """Logistic regression on pairs, by Newton's method over the items, which are fewer than the traits."""
     items = np.vstack([judged, usual])
     # pairs[a, b] is the weight of "a beats b". Each verdict counts about once, however many pairs it is in.
     pairs = np.zeros((len(items), len(items)))

@@ -13,7 +13,9 @@ Traits = dict[str, float]
 
 # How strongly each trait is present. A weak trait needs more verdicts before it counts.
 BRANCH, STATE, BYSTANDER = 0.4, 0.4, 0.7
-_FILLER = frozenset({"about", "and", "for", "from", "like", "looks", "that", "the", "this", "with", "you"})
+_FILLER = frozenset(
+    {"about", "and", "for", "from", "like", "looks", "matches", "that", "the", "this", "with", "you"}
+)
 
 
 def word_traits(kind: str, text: str) -> Traits:
@@ -23,14 +25,14 @@ def word_traits(kind: str, text: str) -> Traits:
 
 
 class Describer:
-    """Traits of moments in one recording. Without a timeline there is only the reason to go by."""
+    """Traits of moments in one recording. Without a timeline there is only a reason's first clause."""
 
     def __init__(self, timeline: Timeline | None = None) -> None:
         self._timeline = timeline
 
     def traits(self, events: Sequence[Event], reason: str) -> Traits:
         if not (self._timeline and events):
-            return {} if self._timeline else word_traits("shows", reason)
+            return {} if self._timeline else word_traits("shows", reason.partition(";")[0])
         domain = self._timeline.domain
         key = max(events, key=lambda event: len(event.text)) if domain.spoken else key_event(domain, events)
         traits: Traits = {}

@@ -1,4 +1,4 @@
-"""Work that may take long. It answers at once when it can; otherwise the page follows it, and may cancel it."""
+"""Work that may take long. It answers at once when it can; otherwise the page follows it, or cancels it."""
 
 import uuid
 from collections.abc import Callable

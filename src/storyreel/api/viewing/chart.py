@@ -12,6 +12,7 @@ from storyreel.core.ontology import Domain
 from storyreel.core.profile import Profile
 from storyreel.core.time import Span
 from storyreel.core.timeline import Timeline
+from storyreel.ranking.windows import tight_span
 
 POINTS = 480
 MOST_EVENTS = 90
@@ -31,25 +32,37 @@ class Chart:
         by_period = [list(group) for _, group in groupby(sorted(spans), lambda span: span.period)]
         return cls([Span(parts[0].period, parts[0].start, parts[-1].end) for parts in by_period])
 
-    def curve(self, offer: Offer) -> list[float]:
+    def curve(self, offer: Offer, must_keep: Domain | None) -> list[float]:
         """What a second is worth at even steps along the periods, from 0 to 1."""
         step = sum(period.seconds for period in self.periods) / POINTS
-        zeros, reached = {}, 0.0
-        for period in self.periods:
-            zeros[period.period], reached = (reached - period.start, period), reached + period.seconds
         heights = np.zeros(POINTS)
-        for episode, weight in zip(offer.menu.episodes, offer.weights.tolist(), strict=True):
-            for window in episode.windows:
-                worth = weight * window.value / max(sum(span.seconds for span in window.spans), 1e-9)
-                for span in window.spans:
-                    zero, period = zeros.get(span.period, (0.0, None))
-                    if period and span.start < period.end and period.start < span.end:
-                        first = int((zero + max(span.start, period.start)) / step)
-                        part = heights[first : int((zero + min(span.end, period.end)) / step) + 1]
-                        np.maximum(part, worth, out=part)
+        worths = _worths(offer, must_keep)
+        reached = 0.0
+        for period, first, last in self.periods:
+            for span, worth in worths:
+                if span.period == period and span.start < last and first < span.end:
+                    start, end = max(span.start, first) - first, min(span.end, last) - first
+                    part = heights[int((reached + start) / step) : int((reached + end) / step) + 1]
+                    np.maximum(part, worth, out=part)
+            reached += last - first
         # The root keeps ordinary moments visible beside a favourite's, which are worth many times more.
         heights = np.convolve(np.sqrt(heights), [0.2, 0.6, 0.2], "same")
         return np.round(heights / (heights.max() or 1.0), 3).tolist()
+
+
+def _worths(offer: Offer, must_keep: Domain | None) -> list[tuple[Span, float]]:
+    """Spans with the worth of each of their seconds. What must be kept is worth as much as anything."""
+    worths, needed = [], []
+    tiered = {name for name in must_keep.classes if must_keep.tier(name)} if must_keep else set()
+    for episode, weight in zip(offer.menu.episodes, offer.weights.tolist(), strict=True):
+        needed += [
+            tight_span(must_keep, event) for event in episode.events if must_keep and event.type in tiered
+        ]
+        for window in episode.windows:
+            worth = weight * window.value / max(sum(span.seconds for span in window.spans), 1e-9)
+            worths += [(span, worth) for span in window.spans]
+    best = max((worth for _, worth in worths), default=1.0)
+    return worths + [(span, best) for span in needed]
 
 
 def notable_events(timeline: Timeline) -> list[Event]:

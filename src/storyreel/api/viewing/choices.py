@@ -29,7 +29,7 @@ class Choices:
 
 def choices(story: Story, timeline: Timeline | None) -> Choices:
     if not timeline:
-        return Choices(themes=list(getattr(story, "scenes").themes))  # noqa: B009
+        return Choices(themes=[theme.name for theme in getattr(story, "scenes").themes()])  # noqa: B009
     domain = timeline.domain
     episodes = story.offer(Profile(), story.default_length).menu.episodes
     worth: Counter[str] = Counter()

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from storyreel.api.cutting import analyse
 from storyreel.api.story import Story
+from storyreel.api.viewing.chart import Chart
 from storyreel.api.viewing.folder import EXPORTS, Folder, safe_name
 from storyreel.api.viewing.marks import Draft, Mark, overlaps, revised
 from storyreel.api.viewing.projects import Project, Projects
@@ -47,12 +48,12 @@ class Sitting:
         self.folder, self.project, self.viewers = folder, project, Viewers(folder)
         self._lock = Lock()
         self._progress: Progress = silent
-        self._analysed: tuple[object, Story] | None = None
+        self._analysed: tuple[object, Story, Chart] | None = None
         self._cut: Cut | None = None
 
     @contextmanager
     def working(self, progress: Progress) -> Iterator[None]:
-        """One piece of work at a time. A story keeps its callback, so that one relays to whoever is working."""
+        """One piece of work at a time. A story keeps its callback, which relays to whoever is working."""
         while not self._lock.acquire(timeout=0.2):
             progress("Waiting for earlier work", 0.0)
         try:
@@ -67,6 +68,13 @@ class Sitting:
 
     @property
     def story(self) -> Story:
+        return self._analysis()[1]
+
+    @property
+    def chart(self) -> Chart:
+        return self._analysis()[2]
+
+    def _analysis(self) -> tuple[object, Story, Chart]:
         """Analysed again only when a file, a kick-off or the style has changed."""
         project = self.project
         files = [self.folder.file(name).stat() for name in project.files]
@@ -79,8 +87,8 @@ class Sitting:
                 style=project.style,
                 progress=lambda stage, done: self._progress(stage, done),
             )
-            self._analysed, self._cut = (key, story), None
-        return self._analysed[1]
+            self._analysed, self._cut = (key, story, Chart.of(story)), None
+        return self._analysed
 
     @property
     def timeline(self) -> Timeline | None:
@@ -96,7 +104,7 @@ class Sitting:
             raise
 
     def cut(self, viewer: str | None = None) -> Cut:
-        """The cut as it stands. Saved choices that leave nothing to show still open, so they can be changed."""
+        """The cut as it stands. Saved choices that leave nothing to show still open, to be changed."""
         story, timeline = self.story, self.timeline
         viewer = viewer or self.project.viewer or f"my-{timeline.domain.name if timeline else 'video'}"
         viewer = safe_name(viewer)
@@ -135,7 +143,7 @@ class Sitting:
         now = self.cut()
         if kind == "release":
             return self._redraft(now, now.draft.marked(Mark(kind, span, span)))
-        span = self._inside(now, span)
+        span = self._inside(span)
         clip = self._clip(now, span)
         mark = Mark(kind, span, span, clip.reason, verdict=verdict(clip, kind == "keep", self.timeline))
         return self._redraft(now, now.draft.marked(mark))
@@ -143,7 +151,7 @@ class Sitting:
     def trim(self, span: Span, start: float, end: float) -> Cut:
         """Move a clip's edges, which also keeps it. That says nothing new about taste."""
         now = self.cut()
-        new = self._inside(now, Span(span.period, start, end))
+        new = self._inside(Span(span.period, start, end))
         old = now.draft.kept_at(span) or Mark("keep", span, span, self._clip(now, span).reason)
         trimmed = tuple(subtract([span, *old.trimmed], [new]))
         # A reason may name an event that has just been cut off.
@@ -200,9 +208,8 @@ class Sitting:
         self.project, self._cut = Projects(self.folder).write(project), cut
         return cut
 
-    def _inside(self, now: Cut, span: Span) -> Span:
-        bounds = self.story.offer(now.profile, self.story.length_for(now.profile, None)).menu.bounds
-        inside = max(intersect([span], bounds.spans), key=lambda part: part.seconds, default=None)
+    def _inside(self, span: Span) -> Span:
+        inside = max(intersect([span], self.chart.periods), key=lambda part: part.seconds, default=None)
         if not inside or inside.seconds < SHORTEST_CLIP - 0.1:
             raise StoryreelError(f"a clip needs at least {SHORTEST_CLIP:g} seconds of the recording")
         return inside

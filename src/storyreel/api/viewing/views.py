@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from storyreel.api.footage import KickoffNeeded
-from storyreel.api.viewing.chart import Chart, notable_events, period_name
+from storyreel.api.viewing.chart import notable_events, period_name
 from storyreel.api.viewing.choices import choices, lessons
 from storyreel.api.viewing.pictures import Film
 from storyreel.api.viewing.sitting import Cut, Sitting
@@ -33,7 +33,7 @@ def opening_view(sitting: Sitting, settings: dict[str, Any]) -> View:
 
 def _recording_view(sitting: Sitting) -> View:
     """All that stays the same while the viewer steers."""
-    story, timeline, chart = sitting.story, sitting.timeline, Chart.of(sitting.story)
+    story, timeline, chart = sitting.story, sitting.timeline, sitting.chart
     videos = [str(video) for video in sitting.videos]
     placements = story.footage.placements if story.footage else []
     timed = timeline if timeline and not timeline.on_video_clock else None
@@ -57,7 +57,7 @@ def _recording_view(sitting: Sitting) -> View:
             for place in placements
         ],
         "events": _events(timeline) if timeline else [],
-        "usual_curve": chart.curve(story.offer(Profile(), story.default_length)),
+        "usual_curve": chart.curve(story.offer(Profile(), story.default_length), story.must_keep),
         "choices": asdict(choices(story, timeline)),
     }
 
@@ -96,7 +96,7 @@ def cut_view(sitting: Sitting, cut: Cut) -> View:
             for mark in cut.draft.marks
             if mark.kind == "drop"
         ],
-        "curve": Chart.of(story).curve(offer),
+        "curve": sitting.chart.curve(offer, story.must_keep),
         "one_more_minute": plan.one_more_minute,
         "notes": [sitting.folder.plain(note) for note in plan.notes],
         "problem": sitting.folder.plain(cut.problem),

@@ -28,3 +28,6 @@ export function forPage(message) {
   const plain = message.replace(/[;:] [^;:]*--[a-z][^;]*$/, "");
   return /^\S*[./]/.test(plain) ? plain : capital(plain);
 }
+
+/** A note that only spells out command-line options is left out: the page has controls for those. */
+export const noteForPage = (note) => (/^[^;]* --[a-z]/.test(note) ? null : forPage(note));

@@ -88,7 +88,7 @@ export function homePage(signal) {
   load();
 
   return h(
-    "main.home",
+    "main.library",
     brand(),
     h(
       ".hero",

@@ -60,7 +60,7 @@ export function stage(session, player) {
     };
     fill(below, trimmer(session, player, clip, close));
     below.querySelector("input").focus({ preventScroll: true });
-    element.scrollIntoView({ block: "nearest" });
+    if (element.getBoundingClientRect().top < 0) element.scrollIntoView();
   }
 
   // Before the player's own listener, which moves the playhead along the new segments.
