@@ -70,6 +70,12 @@ class Model:
         ranked = self.ranker.rank(seen, lent, length)
         return [episode.scaled(other.priority) for episode, other in zip(own, ranked, strict=True)]
 
+    def ranking_length(self, length: float) -> float:
+        """A length that ranks as this one does, so that viewers with similar lengths share one ranking."""
+        if hasattr(self.ranker, "usual_length"):
+            return self.ranker.usual_length(length)
+        return length if self.ranker.uses_length else 0.0
+
     def in_own_classes(self, timeline: Timeline) -> Timeline:
         """The timeline as this model's domain would name its events."""
         if timeline.domain.name == self.domain.name:
@@ -161,7 +167,7 @@ def default_model(timeline: Timeline, method: str | None = None) -> Model:
     """The model of the timeline's domain or of the one that it maps to; failing both, rare classes first."""
     domain = timeline.domain
     ranker_class(method or DEFAULT_METHOD, domain)
-    lender = domain.maps_to or domain.name
+    lender = domain.name if _stored(domain.name, method or DEFAULT_METHOD) else domain.maps_to or domain.name
     if method == "rarity" or (method in (None, DEFAULT_METHOD) and lender not in domains.bundled_names()):
         return fit_model([Example(timeline, ())], "rarity")
     return bundled_model(lender, method or DEFAULT_METHOD)
@@ -169,15 +175,19 @@ def default_model(timeline: Timeline, method: str | None = None) -> Model:
 
 @cache
 def _bundled(domain: str, method: str) -> Model:
-    stored = (
-        sorted((domains.FOLDER / domain).glob(f"{method}.json*")) if domain in domains.bundled_names() else []
-    )
+    stored = _stored(domain, method)
     if not stored:
         raise StoryreelError(
             f"no {method} model is bundled for {domain}: make one with "
             f"storyreel train FOLDER --method {method} -o MODEL, and pass it as --model"
         )
     return load_model(stored[0])
+
+
+def _stored(domain: str, method: str) -> list[Path]:
+    return (
+        sorted((domains.FOLDER / domain).glob(f"{method}.json*")) if domain in domains.bundled_names() else []
+    )
 
 
 def _named(table: dict[str, str], name: str, kind: str) -> Any:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from storyreel.api.clips import episodes_by_clip
-from storyreel.api.reasons import reason
+from storyreel.api.reasons import reason, what_is_missing
 from storyreel.api.story import Offer, Story
 from storyreel.core.episode import Episode
 from storyreel.core.errors import StoryreelError
@@ -17,7 +17,6 @@ from storyreel.core.plan import Clip, Plan
 from storyreel.core.profile import Profile
 from storyreel.core.time import Span
 from storyreel.core.timeline import Timeline
-from storyreel.core.wording import describe
 from storyreel.model import Model
 from storyreel.ranking.touches import involvement, notable_touches
 from storyreel.selection import Menu, Selection
@@ -32,7 +31,6 @@ if TYPE_CHECKING:
 MATCH_LENGTH, MEETING_LENGTH = 180.0, 300.0
 STYLES = ("debate", "minutes")
 PERSONALISATIONS = ("weights", "bias")
-NAMED_MISSING = 6
 
 Looker = Callable[[Sequence[str], Sequence[str], Sequence[Episode]], tuple[Floats, list[str]]]
 """From preferred and avoided phrases to a weight per episode by its pictures, and notes on them."""
@@ -87,7 +85,7 @@ class EventStory(Story):
             if self._biases_profile or mixes_heads
             else None
         )
-        menu, members = self._menu(length if ranker.uses_length else 0.0, bias)
+        menu, members = self._menu(self.model.ranking_length(length), bias)
         if self._biases_profile:
             # The thesis keeps the weight on scoring under either way of personalising (6.5).
             first = profile.events[:1] if profile.events and self._scores(profile.events[0]) else ()
@@ -194,9 +192,7 @@ class EventStory(Story):
         shown = {event.id or 0: event for clip in plan.clips for event in clip.events}
         notes = list(plan.notes)
         if lacking := [event for event in self._essentials if event.id not in shown]:
-            named = [f"{event.clock} {describe(event)}" for event in lacking[:NAMED_MISSING]]
-            more = f"; and {len(lacking) - NAMED_MISSING} more" if len(lacking) > NAMED_MISSING else ""
-            notes.append(f"Missing from this reel: {'; '.join(named)}{more}.")
+            notes.append(what_is_missing(self.timeline.domain, lacking))
         if self.angle.only and plan.length and plan.seconds < 0.98 * plan.length:
             notes.append(f"The reel is shorter than asked: no more of {self.angle.only} fits.")
         return replace(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from storyreel.core.episode import Episode
 from storyreel.core.event import Event
+from storyreel.core.ontology import Domain
 from storyreel.core.time import Span
 from storyreel.core.timeline import Timeline
 from storyreel.core.wording import class_name, describe
@@ -11,6 +12,7 @@ from storyreel.ranking.windows import key_event
 from storyreel.taste.weights import Taste
 
 LONGEST_QUOTE = 90
+NAMED_MISSING = 12
 
 
 def reason(
@@ -21,7 +23,13 @@ def reason(
     needed = [event for event in shown if domain.tier(event.type)]
     if needed:
         top = max(domain.tier(event.type) for event in needed)
-        return "; ".join(_with_why(event, taste) for event in needed if domain.tier(event.type) == top)
+        lesser = [
+            event for event in needed if domain.tier(event.type) < top and event.period != domain.tally_period
+        ]
+        besides = f", with the {class_name(lesser[0].type)}" if lesser else ""
+        return (
+            "; ".join(_with_why(event, taste) for event in needed if domain.tier(event.type) == top) + besides
+        )
     if not episodes:
         return describe(key_event(domain, shown)) + ", kept by you" if shown else "Kept by you"
     episode = episodes[0]
@@ -34,11 +42,25 @@ def reason(
         return f"After the {class_name(point.type)} at {point.clock}"
     if point not in shown:
         cause = describe(key_event(domain, own or shown)) if shown else "The play"
-        return f"{cause}, which leads to the {class_name(point.type)} at {point.clock}"
-    liked = max(own, key=taste.weight)
+        later = (event for event in episode.events if (event.period, event.time) > (span.period, span.end))
+        effect = next((event for event in later if domain.tier(event.type)), point)
+        return f"{cause}, which leads to the {class_name(effect.type)} at {effect.clock}"
+    chances = [event for event in shown if domain.is_a(event.type, *domain.chances)]
+    if chances and point not in chances:
+        point = key_event(domain, chances)
+    liked = max(own or shown, key=taste.weight)
     if taste.weight(liked) > taste.weight(point) and not domain.spoken:
         return f"{describe(point)}; {_with_why(liked, taste)}"
     return _with_why(point, taste) + (f": {_quote(point.text)}" if domain.spoken else "")
+
+
+def what_is_missing(domain: Domain, lacking: Sequence[Event]) -> str:
+    named = [f"{event.clock} {describe(event)}" for event in lacking if event.period != domain.tally_period]
+    if len(named) > NAMED_MISSING:
+        named[NAMED_MISSING:] = [f"and {len(named) - NAMED_MISSING} more"]
+    if kicks := len({event.time for event in lacking if event.period == domain.tally_period}):
+        named.append(f"{kicks} of the shoot-out's kicks")
+    return f"Missing from this reel: {'; '.join(named)}."
 
 
 def _with_why(event: Event, taste: Taste) -> str:

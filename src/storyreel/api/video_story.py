@@ -15,7 +15,7 @@ from storyreel.core.errors import StoryreelError
 from storyreel.core.plan import Clip, Plan
 from storyreel.core.profile import Profile
 from storyreel.core.progress import Progress
-from storyreel.core.time import total_seconds
+from storyreel.core.time import Span, total_seconds
 from storyreel.selection import Menu, Selection
 
 if TYPE_CHECKING:
@@ -51,14 +51,16 @@ class VideoStory(Story):
         return cls(scenes, footage, videos[0].stem)
 
     def offer(self, profile: Profile, length: float) -> Offer:
-        menu = self._menu(profile.prefer, profile.avoid)
+        menu = self._menu(
+            profile.prefer, profile.avoid, tuple(self.scenes.bounds(profile.prefer, profile.avoid, length))
+        )
         weights = (
             self.learner(menu).weights(profile.feedback) if profile.feedback else np.ones(len(menu.episodes))
         )
         return Offer(menu, weights, notes=self.scenes.notes(profile.prefer, profile.avoid))
 
-    def _make_menu(self, prefer: tuple[str, ...], avoid: tuple[str, ...]) -> Menu:
-        return Menu(self.scenes.episodes(prefer, avoid), self.scenes.usable)
+    def _make_menu(self, prefer: tuple[str, ...], avoid: tuple[str, ...], bounds: tuple[Span, ...]) -> Menu:
+        return Menu(self.scenes.episodes(prefer, avoid), bounds)
 
     def _make_learner(self, menu: Menu) -> "Learner":
         from storyreel.taste.feedback import Learner

@@ -17,6 +17,7 @@ COMMANDS = {
     "demo": "demo",
     "cut": "cut",
     "render": "render",
+    "themes": "themes",
     "serve": "serve",
     "batch": "batch",
     "train": "train",

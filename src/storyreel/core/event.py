@@ -32,6 +32,8 @@ class Event:
     """The time as people say it: 45+3'."""
     score: str = ""
     """The score once it has happened."""
+    preposition: str = "by"
+    """What joins its class to its player or team in a sentence."""
 
     @property
     def latest(self) -> float:

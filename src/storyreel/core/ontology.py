@@ -30,6 +30,8 @@ class EventClass:
 
     Where this class has variants, only their events recall.
     """
+    preposition: str = "by"
+    """A shot is "by" a player, and a booking is "for" one."""
     resembles: str | None = None
     """Its nearest relative, where the hierarchy would mislead: what a model that never saw it takes it for."""
 

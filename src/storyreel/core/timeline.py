@@ -49,6 +49,9 @@ class Timeline:
                 causes=tuple(new_ids[cause] for cause in event.causes if cause in new_ids),
                 clock=format_seconds(event.time) if no_periods else domain.clock(event.period, event.time),
                 score=score,
+                preposition=kind.preposition
+                if (kind := domain.classes.get(event.type))
+                else event.preposition,
             )
             for index, (event, score) in enumerate(zip(events, _scores(domain, events, sides), strict=True))
         )

@@ -13,12 +13,12 @@ def describe(event: Event) -> str:
     own = f"own_{event.type}"
     if own in event.details or event.details.get("variant") == own:
         # The team is the one credited, so it is not the player's.
-        return f"Own {what}" + _clause("by", event.player) + _clause("for", event.team)
+        return f"Own {what}" + _clause("by", event.player) + _clause(", counting for", event.team).lstrip()
     variant = class_name(event.details.get("variant", ""))
     what = what[:1].upper() + what[1:] + (f" ({variant})" if variant else "")
     if event.player and event.team:
-        return f"{what} by {event.player} ({event.team})"
-    return what + _clause("by", event.player or event.team)
+        return f"{what} {event.preposition} {event.player} ({event.team})"
+    return what + _clause(event.preposition, event.player or event.team)
 
 
 def _clause(preposition: str, name: str | None) -> str:

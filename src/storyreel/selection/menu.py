@@ -42,10 +42,20 @@ class Menu:
         self._needs: dict[int, list[tuple[int, int, int]]] = {}
         tiers = {name: domain.tier(name) for name in domain.classes} if domain else {}
         tally_period = domain.tally_period if domain else None
+        kicks = (
+            event
+            for episode in episodes
+            for event in episode.events
+            if event.period == tally_period and tiers.get(event.type)
+        )
+        decider = max((kick.time for kick in kicks), default=0.0)
         for row, episode in enumerate(episodes):
-            # A shoot-out's many kicks come after all that is needed from open play.
+            # A shoot-out's many kicks, but for the last, come after all that is needed from open play.
             needed = [
-                (1 if event.period == tally_period else 1 + tiers[event.type], event)
+                (
+                    1 + (event.time == decider) if event.period == tally_period else 1 + tiers[event.type],
+                    event,
+                )
                 for event in episode.events
                 if tiers.get(event.type)
             ]

@@ -48,7 +48,7 @@ def seconds_near(log: Log) -> Floats:
     return np.unique(starts[:, None] + np.arange(-REACH_BEFORE, REACH_AFTER)) + 0.5
 
 
-def second_rows(log: Log, said: Said, keep: Floats, seconds: Floats) -> Floats:
+def second_rows(log: Log, said: Said, keep: Floats, length: float, seconds: Floats) -> Floats:
     """`keep` is how likely each event is to be kept."""
     timed = log.precision <= VAGUE
     at, rate, keep = log.at[timed], log.rate[timed], keep[timed]
@@ -62,7 +62,7 @@ def second_rows(log: Log, said: Said, keep: Floats, seconds: Floats) -> Floats:
         columns.append(sum_between(at, keep, seconds + start, seconds + end))
     for step in (1, 2):
         columns += neighbours(said.at, seconds, step, said.scores)
-    columns.append(np.full(len(seconds), len(said.at) > 0))
+    columns += [np.full(len(seconds), len(said.at) > 0), np.full(len(seconds), length)]
     return np.column_stack(columns)
 
 

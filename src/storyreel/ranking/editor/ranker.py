@@ -9,6 +9,7 @@ import numpy as np
 
 from storyreel.core.episode import Episode
 from storyreel.core.errors import StoryreelError
+from storyreel.core.time import total_seconds
 from storyreel.core.timeline import Example, Timeline
 from storyreel.grouping.base import Grouper
 from storyreel.ranking.editor.features import FEATURE_FAMILIES, Said, event_rows, second_rows, seconds_near
@@ -20,6 +21,7 @@ from storyreel.ranking.editor.wording import Lesson, Wording
 from storyreel.ranking.trees import Trees
 
 FOLDS = 4
+LENGTH_BANDS = 3
 VIEW_WEIGHTS = (1.0, 0.5, 0.3, 0.3)
 MOST_VARIED, MOST_SHAPED = 300, 400
 """Recordings beyond these still teach which events are kept, but add no further views or seconds."""
@@ -31,7 +33,7 @@ EVENT_TREES = {
     "max_bin": 63,
 }
 SECOND_TREES = {
-    "learning_rate": 0.06,
+    "learning_rate": 0.05,
     "num_leaves": 24,
     "feature_fraction": 0.5,
     "lambda_l2": 30,
@@ -43,19 +45,22 @@ T = TypeVar("T")
 
 class Editor:
     keeps_essentials: ClassVar[bool] = True
-    uses_length: ClassVar[bool] = False
+    uses_length: ClassVar[bool] = True
 
     def __init__(self, without: str = "", rounds: int = 250) -> None:
-        """`without` names what to leave out, joined by +: families of features, or `edges` for fixed windows."""
+        """`without` names what to leave out, joined by +: families of features, `length`, or `edges` for fixed windows."""
         self.without, self.rounds = without, rounds
         self._left_out = set(filter(None, without.split("+")))
-        if unknown := self._left_out - {*FEATURE_FAMILIES, "edges"}:
+        if unknown := self._left_out - {*FEATURE_FAMILIES, "length", "edges"}:
             raise StoryreelError(
-                f"without={min(unknown)} is not known: use {', '.join(FEATURE_FAMILIES)} or edges"
+                f"without={min(unknown)} is not known: use {', '.join(FEATURE_FAMILIES)}, length or edges"
             )
 
     def fit(self, examples: Sequence[Example], grouper: Grouper) -> Self:
         self._classes = classes = Classes.fit(examples)
+        lengths = [total_seconds(example.cut) for example in examples]
+        bands = 1 if "length" in self._left_out else max(min(LENGTH_BANDS, len(examples) // 10), 1)
+        self._lengths = np.quantile(lengths, (np.arange(bands) + 0.5) / bands).round().tolist()
         chance = random.Random(0)
         logs = [
             [
@@ -94,7 +99,9 @@ class Editor:
 
         self._events, held_events = _with_held_out(len(examples), fit_events)
         samples = [
-            _sampled_seconds(example, log, said, trees.predict(table), weight, seed)
+            _sampled_seconds(
+                example, log, said, trees.predict(table), self.usual_length(lengths[seed]), weight, seed
+            )
             for seed, (example, shown, own, trees) in enumerate(
                 zip(examples[:MOST_SHAPED], seen, tables, held_events, strict=False)
             )
@@ -102,9 +109,13 @@ class Editor:
             if np.any(log.precision <= VAGUE) and "edges" not in self._left_out
         ]
         self._seconds = (
-            _boost(samples, self.rounds, SECOND_TREES | {"extra_trees": True}) if samples else None
+            _boost(samples, 3 * self.rounds // 2, SECOND_TREES | {"extra_trees": True}) if samples else None
         )
         return self
+
+    def usual_length(self, length: float) -> float:
+        """The nearest of a few lengths that editors cut to. A short reel has another shape than a long one."""
+        return min(self._lengths, key=lambda usual: abs(usual - length))
 
     def rank(self, timeline: Timeline, episodes: Sequence[Episode], length: float) -> list[Episode]:
         log = Log(timeline, (episode.events for episode in episodes), self._classes)
@@ -115,7 +126,9 @@ class Editor:
         if self._seconds and np.any(log.precision <= VAGUE):
             seconds = seconds_near(log)
             curve = np.convolve(
-                self._seconds.predict(second_rows(log, said, keep, seconds)), [0.25, 0.5, 0.25], "same"
+                self._seconds.predict(second_rows(log, said, keep, self.usual_length(length), seconds)),
+                [0.25, 0.5, 0.25],
+                "same",
             )
         return Shaper(timeline, dict(zip(log.events, keep.tolist(), strict=True)), seconds, curve).shape(
             episodes
@@ -125,6 +138,7 @@ class Editor:
         return {
             "without": self.without,
             "rounds": self.rounds,
+            "lengths": self._lengths,
             "classes": asdict(self._classes),
             "wording": asdict(self._wording),
             "events": self._events.to_data(),
@@ -135,6 +149,7 @@ class Editor:
     def from_data(cls, data: dict[str, Any]) -> Self:
         editor = cls(data["without"], data["rounds"])
         editor._classes, editor._wording = Classes(**data["classes"]), Wording(**data["wording"])
+        editor._lengths = data["lengths"]
         editor._events = Trees.from_data(data["events"])
         editor._seconds = Trees.from_data(data["seconds"]) if data["seconds"] else None
         return editor
@@ -165,7 +180,7 @@ def _kept(example: Example, logs: Sequence[Log]) -> list[Floats]:
 
 
 def _sampled_seconds(
-    example: Example, log: Log, said: Said, keep: Floats, weight: float, seed: int
+    example: Example, log: Log, said: Said, keep: Floats, length: float, weight: float, seed: int
 ) -> tuple[Floats, Floats, Floats]:
     """Most seconds are plainly dull, so few of those stand for all."""
     seconds = seconds_near(log)
@@ -173,7 +188,7 @@ def _sampled_seconds(
     lively = sum_between(log.at, keep, seconds - 12, seconds + 15) > 0.15
     share = weight * np.where(lively | (labels > 0), 0.8, 0.08)
     taken = np.random.default_rng(seed).random(len(seconds)) < share
-    return second_rows(log, said, keep, seconds[taken]), labels[taken], weight / share[taken]
+    return second_rows(log, said, keep, length, seconds[taken]), labels[taken], weight / share[taken]
 
 
 def _boost(parts: Sequence[tuple[Floats, Floats, Floats]], rounds: int, settings: dict[str, Any]) -> Trees:
