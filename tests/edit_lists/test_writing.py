@@ -156,7 +156,7 @@ def test_the_cut_table_reads_back_and_holds_no_formula(tmp_path):
 def test_the_report_is_one_file_and_text_stays_text(tmp_path, footage):
     video = film(tmp_path / NAME) if footage == "there" else tmp_path / NAME
     where = (None, None, None) if footage == "none" else (str(video), 0.0, 2.0)
-    event = Event("goal", 1, player=NASTY, text=NASTY, clock="1'")
+    event = Event("goal", 1, player=NASTY, text=NASTY[1:], clock="1'")
     plan = Plan((Clip(1, 0, 2, *where, NASTY, (event,)),), NASTY, NASTY, notes=(NASTY,))
     page = plan.save(tmp_path / "reel.html").read_text()
     assert "<script" not in page

@@ -52,10 +52,9 @@ def test_the_two_fans_get_different_reels(tmp_path):
     match = write_match(tmp_path, silent, Broadcast(rate=2))
     ada, ben = (cut(match.video, match.feed, profile=fan, kickoff=match.kickoff) for fan in match.profiles)
     shown = [{(e.type, e.player) for clip in plan.clips for e in clip.events} for plan in (ada, ben)]
-    assert ("goal", "Idris Marlow") in shown[0]
-    assert {("goal", "Kenji Vale"), ("sending_off", "Anton Birch")} <= shown[1]
-    assert shown[0] - shown[1]
-    assert shown[1] - shown[0]
+    assert {("goal", "Idris Marlow"), ("goal", "Kenji Vale")} <= shown[0] & shown[1]
+    assert ("shot", "Idris Marlow") in shown[0] - shown[1]
+    assert ("shot", "Kenji Vale") in shown[1] - shown[0]
 
 
 @pytest.mark.slow

@@ -10,10 +10,8 @@ from storyreel.demo.ticker import ticker
 from storyreel.files import write_text
 
 FANS = (
-    Profile("Ada", 24.0, TEAMS[HOME].name, players=("Idris Marlow",), events=("goal",)),
-    Profile(
-        "Ben", 50.0, TEAMS[AWAY].name, players=("Kenji Vale",), events=("sending_off", "booking", "shot")
-    ),
+    Profile("Ada", 50.0, TEAMS[HOME].name, players=("Idris Marlow",)),
+    Profile("Ben", 45.0, TEAMS[AWAY].name, players=("Kenji Vale",), events=("booking",)),
 )
 
 

@@ -39,15 +39,15 @@ class Moment(NamedTuple):
 
 
 MOMENTS = (
-    Moment(1, 10, "save", HOME, "Milo Farrow"),
+    Moment(1, 10, "save", HOME, "Idris Marlow"),
     Moment(1, 24, "goal", HOME, "Idris Marlow", "Milo Farrow"),
-    Moment(1, 40, "booking", AWAY, "Bruno Stagg", "Idris Marlow"),
+    Moment(1, 40, "booking", HOME, "Anton Birch", "Luca Penrose"),
     Moment(1, 53, "save", AWAY, "Kenji Vale"),
-    Moment(2, 10, "goal", AWAY, "Kenji Vale", "Luca Penrose"),
-    Moment(2, 26, "miss", AWAY, "Luca Penrose"),
-    Moment(2, 38, "sending_off", HOME, "Anton Birch", "Kenji Vale"),
-    Moment(2, 50, "save", AWAY, "Kenji Vale"),
-    Moment(2, 63, "goal", HOME, "Idris Marlow", "Milo Farrow"),
+    Moment(2, 10, "miss", HOME, "Idris Marlow"),
+    Moment(2, 23, "save", AWAY, "Kenji Vale"),
+    Moment(2, 36, "sending_off", HOME, "Anton Birch", "Luca Penrose"),
+    Moment(2, 49, "save", HOME, "Idris Marlow"),
+    Moment(2, 63, "goal", AWAY, "Kenji Vale", "Luca Penrose"),
 )
 
 

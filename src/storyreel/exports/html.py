@@ -2,10 +2,12 @@
 
 import io
 from base64 import b64encode
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from storyreel.core.errors import StoryreelError
+from storyreel.core.event import Event
 from storyreel.core.plan import Clip, Plan
 from storyreel.core.progress import Progress
 from storyreel.core.time import format_seconds
@@ -28,17 +30,20 @@ def write(plan: Plan, path: Path, progress: Progress) -> None:
             thumbnail = _thumbnail(clip)
         except StoryreelError as error:
             thumbnail, notes[f"A picture is missing. {error}"] = None, None
-        cards.append({"clip": clip, "cells": dict(zip(headings, row, strict=True)), "thumbnail": thumbnail})
+        cells = dict(zip(headings, row, strict=True))
+        lines = [line for line, _ in groupby(_line(event, plan) for event in clip.events)]
+        cards.append({"clip": clip, "cells": cells, "thumbnail": thumbnail, "lines": lines})
     write_template(
-        "report.html",
-        path,
-        plan=plan,
-        facts=facts(plan),
-        notes=notes,
-        lanes=_lanes(plan),
-        cards=cards,
-        describe=describe,
+        "report.html", path, plan=plan, facts=facts(plan), notes=notes, lanes=_lanes(plan), cards=cards
     )
+
+
+def _line(event: Event, plan: Plan) -> tuple[str, str, str]:
+    """Its time, a heading and its own words. Words that name who it was need no heading."""
+    if plan.style != "highlights":
+        return event.clock, event.player or "", event.text
+    who = event.player or event.team
+    return event.clock, "" if who and who in event.text else describe(event), event.text
 
 
 def _lanes(plan: Plan) -> list[dict[str, Any]]:
