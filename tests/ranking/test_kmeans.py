@@ -34,7 +34,7 @@ def test_a_group_is_its_events_end_to_end_padded_with_minus_one():
     ]
     ranker = KMeansRanker().fit([Example(soccer(events), (Span(1, 0, 10),))], GivenGrouper())
     assert ranker.classes == ["foul", "goal", "shot"]
-    assert ranker.centroids[:, [0, 16]].tolist() == [[2, 1], [0, -1]]
+    assert ranker.centroids[:, [0, 16]] == approx(np.array([[2 / 3, 1 / 3], [0, -1]]))
     # A group on the included centroid is nearer to it by the whole distance between the two.
     assert priority(ranker, events[:2]) == approx(math.e)
     assert priority(ranker, events[2:3]) == approx(1 / math.e)

@@ -1,14 +1,13 @@
 """Ways to give each example a model that has not seen it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from random import Random
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.progress import Progress, silent
 from storyreel.core.timeline import Example
 from storyreel.evaluation.cuts import HeldOut
-from storyreel.model import Model, grouper_class
+from storyreel.model import Model
 from storyreel.training import Recipe
 
 
@@ -39,17 +38,7 @@ def under_model(
     domain = examples[0].timeline.domain
     if model.domain.name not in (domain.name, domain.maps_to):
         raise StoryreelError(f"the model is for {model.domain.name}, and these recordings are {domain.name}")
-    model = replace(model, windows=windows or model.windows)
-    if grouping in (None, model.grouper.name):
-        return [(model, example) for example in examples]
-    grouper = grouper_class(grouping, model.domain)
-    return [
-        (
-            replace(model, grouper=grouper().fit([Example(model.in_own_classes(example.timeline), ())])),
-            example,
-        )
-        for example in examples
-    ]
+    return [(model.adjusted(example.timeline, grouping, windows), example) for example in examples]
 
 
 def refuse_shared(training: Sequence[Example], examples: Sequence[Example]) -> None:

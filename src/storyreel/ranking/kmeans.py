@@ -84,12 +84,14 @@ class KMeansRanker:
         return self._vectors(example.timeline), shown(example.timeline.events, example.cut)
 
     def _vectors(self, timeline: Timeline) -> Floats:
-        """As in table B.2 a class is its place in the alphabet, and every other feature runs from 0 to 1."""
+        """Every feature runs from 0 to 1. As in table B.2, a class's code is its place in the alphabet."""
         codes = {kind: code for code, kind in enumerate(self.classes)}
         for kind in {event.type for event in timeline.events}.difference(codes):
             known = (other for other in timeline.domain.relatives(kind) if other in self.classes)
             codes[kind] = codes.get(next(known, ""), len(self.classes))
-        rows = [[codes[kind], *map(_scaled, rest)] for kind, *rest in features_of(timeline)]
+        rows = [
+            [codes[kind] / len(self.classes), *map(_scaled, rest)] for kind, *rest in features_of(timeline)
+        ]
         return np.array(rows, dtype=float).reshape(-1, len(FEATURES))
 
 

@@ -145,12 +145,13 @@ class MarkovRanker:
         return self
 
     def _priority(self, group: Group, states: dict[str, list[str]], domain: Domain) -> float:
-        chance = 0.0
+        chances = []
         for name, (weight, chain) in self._chains.items():
             sequence = [states[name][event.id or 0] for event in group]
-            chance += weight * (
-                _class_chance(chain, sequence, domain) if name == "class" else chain.log_chance(sequence)
-            )
+            chance = _class_chance(chain, sequence, domain) if name == "class" else chain.log_chance(sequence)
+            chances.append((weight, chance))
+        if len(chances) > 1:  # A mean of probabilities: in a product, one noisy feature could veto the rest.
+            chance = log(sum(weight * exp(min(max(each, -_LOG_LIMIT), 0.0)) for weight, each in chances))
         chance += sum(log(max(event.confidence, _LEAST_CONFIDENCE)) for event in group)
         variants = [states["variant"][event.id or 0] for event in group]
         chance += _TIE_BREAK * fmean(exp(self._variants.log_chance([variant])) for variant in variants)

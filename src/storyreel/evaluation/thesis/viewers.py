@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, zip_longest
 from statistics import fmean
 
 from storyreel.api.event_story import PERSONALISATIONS, Angle
@@ -31,30 +31,30 @@ def sections(bench: Bench, profiles: Sequence[Profile]) -> Iterator[str]:
 
 
 def _plotlines(bench: Bench) -> str:
-    domain = bench.test[0].timeline.domain
-    model = replace(bench.model(BY_GROUP), windows=THESIS_WINDOWS)
+    domain, model = bench.test[0].timeline.domain, bench.model(BY_GROUP)
 
-    def cuts(plotline: str | None) -> list[Sequence[Span]]:
-        conditions = Conditions(fill=True, angle=Angle(plotline))
+    def cuts(plotline: str | None, by_thesis: bool) -> list[Sequence[Span]]:
+        conditions = Conditions(fill=by_thesis, angle=Angle(plotline))
+        ours = replace(model, windows=THESIS_WINDOWS) if by_thesis else model
         return [
-            Comparison(model, example, conditions).cut(total_seconds(example.cut)) for example in bench.test
+            Comparison(ours, example, conditions).cut(total_seconds(example.cut)) for example in bench.test
         ]
 
     def count(example: Example, cut: Sequence[Span], branch: str) -> int:
         events = example.timeline.events
         return sum(domain.is_a(event.type, branch) for event in compress(events, shown(events, cut)))
 
-    editors, neutral, rows = [example.cut for example in bench.test], cuts(None), []
+    editors, rows = [example.cut for example in bench.test], []
+    neutral, neutral_as_cut = cuts(None, True), cuts(None, False)
     for name, branch in domain.plotlines.items():
         counts = [
             fmean(count(example, cut, branch) for example, cut in zip(bench.test, made, strict=True))
-            for made in (editors, neutral, cuts(name))
+            for made in (editors, neutral, cuts(name, True), neutral_as_cut, cuts(name, False))
         ]
-        theirs = [f" ({published})" for published in PLOTLINES.get(name, ())] or [""] * len(counts)
-        rows.append([name, *(f"{ours:.2f}{note}" for ours, note in zip(counts, theirs, strict=True))])
-    return section(
-        "Section 6.2: a plotline's events in a summary", ["", "Editors", "Neutral", "Biased"], rows
-    )
+        cells = zip_longest(counts, PLOTLINES.get(name, ()))
+        rows.append([name, *(f"{ours:.2f}" + (f" ({theirs})" if theirs else "") for ours, theirs in cells)])
+    headings = ["", "Editors", "Neutral", "Biased", "Neutral as `cut`", "Biased as `cut`"]
+    return section("Section 6.2: a plotline's events in a summary", headings, rows)
 
 
 def _length_error(bench: Bench) -> str:
