@@ -50,8 +50,9 @@ def _worth_reading(shown: Sequence[Event]) -> list[Event]:
 
 
 def _debate(events: Sequence[Event]) -> list[str]:
-    sure = [event for event in events if event.type == "decision" and event.confidence >= SURE_DECISION]
-    lines = ["", "## Decisions and actions", "", *map(_line, sure)] if sure else []
+    decisions = [event for event in events if event.type == "decision"]
+    sure = [e for e in decisions if e.confidence >= SURE_DECISION and "variant" not in e.details]
+    lines = ["", "## Decided", "", *map(_line, sure)] if sure else []
     for heading, topic in _topics(events):
         lines += ["", heading, ""]
         for event in _in_paragraphs(topic):

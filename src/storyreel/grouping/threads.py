@@ -1,4 +1,4 @@
-"""Context groups of speech: a question with its answers; a proposal with its support, opposition and decision."""
+"""Context groups of speech: question and answer; proposal, support, opposition and decision."""
 
 from dataclasses import dataclass
 from typing import ClassVar

@@ -1,7 +1,7 @@
 """A mapping found from the likeness of two domains' transitions, which Dolbear 8.2 leaves open.
 
-The thesis borrows P(b | a) from the images of a and b, and normalises it (7.2). The best mapping is taken to be
-the one under which those borrowed transitions best predict the domain's own.
+The thesis borrows P(b | a) from the images of a and b, and normalises it (7.2). The best mapping is taken
+to be the one under which those borrowed transitions best predict the domain's own.
 """
 
 from dataclasses import dataclass
@@ -15,14 +15,14 @@ from storyreel.ranking.chain import Chain
 RESTARTS = 40
 MOST_CLASSES = 80
 SMOOTHING = 5.0
-"""Each class's followers are blended with this many typical events, so that no transition is impossible."""
+"""Each class's followers are blended with this many typical events, so that none is impossible."""
 
 
 @dataclass(frozen=True)
 class Proposal:
     mapping: dict[str, str]
     likeness: float
-    """1 if the borrowed transitions predict as well as the domain's own, 0 if no better than a guess."""
+    """1 if borrowed transitions predict as well as the domain's own, 0 if no better than a guess."""
 
 
 class Likeness:
@@ -31,7 +31,7 @@ class Likeness:
         self.targets, counts = _table(target)
         if not self.sources or not self.targets or max(len(self.sources), len(self.targets)) > MOST_CLASSES:
             raise StoryreelError(
-                f"a mapping needs at least two events, and at most {MOST_CLASSES} types; check the type column"
+                f"a mapping needs two events or more, and at most {MOST_CLASSES} types; check the feeds"
             )
         typical = (counts.sum(axis=0) + 1) / (counts.sum() + len(counts))
         self._follows = counts + SMOOTHING * typical
@@ -44,27 +44,28 @@ class Likeness:
         return (self._fit(images) - guess) / max(best - guess, 1e-9)
 
     def propose(self, pinned: dict[str, str]) -> Proposal:
-        """Climb from seeded random starts, one class at a time. `pinned` classes keep the image given."""
+        """Climb from random starts, a class at a time. `pinned` classes have their images to themselves."""
         random = np.random.default_rng(0)
         free = [row for row, name in enumerate(self.sources) if name not in pinned]
+        offered = [column for column, name in enumerate(self.targets) if name not in pinned.values()] or [0]
         climbs = []
         for _ in range(RESTARTS):
-            images = random.integers(len(self.targets), size=len(self.sources))
+            images = random.choice(offered, size=len(self.sources))
             for row, name in enumerate(self.sources):
                 if name in pinned:
                     images[row] = self.targets.index(pinned[name])
-            climbs.append(self._climb(images, free))
+            climbs.append(self._climb(images, free, offered))
         best = max(climbs, key=self._fit)
         mapping = {name: self.targets[image] for name, image in zip(self.sources, best, strict=True)}
         return Proposal(mapping, self.of(mapping))
 
-    def _climb(self, images: NDArray[np.int64], free: list[int]) -> NDArray[np.int64]:
+    def _climb(self, images: NDArray[np.int64], free: list[int], offered: list[int]) -> NDArray[np.int64]:
         reached = -np.inf
         while (fit := self._fit(images)) > reached + 1e-9:
             reached = fit
             for row in free:
-                trials = np.tile(images, (len(self.targets), 1))
-                trials[:, row] = np.arange(len(self.targets))
+                trials = np.tile(images, (len(offered), 1))
+                trials[:, row] = offered
                 images = max(trials, key=self._fit)
         return images
 

@@ -12,7 +12,10 @@ from storyreel.files import check_version
 
 
 def with_mapping(domain: Domain, data: dict[str, Any], path: Path = Path("the mapping file")) -> Domain:
-    """The domain with a mapping file's table in place of its own. The new name has no model but the borrowed one."""
+    """The domain with a mapping file's table in place of its own.
+
+    Its name changes, so that no model of its own is found and the borrowed one is used.
+    """
     check_version(data, 1, "mapping", path)
     target, table = data.get("maps_to"), data.get("mapping")
     if not (isinstance(target, str) and isinstance(table, dict) and table):
@@ -26,7 +29,7 @@ def with_mapping(domain: Domain, data: dict[str, Any], path: Path = Path("the ma
 
 
 def translate(timeline: Timeline, target: Domain) -> Timeline:
-    """The same events, ids and times. A class with no line of its own follows its parent, or keeps its name."""
+    """The same events, ids and times. An unmapped class follows its parent, or keeps its name."""
     images = _images(timeline, target)
 
     def renamed(event: Event) -> Event:

@@ -8,8 +8,12 @@ from typing import Any, ClassVar, Self
 
 from storyreel.core.episode import Episode
 from storyreel.core.event import Event
+from storyreel.core.names import words
+from storyreel.core.ontology import DEFAULT_WINDOW
 from storyreel.core.timeline import Example, Timeline
 from storyreel.grouping.base import Grouper
+
+_EDGE_WORDS = frozenset({"start", "begin", "end", "finish"})
 
 
 class RarityRanker:
@@ -27,12 +31,13 @@ class RarityRanker:
         def rarity(event: Event) -> float:
             return max(event.confidence, 0.01) / counts[event.type]
 
-        points = [max(episode.events, key=rarity) for episode in episodes]
-        # Squared, so that one rare moment is not traded for a few shorter, commoner ones.
-        return [
-            replace(episode.scaled(rarity(point) ** 2), point=point)
-            for episode, point in zip(episodes, points, strict=True)
-        ]
+        ranked = []
+        for episode in episodes:
+            point = max(episode.events, key=rarity)
+            windows = tuple(replace(window, value=_worth(window.seconds)) for window in episode.windows)
+            # Squared, so that one rare moment is not traded for a few shorter, commoner ones.
+            ranked.append(replace(episode, windows=windows, point=point).scaled(rarity(point) ** 2))
+        return ranked
 
     def to_data(self) -> dict[str, Any]:
         return {}
@@ -42,8 +47,13 @@ class RarityRanker:
         return cls()
 
 
+def _worth(seconds: float) -> float:
+    """A glimpse is worth less a second than a proper view, and more than that adds little."""
+    return min(seconds, sum(DEFAULT_WINDOW)) ** 1.5 + 0.1 * seconds
+
+
 def _markers(timeline: Timeline) -> set[str]:
-    """Types that occur only at the very start or end of each of several periods: rare, but only bookkeeping."""
+    """Types that occur only at the very start or end of periods: rare, but mere bookkeeping."""
     at_edges: Counter[str] = Counter()
     inside = set()
     for _, run in groupby(timeline.events, lambda event: event.period):
@@ -51,4 +61,8 @@ def _markers(timeline: Timeline) -> set[str]:
         edges = (events[0].time, events[-1].time)
         at_edges.update({event.type for event in events if event.time in edges})
         inside |= {event.type for event in events if event.time not in edges}
-    return {kind for kind, periods in at_edges.items() if periods > 1 and kind not in inside}
+    return {
+        kind
+        for kind, periods in at_edges.items()
+        if kind not in inside and (periods > 1 or _EDGE_WORDS.intersection(words(kind)))
+    }

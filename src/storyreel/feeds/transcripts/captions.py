@@ -32,7 +32,7 @@ def read_captions(text: str, path: Path) -> tuple[list[Speech], list[str]]:
     import webvtt
     from webvtt.errors import MalformedCaptionError, MalformedFileError
 
-    kind = caption_format(text) or "vtt"
+    kind = caption_format(text) or {".srt": "srt", ".sbv": "sbv"}.get(path.suffix.lower(), "vtt")
     tidy = "\n".join(line.strip() for line in text.strip().split("\n"))
     try:
         captions = webvtt.from_buffer(io.StringIO(tidy), format=kind).captions

@@ -6,9 +6,7 @@ from collections.abc import Iterable, Iterator
 from storyreel.feeds.transcripts.speech import Speech
 from storyreel.ranking.spoken.english import HESITATIONS
 
-LONG_SENTENCE = 12.0
-"""A longer one is cut before an "and", "but" or "so" that follows a comma or a pause."""
-LONGEST_SENTENCE = 30.0
+LONGEST_SENTENCE = 26.0
 PAUSE = 1.0
 """A longer silence ends a sentence, even without a full stop."""
 PAUSE_MID_SENTENCE = 3.0
@@ -47,6 +45,7 @@ _OPENERS = (
     )
 )
 _WORDS_IN_A_CLAUSE = 30
+_MOST_PARTS = 120
 
 
 def sentences(cues: Iterable[Speech]) -> list[Speech]:
@@ -115,17 +114,13 @@ def _short_enough(run: list[Speech]) -> Iterator[list[Speech]]:
     """Break a sentence that rambles, at the best pause before it grows too long."""
     first = 0
     for last in range(1, len(run)):
-        if run[last].end - run[first].start > LONGEST_SENTENCE:
-            middle = run[first].start + LONGEST_SENTENCE / 2
-            cut = max(range(first + 1, last + 1), key=lambda at: _break_worth(run[at - 1], run[at], middle))
+        if run[last].end - run[first].start > LONGEST_SENTENCE or last - first > _MOST_PARTS:
+            middle = (run[first].start + run[last].end) / 2
+            cut = max(
+                range(first + 1, last + 1), key=lambda at: (_break_worth(run[at - 1], run[at], middle), at)
+            )
             yield run[first:cut]
             first = cut
-        elif (
-            _first_word(run[last]) in _CONJUNCTIONS and run[last].start - run[first].start > LONG_SENTENCE / 2
-        ):
-            if run[-1].end - run[first].start > LONG_SENTENCE and run[-1].end - run[last].start > 3:
-                yield run[first:last]
-                first = last
     yield run[first:]
 
 

@@ -1,4 +1,4 @@
-"""The meeting ticker of Dolbear's appendix C: class, speaker, start, seconds, "topic". A paragraph is a group."""
+"""The ticker of Dolbear's appendix C: class, speaker, start, seconds, "topic". A paragraph is a group."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,9 @@ from storyreel.core.event import Event
 from storyreel.core.time import parse_seconds
 from storyreel.domains import load_domain
 
-_CLASSES = "Meeting ?Opening|Agenda ?Item|Information|Question|Answer|Proposal|Support|Oppose|Decision|Meeting ?Closing"
+_CLASSES = (
+    "Meeting ?(?:Opening|Closing)|Agenda ?Item|Information|Question|Answer|Proposal|Support|Oppose|Decision"
+)
 _START = rf"(?:^[ \t]*|(?<=[.\"])\s{{1,8}})((?i:{_CLASSES}))\s+"
 _ENTRY = re.compile(
     rf"{_START}((?:[^\W\d][\w'’-]*\s+){{0,3}}?)(\d{{1,4}}(?::\d\d){{1,2}})(?![\d:])(?:\s+(\d{{1,5}}(?:\.\d+)?)(?:\s*sec\b\.?)?)?",

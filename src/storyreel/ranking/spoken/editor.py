@@ -21,7 +21,7 @@ class SpokenEditor:
     uses_length: ClassVar[bool] = False
 
     style: str = "debate"
-    rounds: int = 300
+    rounds: int = 400
     """How many trees to fit."""
 
     _extracts: Extracts = field(init=False, repr=False)
@@ -47,8 +47,8 @@ class SpokenEditor:
         stretches = Stretches(talk, worth)
         ranked = []
         for episode in episodes:
-            point = max(episode.events, key=lambda event: stretches.values[event.id or 0])
-            priority = max(float(worth[point.id or 0]), 1e-6)
+            point = max(episode.events, key=lambda event: worth[event.id or 0])
+            priority = max(float(worth[point.id or 0] / max(point.latest - point.time, 1)), 1e-6)
             needs = whole_exchanges(episode.events) if is_debate else _outcomes(episode.events, worth)
             windows = stretches.windows(needs)
             ranked.append(replace(episode, windows=windows, priority=priority, point=point))

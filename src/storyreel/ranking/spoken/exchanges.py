@@ -1,5 +1,7 @@
 """Nested ways to show a thread of talk, none of which shows a reply without what it answers."""
 
+from collections import defaultdict
+
 import numpy as np
 
 from storyreel.core.episode import Group, Window
@@ -22,14 +24,19 @@ def whole_exchanges(group: Group) -> Needs:
 
     The proposal brings it, and not just the support, since an "I agree" often overlaps the proposal itself.
     """
-    needs: Needs = {event.id or 0: [] for event in group}
-    contested = {cause for event in group if event.type in ("support", "decision") for cause in event.causes}
+    speakers = {event.id or 0: event.player for event in group}
+    needs = {event.id or 0: [cause for cause in event.causes if cause in speakers] for event in group}
+    # A proposal runs over several sentences, and the two sides may each answer a different one.
+    opposition: dict[str | None, list[int]] = defaultdict(list)
+    backed = set()
     for event in group:
-        for cause in event.causes:
-            if cause in needs:
-                needs[event.id or 0].append(cause)
-                if event.type == "oppose" and cause in contested:
-                    needs[cause].append(event.id or 0)
+        for cause in needs[event.id or 0]:
+            if event.type == "oppose":
+                opposition[speakers[cause]].append(event.id or 0)
+            elif event.type in ("support", "decision"):
+                backed.add(cause)
+    for cause in backed:
+        needs[cause] += opposition[speakers[cause]]
     return needs
 
 
@@ -43,18 +50,18 @@ def closure(start: int, needs: Needs) -> set[int]:
 
 
 class Stretches:
-    """The time that shows each utterance, given what a second of each is worth."""
+    """The time that shows each utterance, given what each is worth."""
 
-    def __init__(self, talk: Talk, worth: Floats) -> None:
-        self._worth = worth
-        self.values = worth * np.maximum(talk.seconds, 0.1)
+    def __init__(self, talk: Talk, values: Floats) -> None:
+        self._values = values
+        self._counts_whole = [event.type == "decision" for event in talk.events]
         self._spans = [
             Span(event.period, event.time, max(event.latest, event.time + 0.1)) for event in talk.events
         ]
 
     def windows(self, needs: Needs) -> tuple[Window, ...]:
         """Add whichever utterance, with all that it brings, is worth most a second; and so on."""
-        best = sorted(needs, key=lambda index: -self.values[index])[:MOST_CANDIDATES]
+        best = sorted(needs, key=lambda index: -self._values[index])[:MOST_CANDIDATES]
         waiting = [closure(index, needs) for index in best]
         shown: set[int] = set()
         windows: list[Window] = []
@@ -76,7 +83,9 @@ class Stretches:
         value, reached = 0.0, -np.inf
         for index in order:
             span = self._spans[index]
-            value += self._worth[index] * max(span.end - max(span.start, reached), 0)
+            # Time in which someone else is already talking counts once.
+            fresh = max(span.end - max(span.start, reached), 0) / span.seconds
+            value += self._values[index] * (1 if self._counts_whole[index] else fresh)
             reached = max(reached, span.end)
         return Window(tuple(merge_spans(map(_long_enough, spans), NEAR)), float(value))
 

@@ -15,7 +15,7 @@ from storyreel.ranking.trees import Trees
 
 FOLDS = 6
 MOST_LABELS = 16
-FAMILIAR = 0.7
+FAMILIAR = 0.6
 """Subject words count only in a meeting that takes this share of its own from the training meetings'."""
 SUBJECTS_WEIGHT = 3.0
 
@@ -26,7 +26,7 @@ class Extracts:
     phrasing: Phrasing
     trees: Trees
     typical_share: float
-    """How much of a meeting an extract keeps. People differ widely, so the trees learn it apart from the rest."""
+    """How much of a meeting an extract keeps. People differ widely, so the trees are told it."""
     subjects: Phrasing
     """What subject words add to all that."""
 

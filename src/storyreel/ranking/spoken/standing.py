@@ -1,4 +1,4 @@
-"""How an utterance stands among those around it: whether it is new, is taken up, and says more than they do."""
+"""How an utterance stands among its neighbours: whether it is new, is taken up, and says more."""
 
 import numpy as np
 

@@ -1,6 +1,8 @@
-"""What each style wants beyond an extract: the debate wants the reasons for decisions; minutes, the outcomes alone."""
+"""What each style wants beyond an extract: the reasons for decisions, or the outcomes alone."""
 
 import re
+from collections.abc import Iterator
+from heapq import nlargest
 from itertools import groupby
 
 import numpy as np
@@ -13,77 +15,122 @@ from storyreel.ranking.spoken.signals import Talk
 STYLES = ("debate", "minutes")
 SURE = 0.8
 """A decision or agenda item that was announced in so many words, or typed by a person."""
-DECISION = 1.0
-"""Added to the chance that an extract keeps a second of a decision."""
-LIKELY = 0.4
-LIFT = 1.0
-"""Reasons and agenda items go first among what an extract would likely keep; they lift nothing unlikely."""
-LEAD_UP = 240.0
-MOST_REASONS = 200
+
+# Added to the chance that an extract keeps a second. Each goes to few sentences, and mostly to those that a
+# long extract keeps anyway, so they decide what a short summary holds.
+ACTION, AGENDA_ITEM = 0.4, 0.15
+REASONS = (0.4, 0.3)
+MAIN_POINTS = (0.35, 0.15)
+LONGEST_LIFTED = 15.0
+DECISION, TYPED_DECISION = 12.0, 100.0
+"""Worth in all, however short the sentence: enough to pay for the proposal that it brings."""
+
+LEAD_UP = 180.0
+MOST_IN_A_LEAD_UP = 200
+LONGEST_STRETCH = 300.0
 HOUSEKEEPING_WORTH = 0.2
+UNANSWERED_WORTH = 0.8
 
 _HOUSEKEEPING = re.compile(
-    r"\b(?:(?:hear|see) (?:me|you|my screen)|shar(?:e|ing) (?:my |the |your )?(?:screen|link)|(?:on|un) ?muted?"
-    r"|(?:in|into) (?:the )?chat|hand (?:is )?up|your hand|live ?stream|(?:start|stop)\w* (?:the )?recording)\b"
+    r"\b(?:(?:hear|see) (?:me|you|my screen)|shar(?:e|ing) (?:my |the |your )?(?:screen|link)|on mute"
+    r"|(?:un)?muted|(?:in|into) (?:the )?chat|hand (?:is )?up|on the call|live ?stream"
+    r"|(?:start|stop)\w* (?:the )?recording|any (?:\S+ ){0,3}(?:comments|questions|updates)|anyone else)\b"
 )
 
 
 def debate_worth(talk: Talk, chances: Floats) -> Floats:
-    """The worth of a second of each utterance."""
-    worth = chances.copy()
-    reasons = np.zeros(len(worth), dtype=bool)
+    """What each utterance is worth in all."""
+    plain = _without_noise(talk, chances)
+    lifts, outcomes = np.zeros((2, len(plain)))
+
+    def lift_best(candidates: list[int], amounts: tuple[float, ...]) -> None:
+        for index, amount in zip(
+            nlargest(len(amounts), candidates, plain.__getitem__), amounts, strict=False
+        ):
+            lifts[index] = max(lifts[index], amount)
+
+    for stretch in _stretches(talk):
+        lift_best(_points(talk, stretch), MAIN_POINTS)
     for index, event in enumerate(talk.events):
-        if event.type == "decision" and event.confidence >= SURE:
-            worth[index] += DECISION
-            reasons[_reasons_for(talk, index)] = True
-        elif event.type == "agenda_item" and event.confidence >= SURE:
-            reasons[index] = True
-        elif _is_housekeeping(event):
-            worth[index] *= HOUSEKEEPING_WORTH
-    return worth + LIFT * reasons * np.maximum(chances - LIKELY, 0)
+        if event.confidence >= SURE and event.type == "agenda_item":
+            lifts[index] = AGENDA_ITEM
+        elif event.confidence >= SURE and event.type == "decision":
+            if event.details.get("variant") == "action" and event.confidence < 1:
+                lifts[index] = ACTION
+            else:
+                outcomes[index] = TYPED_DECISION if event.confidence == 1 else DECISION
+                lift_best(_points(talk, _lead_up(talk, index)), REASONS)
+    return (plain + lifts * np.minimum(LONGEST_LIFTED / talk.seconds.clip(1), 1)) * talk.seconds + outcomes
 
 
 def minutes_worth(talk: Talk, chances: Floats) -> Floats:
-    """Decisions, then topics, then the main point of each topic that decided nothing. The rest is worth 0."""
-    worth = np.zeros(len(chances))
-    events = talk.events
-    for _, run in groupby(range(len(events)), lambda index: events[index].details.get("topic")):
-        topic = list(run)
-        for index in topic:
-            event, sure = events[index], events[index].confidence >= SURE
-            if event.type == "decision":
-                worth[index] = 100.0 if sure else chances[index]
-            elif event.type in ("agenda_item", "meeting_opening", "meeting_closing") and sure:
-                worth[index] = 10.0 if event.type == "agenda_item" else 1.0
-        points = [
-            index
-            for index in topic
-            if events[index].type in ("information", "proposal")
-            and len(talk.subjects[index]) > 2
-            and not _is_housekeeping(events[index])
-        ]
-        if points and not any(events[index].type == "decision" and worth[index] > 1 for index in topic):
-            main = max(points, key=lambda index: chances[index])
-            worth[main] = 1 + chances[main]
+    """Decisions, then topics, then the main point of each topic that decided nothing; and nothing else."""
+    plain = _without_noise(talk, chances)
+    worth = np.zeros(len(plain))
+    for index, event in enumerate(talk.events):
+        if event.type == "decision":
+            worth[index] = 100.0 if event.confidence >= SURE else plain[index]
+        elif event.type == "agenda_item" and event.confidence >= SURE:
+            worth[index] = 10.0
+        elif event.type in ("meeting_opening", "meeting_closing") and event.confidence == 1:
+            worth[index] = 1.0
+    for topic in _topics(talk):
+        if worth[topic].max() < 100:
+            main = max(_points(talk, topic) or topic, key=plain.__getitem__)
+            worth[main] += 1 + plain[main]
     return worth
 
 
 def leans_on_its_cause(event: Event) -> bool:
-    """ "Let's go with that" means nothing alone."""
+    """Whether it means nothing alone, like "let's go with that"."""
     return len(subject_words(event.text)) < 2
 
 
-def _reasons_for(talk: Talk, decision: int) -> list[int]:
-    """What was said about the same things, or for and against, in the minutes before."""
-    event = talk.events[decision]
-    words = talk.subjects[decision].union(*(talk.subjects[cause] for cause in event.causes))
-    first = max(int(np.searchsorted(talk.starts, event.time - LEAD_UP)), decision - MOST_REASONS)
+def _without_noise(talk: Talk, chances: Floats) -> Floats:
+    """A call is full of talk about the call itself, which meetings in a room do not teach."""
+    answered = {cause for event in talk.events for cause in event.causes}
+    plain = chances.copy()
+    for index, event in enumerate(talk.events):
+        if event.type != "decision" and _HOUSEKEEPING.search(" ".join(tokens(event.text))):
+            plain[index] *= HOUSEKEEPING_WORTH
+        elif event.type == "question" and index not in answered:
+            plain[index] *= UNANSWERED_WORTH
+    return plain
+
+
+def _points(talk: Talk, indices: list[int]) -> list[int]:
+    """Statements with something in them."""
     return [
         index
-        for index in range(first, decision)
-        if words & talk.subjects[index] or set(event.causes).intersection(talk.events[index].causes)
+        for index in indices
+        if talk.events[index].type in ("information", "proposal", "answer", "oppose", "support")
+        and len(talk.subjects[index]) > 2
     ]
 
 
-def _is_housekeeping(event: Event) -> bool:
-    return _HOUSEKEEPING.search(" ".join(tokens(event.text))) is not None
+def _topics(talk: Talk) -> Iterator[list[int]]:
+    by_topic = groupby(range(len(talk.events)), lambda index: talk.events[index].details.get("topic"))
+    return (list(run) for _, run in by_topic)
+
+
+def _stretches(talk: Talk) -> Iterator[list[int]]:
+    """Topics, the long ones in equal parts."""
+    for topic in _topics(talk):
+        parts = int((talk.starts[topic[-1]] - talk.starts[topic[0]]) // LONGEST_STRETCH) + 1
+        yield from (part.tolist() for part in np.array_split(topic, parts))
+
+
+def _lead_up(talk: Talk, decision: int) -> list[int]:
+    """What was said about the same things in the minutes before, within the topic."""
+    event = talk.events[decision]
+    words = talk.subjects[decision].union(*(talk.subjects[cause] for cause in event.causes))
+    first = max(int(np.searchsorted(talk.starts, event.time - LEAD_UP)), decision - MOST_IN_A_LEAD_UP)
+    before = [
+        at
+        for at in range(first, decision)
+        if talk.events[at].details.get("topic") == event.details.get("topic")
+    ]
+    related = [
+        at for at in before if words & talk.subjects[at] or talk.events[at].causes == event.causes != ()
+    ]
+    return related if len(related) >= len(REASONS) else before[-8:]

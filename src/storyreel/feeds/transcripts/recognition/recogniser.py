@@ -9,6 +9,7 @@ import numpy as np
 from storyreel.core.event import Event
 from storyreel.feeds.transcripts.recognition.decisions import announced, proposal_behind
 from storyreel.feeds.transcripts.recognition.links import fit_links, likeliest_links
+from storyreel.feeds.transcripts.recognition.stances import stance
 from storyreel.feeds.transcripts.recognition.titles import topic_titles
 from storyreel.feeds.transcripts.recognition.topics import TopicFinder
 from storyreel.feeds.transcripts.speech import Speech
@@ -63,19 +64,22 @@ class Recogniser:
         talk = _talk(said)
         chances = _softmax(self.acts.scores(_in_context(talk)))
         targets, sureness = likeliest_links(self.links, talk, chances)
-        labels = self._labels(talk, chances, sureness >= SURE_LINK)
+        labels = self._labels(talk, chances, sureness)
         openers = self.topics.find(talk)
         titles = topic_titles(talk, openers)
         events: list[Event] = []
         for index, event in enumerate(talk.events):
             label, confidence = labels[index]
-            causes = (int(targets[index]),) if sureness[index] >= SURE_LINK else ()
+            causes: tuple[int, ...] = (int(targets[index]),) if sureness[index] >= SURE_LINK else ()
             if label in RESPONSES:
-                label = _response(label, events[causes[0]])
-            if index in openers and label not in ("decision", "action", "meeting_opening"):
-                label, confidence, causes = "agenda_item", openers[index], ()
+                label = _response(label, events[targets[index]])
             if label in ("decision", "action"):
-                causes = tuple(sorted({*causes, *proposal_behind(event, titles[index], events)}))
+                settled = {cause for cause in causes if events[cause].type == "proposal"}
+                causes = tuple(sorted(settled.union(proposal_behind(event, titles[index], events))))
+            elif side := stance(event, events):
+                label, confidence, causes = side[0], ANNOUNCED, (side[1],)
+            elif openers.get(index, 0) > (confidence if label == "meeting_opening" else 0):
+                label, confidence, causes = "agenda_item", openers[index], ()
             details = {"topic": titles[index]} | ({"variant": label} if label in VARIANTS else {})
             kind = VARIANTS.get(label, label)
             events.append(
@@ -83,12 +87,12 @@ class Recogniser:
             )
         return events
 
-    def _labels(self, talk: Talk, chances: Floats, linked: Floats) -> list[tuple[str, float]]:
+    def _labels(self, talk: Talk, chances: Floats, sureness: Floats) -> list[tuple[str, float]]:
         names = list(self.labels)
         scores = chances / np.array(list(self.labels.values())) ** FAVOUR_RARE
         for column, name in enumerate(names):
             if name in RESPONSES:
-                scores[:, column] *= linked
+                scores[:, column] *= sureness >= SURE_LINK
             if name in ("decision", "action"):
                 scores[:, column] *= (chances[:, column] >= SURE_DECISION) * (1 - talk.asks)
         return [
@@ -97,8 +101,13 @@ class Recogniser:
         ]
 
     def to_data(self) -> dict[str, Any]:
-        parts = {"acts": self.acts, "links": self.links, "topics": self.topics}
-        return {"version": 1, "labels": self.labels} | {name: part.to_data() for name, part in parts.items()}  # type: ignore[attr-defined]
+        return {
+            "version": 1,
+            "labels": self.labels,
+            "acts": self.acts.to_data(),
+            "links": self.links.to_data(),
+            "topics": self.topics.to_data(),
+        }
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:

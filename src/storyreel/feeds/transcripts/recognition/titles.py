@@ -38,18 +38,20 @@ def topic_titles(talk: Talk, openers: Iterable[int]) -> list[str]:
 
 
 def _phrases(events: Sequence[Event], names: set[str]) -> tuple[dict[Key, float], dict[Key, str]]:
-    """Subject words and pairs of them. The sentence that opens a topic tends to name it, so it counts more."""
+    """Subject words and pairs of them. A topic's first sentence tends to name it, so it counts more."""
     counts: dict[Key, float] = {}
     spellings: dict[Key, str] = {}
     for place, event in enumerate(events):
         written = _WORD.findall(event.text)
         keys = [_key(word, names) for word in written]
-        found = {(key,): word for key, word in zip(keys, written, strict=True) if key and not key.isdigit()}
+        found: dict[Key, str] = {
+            (key,): word for key, word in zip(keys, written, strict=True) if key and not key.isdigit()
+        }
         for (one, first), (other, second) in pairwise(zip(keys, written, strict=True)):
             if one and other and one != other and not one.isdigit():
                 found[one, other] = f"{first} {second}"
         for key, spelling in found.items():
-            counts[key] = counts.get(key, 0) + (1.5 if place == 0 else 1)
+            counts[key] = counts.get(key, 0) + (2 if place == 0 else 1)
             spellings.setdefault(key, spelling)
     return counts, spellings
 

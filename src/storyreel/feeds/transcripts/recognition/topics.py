@@ -13,16 +13,17 @@ from storyreel.ranking.spoken.phrasing import Floats, Phrasing, terms
 from storyreel.ranking.spoken.signals import Talk, shifted
 from storyreel.ranking.trees import Trees
 
-SURE = 0.22
+SURE = 0.2
 SHORTEST_TOPIC = 150.0
 SHORTEST_ANNOUNCED = 30.0
 FEWEST_WORDS = 4
 
 _ITEM = r"(?:agenda (?:item|point|topic)|topic|item|point on the agenda)"
 _ANNOUNCES = re.compile(
-    rf"\b(?:next up|up next|(?<!before )moving on|(?:let's|can|we'll|will) (?:now |then )?move (?:on|to)"
-    rf"|(?:next|first|second|third|last|final) {_ITEM}|(?:next|first|last) (?:\w+ )?on (?:the|our) (?:agenda|list)"
-    r"|brings us to|any other business|next we have|first of all let's|(?:can|should) (?:\w+ )?move on|let's (?:start|begin) with|to start with an?)\b"
+    r"\b(?:next up|up next|(?<!before )moving on|(?:let's|can|should|we'll|will) (?:\w+ )?move on"
+    rf"|(?:next|first|second|third|last|final) (?:{_ITEM}|(?:\w+ )?on (?:the|our) (?:agenda|list))"
+    r"|brings us to|any other business|next we have|first of all let's"
+    r"|let's (?:start with|begin with|move to)|to start with an?)\b"
 )
 
 
@@ -39,14 +40,19 @@ class TopicFinder:
         labels = np.concatenate(opens).astype(float)
         phrasing = Phrasing.fit(LogisticRegression(C=1, max_iter=200), said, list(labels), rarest=40)
         rows = np.concatenate([_describe(talk, phrasing) for talk in talks])
-        settings = {"learning_rate": 0.08, "min_data_in_leaf": 100, "feature_fraction": 0.4, "max_bin": 63}
+        settings: dict[str, Any] = {
+            "learning_rate": 0.08,
+            "min_data_in_leaf": 100,
+            "feature_fraction": 0.4,
+            "max_bin": 63,
+        }
         return cls(phrasing, Trees.fit(rows, labels, 80, num_leaves=10, **settings))
 
     def find(self, talk: Talk) -> dict[int, float]:
         """The sentences that open a topic, each with its chance."""
         chances = self.trees.predict(_describe(talk, self.phrasing))
         announced = np.array([bool(_ANNOUNCES.search(" ".join(tokens(e.text)))) for e in talk.events])
-        chances = np.where(announced, 0.75 + chances / 4, chances * (talk.words >= FEWEST_WORDS))
+        chances = np.where(announced, 0.8 + chances / 5, chances * (talk.words >= FEWEST_WORDS))
         taken: list[float] = []
         openers = {}
         for index in np.argsort(-chances, kind="stable")[: np.count_nonzero(chances >= SURE)]:
