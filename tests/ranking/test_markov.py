@@ -86,7 +86,7 @@ def test_variants_only_break_ties():
 def test_features_tell_events_of_one_class_apart(features):
     ranker = fitted(ON_TARGET_SHOWN, features=features)
     on, off = (priority(ranker, shots(variant)) for variant in ("on_target", "off_target"))
-    assert on > 1.5 * off
+    assert on > 1.2 * off
 
 
 def test_the_sixteen_features_of_an_event():

@@ -66,6 +66,7 @@ def evaluate(
 
         learning.require_hdf5(data)
         others = {"profile": profile, "plots": plots, "thesis": thesis, "domain": domain, "results": results}
+        shaping["method"] = None if method == "multiranker" else method
         refuse_options("to an HDF5 file", **protocols, **shaping, **testing, **others, squads=squads)
         with progress_bar() as progress:
             tables = evaluate_hdf5(data, splits, ablations, progress)

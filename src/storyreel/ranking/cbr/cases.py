@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from storyreel.core.episode import Group
 from storyreel.core.timeline import Example, Timeline
+from storyreel.grouping.memo import per_example
 from storyreel.ranking.event_features import (
     DETAILS,
     FEATURES,
@@ -92,14 +93,14 @@ class Case:
     @classmethod
     def of(cls, example: Example, groups: Sequence[Group], anonymous: bool = False) -> Self:
         timeline = example.timeline
-        inside = shown(timeline.events, example.cut)
+        [(problem, inside)] = per_example([example], _whatever_the_groups)
         parts = [
             part for group in groups if (part := tuple(event for event in group if inside[event.id or 0]))
         ]
         solution = case_groups(timeline, parts)
         if anonymous:
             solution = sorted(([event.anonymous() for event in group] for group in solution), key=repr)
-        return cls(problem_of(timeline), solution)
+        return cls(problem, solution)
 
     def to_data(self) -> dict[str, Any]:
         return {"problem": self.problem, "solution": self.solution}
@@ -114,6 +115,10 @@ class Case:
             for group in data["solution"]
         ]
         return cls({key: int(count) for key, count in data["problem"].items()}, solution)
+
+
+def _whatever_the_groups(example: Example) -> tuple[dict[str, int], list[bool]]:
+    return problem_of(example.timeline), shown(example.timeline.events, example.cut)
 
 
 def problem_of(timeline: Timeline) -> dict[str, int]:
