@@ -50,7 +50,7 @@ class Scenes:
         model: SceneModel,
         whole: bool,
     ) -> None:
-        self.source, self.samples = source, samples
+        self.source, self.samples, self._encoder = source, samples, encoder
         self._vocabulary, self._model, self._whole = names, model, whole
         self._layout = lay_out(samples, source.duration)
         self._sound = self._layout.flaws == SOUND
@@ -86,7 +86,7 @@ class Scenes:
         return takes if total_seconds(takes) > length else self._layout.runs(kept)
 
     def episodes(self, prefer: Phrases = (), avoid: Phrases = ()) -> list[Episode]:
-        pieces = Pieces(self.bounds(prefer, avoid), self._layout.extents)
+        pieces = Pieces(self.bounds(prefer, avoid), self._layout)
         if not len(pieces.spans):
             return []
         liked, extra = self._worth(prefer, avoid)
@@ -96,6 +96,12 @@ class Scenes:
     def curve(self, prefer: Phrases = (), avoid: Phrases = ()) -> tuple[Array, Array]:
         """The time and the worth of each frame that was looked at."""
         return self.samples.times, np.add(*self._worth(prefer, avoid)) * self._kept(prefer, avoid)
+
+    def similarity(self, phrase: str, times: Array) -> Array:
+        """The encoder's own, uncalibrated cosine between a phrase and what is on screen at each time."""
+        extents = self._layout.extents
+        rows = np.searchsorted((extents[:-1, 1] + extents[1:, 0]) / 2, times)
+        return (self.samples.embeddings @ self._encoder.phrase(phrase))[rows]
 
     def match(self, prefer: Phrases, avoid: Phrases, ranges: Sequence[tuple[float, float]]) -> Array:
         """What to multiply the worth of each range by: up to 5 where it is preferred, near 0 where avoided."""
@@ -108,6 +114,12 @@ class Scenes:
 
     def themes(self) -> list[Theme]:
         return self._themes[0]
+
+    def save_themes(self, path: Path) -> None:
+        """One picture with a thumbnail of each theme."""
+        from storyreel.video.scenes.sheet import write_sheet
+
+        write_sheet(self.source, self.themes(), path)
 
     def notes(self, prefer: Phrases = (), avoid: Phrases = ()) -> list[str]:
         notes = [

@@ -11,16 +11,15 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from storyreel.ranking.multiranker.arrays import Array, sigmoid, unit
+from storyreel.ranking.multiranker.arrays import Array, sigmoid
 from storyreel.ranking.multiranker.context import signals, smooth, strength
+from storyreel.ranking.multiranker.kinds import Kinds
 from storyreel.ranking.multiranker.loss import Pairs, draw_pairs, pair_loss
 
 PENALTIES = (30.0, 10.0, 3.0, 1.0, 0.1, 0.01)
 SMOOTHINGS = tuple(product((0.0, 0.5, 1.0), (0.0, 0.3, 0.6)))
 FOLDS = 5
-MOST_ANCHORS = 64
 SIGNAL_WEIGHT = 0.17
-COMMON_WEIGHT = 0.5
 OWN_WEIGHT = 0.3
 HEADROOM = 5.0
 GATE_FREEDOM = 100.0
@@ -65,9 +64,11 @@ class GatedHeads:
     centre: Array
     """The mean of the training features. Empty for heads that look only at the context signals."""
     scale: Array
-    anchors: Array
-    """Mean features of training videos. A new video borrows from those that it resembles."""
+    subjects: Array
+    styles: Array
+    style_scale: Array
     whitening: Array
+    """These four are the `Kinds`."""
     gate: Array
     shared: Array
     own: Array
@@ -114,11 +115,8 @@ class GatedHeads:
         # Columns get comparable sizes, but one that hardly ever varies is not blown up.
         scale = spread + (np.median(spread[spread > 0]) if spread.any() else 1)
         scale *= max(float(np.linalg.norm(spread / scale)), 1e-6)
-        chosen = rng.permutation(len(videos))[: MOST_ANCHORS if len(centre) else 1]
-        anchors = unit(np.stack([(videos[index].mean(axis=0) - centre) / scale for index in chosen]))
-        values, vectors = np.linalg.eigh(np.maximum(anchors @ anchors.T, 0))
-        whitening = vectors / np.sqrt(np.maximum(values, 0.1))
-        return cls(centre, scale, anchors, whitening, *[np.zeros(0)] * 5)
+        kinds = Kinds.fit([(video - centre) / scale for video in videos], rng)
+        return cls(centre, scale, *kinds, *[np.zeros(0)] * 5)
 
     def _standard(self, features: Array) -> Array:
         return (features[:, : len(self.centre)] - self.centre) / self.scale
@@ -129,8 +127,9 @@ class GatedHeads:
         return np.hstack([standard - standard.mean(axis=0), SIGNAL_WEIGHT * np.hstack(context)])
 
     def _kind(self, features: Array) -> Array:
-        resemblance = np.maximum(self.anchors @ unit(self._standard(features).mean(axis=0)), 0)
-        return np.append(COMMON_WEIGHT, resemblance @ self.whitening)
+        return Kinds(self.subjects, self.styles, self.style_scale, self.whitening).of(
+            self._standard(features)
+        )
 
     def _gates(self, features: Array) -> Array:
         logits = (self._standard(features) @ self.gate[:-1] + self.gate[-1]).astype(float)

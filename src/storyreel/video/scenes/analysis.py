@@ -16,19 +16,20 @@ from storyreel.core.errors import StoryreelError
 from storyreel.core.progress import Progress, silent
 from storyreel.files import atomic
 from storyreel.ranking.multiranker.arrays import Array, unit
-from storyreel.video.probe import Source
+from storyreel.video.probe import Source, open_media
 from storyreel.video.scenes.cache import analysis_folder, fingerprint, prune
 from storyreel.video.scenes.encoder import Encoder
 from storyreel.video.scenes.glance import glance, stand_ins
-from storyreel.video.scenes.sampling import STEP, FrameIndex, pictures
-from storyreel.video.sound import samples as sound_samples
+from storyreel.video.scenes.sampling import FrameIndex, pictures
+from storyreel.video.sound import read_sound
 
 VERSION = 1
 PART = 30.0
 BATCH = 32
 MOST_WORKERS = 8
 PIXELS_IN_FLIGHT = 4 * 3840 * 2160
-SOUND_RATE = 8000
+HEARD = 0.4
+"""Seconds of sound around each frame. Hearing all of it would add a tenth to the work."""
 LONGEST_VIDEO = 24 * 3600.0
 STAGE = "Looking at the video"
 
@@ -43,7 +44,7 @@ class Samples(NamedTuple):
     cells: Array
     flaws: Array
     loudness: Array
-    """Decibels, over the step around the frame."""
+    """In decibels."""
     cuts: Array
     """Not by frame: see `FrameIndex.likely_cuts`."""
 
@@ -114,14 +115,16 @@ def _look(index: FrameIndex, encoder: Encoder, number: int, folder: Path, stop: 
 
 
 def _loudness(source: Source, times: Array) -> Array:
-    start = max(times[0] - STEP / 2, 0.0)
-    sound = sound_samples(source, start, times[-1] + STEP / 2, SOUND_RATE)
-    energy = np.append(0, np.cumsum(np.square(sound, dtype=float)))
-    first, last = (
-        ((times + side - start) * SOUND_RATE).astype(int).clip(0, len(sound))
-        for side in (-STEP / 2, STEP / 2)
-    )
-    return 10 * np.log10((energy[last] - energy[first]) / np.maximum(last - first, 1) + 1e-6)
+    power = np.zeros(len(times))
+    if track := source.track():
+        with open_media(source.path) as container:
+            for row, time in enumerate(times):
+                first = max(round((time - HEARD / 2) * track.rate), 0)
+                sound, _ = read_sound(
+                    container, source, track, first, first + round(HEARD * track.rate), track.rate, 1
+                )
+                power[row] = np.mean(np.square(sound, dtype=float))
+    return 10 * np.log10(power + 1e-6)
 
 
 def _joined(parts: Sequence[Samples]) -> Samples:

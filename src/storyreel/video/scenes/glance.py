@@ -16,7 +16,7 @@ FLAWS = {BLACK: "black or blank", BLURRED: "blurred", FROZEN: "frozen"}
 
 # Distances are scaled so that unrelated pictures lie about 1 apart.
 LAYOUT_SCALE, COLOUR_SCALE = 0.3, 1.1
-SAME, SIMILAR = 0.08, 0.4
+SAME, SIMILAR = 0.08, 0.38
 SIMILAR_FOR = 9.0
 """Seconds for which a picture stands for those that are only similar to it."""
 

@@ -1,5 +1,6 @@
 """Takes divided into pieces of a few seconds, each an episode with nested windows."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -9,10 +10,12 @@ from storyreel.core.episode import Episode, Window
 from storyreel.core.ontology import SHORTEST_CLIP
 from storyreel.core.time import Span
 from storyreel.ranking.multiranker.arrays import Array, unit
-from storyreel.video.scenes.shots import overlaps
+from storyreel.video.scenes.shots import Layout, overlaps
 
 LONGEST_PIECE = 8.0
 GRID = 0.5
+FLASH = 0.6
+"""A clip in a series of quick shots never begins or ends with less of one than this."""
 FILLING = 3.0
 """Added to the worth of every second, so that a reel is filled before its clips are bettered."""
 CUT_COST = 0.1
@@ -22,9 +25,10 @@ DUPLICATE_WORTH = 0.3
 
 
 class Pieces:
-    def __init__(self, takes: Sequence[Span], extents: Array) -> None:
-        self._extents = extents
-        self.spans = np.array([piece for take in takes for piece in _divide(take)]).reshape(-1, 2)
+    def __init__(self, takes: Sequence[Span], layout: Layout) -> None:
+        self._extents = extents = layout.extents
+        self._cuts = extents[layout.opens_shot, 0]
+        self.spans = np.array([piece for take in takes for piece in _divide(take, self._cuts)]).reshape(-1, 2)
         middles = extents.mean(axis=1)
         first = np.minimum(np.searchsorted(extents[:, 1], self.spans[:, 0], "right"), len(middles) - 1)
         last = np.maximum(np.searchsorted(extents[:, 0], self.spans[:, 1]), first + 1)
@@ -48,7 +52,10 @@ class Pieces:
         """A second is worth `liked` plus `extra` times its piece's novelty."""
         worth = liked + extra
         peaks = [self._extents[rows][np.argmax(worth[rows])].mean() for rows in self._rows]
-        nested = [_nest(*span, peak) for span, peak in zip(self.spans.tolist(), peaks, strict=True)]
+        nested = [
+            _nest(start, end, peak, self._cuts)
+            for (start, end), peak in zip(self.spans.tolist(), peaks, strict=True)
+        ]
         flat = [window for windows in nested for window in windows]
         sums = zip(
             *(overlaps(self._extents, flat, values).tolist() for values in (liked, extra)), strict=True
@@ -65,16 +72,22 @@ class Pieces:
         return episodes
 
 
-def _divide(take: Span) -> list[tuple[float, float]]:
-    count = int(np.ceil(take.seconds / LONGEST_PIECE))
-    inner = (take.start + GRID * round(take.seconds * part / count / GRID) for part in range(1, count))
-    return list(pairwise([take.start, *inner, take.end]))
+def _divide(take: Span, cuts: Array) -> list[tuple[float, float]]:
+    """Into equal pieces, but at a cut where there is one close by."""
+    count = math.ceil(take.seconds / LONGEST_PIECE)
+    edges = [take.start]
+    for part in range(1, count):
+        edge = take.start + GRID * round(take.seconds * part / count / GRID)
+        edges.append(float(next(iter(cuts[np.abs(cuts - edge) < FLASH]), edge)))
+    return list(pairwise([*edges, take.end]))
 
 
-def _nest(start: float, end: float, peak: float) -> list[tuple[float, float]]:
+def _nest(start: float, end: float, peak: float, cuts: Array) -> list[tuple[float, float]]:
     """Windows that grow around the peak, up to the whole piece."""
+    inner = cuts[(cuts > start) & (cuts < end)].tolist()
     windows = []
     for length in np.arange(SHORTEST_CLIP, end - start - 0.05, GRID).tolist():
         first = float(min(max(peak - length / 2, start), end - length))
-        windows.append((first, first + length))
+        if not any(0 < cut - first < FLASH or 0 < first + length - cut < FLASH for cut in inner):
+            windows.append((first, first + length))
     return [*windows, (start, end)]

@@ -17,7 +17,7 @@ from storyreel.video.look import SDR, Look
 from storyreel.video.probe import Source
 
 STEP = 2.0
-SPIKE, SURE_CUT = 1.7, 8.0
+SPIKE, SURE_CUT = 2.0, 8.0
 
 
 @dataclass(frozen=True)
@@ -56,15 +56,21 @@ class FrameIndex:
         # The last step of the video may be too short to reach its middle.
         middles = np.arange(STEP / 2, self.source.duration + STEP / 4, STEP).clip(max=self.source.duration)
         middles = middles if len(middles) else np.array([self.source.duration / 2])
+        cuts = self.likely_cuts(start, end)
+        cut_times = cuts[cuts[:, 2] > 1.5 * SPIKE, 1]
         chosen = []
         for middle in middles[(middles > start) & (middles <= end)]:
             row = max(int(np.searchsorted(self.times, middle)) - 1, first)
             before = int(np.searchsorted(keys, row, "right")) - 1
             if before >= 0 and keys[before] >= first:
                 since, until = middle - key_times[before], key_times[before + 1] - middle
-                alone = since <= STEP / 2 and since + until <= 1.05 * STEP and self._is_regular[keys[before]]
-                if since <= STEP / 4 and self._is_regular[keys[before]] or alone:
+                calm = not np.any((cut_times > max(middle - STEP, key_times[before])) & (cut_times <= middle))
+                dense = since + until <= 1.05 * STEP and self._is_regular[keys[before : before + 2]].all()
+                if calm and dense:
                     row = int(keys[before])
+                # The last step before a keyframe costs a whole step of decoding, and seldom shows anything new.
+                elif calm and before + 1 < len(keys) and until < min(since - STEP, STEP):
+                    continue
             chosen.append(row)
         return sorted({row for row in chosen if row < last})
 

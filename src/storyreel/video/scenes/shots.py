@@ -11,10 +11,10 @@ from storyreel.core.time import Span, subtract
 from storyreel.ranking.multiranker.arrays import Array
 from storyreel.video.scenes.analysis import Samples
 from storyreel.video.scenes.glance import FROZEN, SOUND
-from storyreel.video.scenes.sampling import STEP, SURE_CUT
+from storyreel.video.scenes.sampling import SPIKE, STEP, SURE_CUT
 
 FROZEN_CHANGE = 3
-SAME_SHOT, OTHER_SHOT = 0.9, 0.6
+SAME_PICTURE, SAME_SHOT, OTHER_SHOT = 0.96, 0.9, 0.6
 """Cosines between neighbours. In between, the sizes of the frames say whether there is a cut."""
 UNSEEN = 3 * STEP
 LEAST_SOUND_SHARE = 0.1
@@ -69,19 +69,22 @@ def lay_out(samples: Samples, duration: float) -> Layout:
     first, last = (np.searchsorted(cuts[:, 1], side, "right") for side in (times[:-1], times[1:]))
     ends, starts = (times[:-1] + times[1:]) / 2, (times[:-1] + times[1:]) / 2
     opens_shot = np.zeros(len(times), bool)
-    for gap in np.flatnonzero((alike < SAME_SHOT) | (flaws[1:] != flaws[:-1]) | unseen):
-        if first[gap] < last[gap] and not unseen[gap]:
+    for gap in range(len(alike)):
+        between, flaw_changes = cuts[first[gap] : last[gap]], flaws[gap] != flaws[gap + 1]
+        strongest = between[:, 2].max(initial=0)
+        differs = flaw_changes or alike[gap] < (SAME_PICTURE if strongest >= SURE_CUT else SAME_SHOT)
+        # A freeze or a loss of focus sets in without a cut, so there only a sure one is believed.
+        if differs and strongest >= (SURE_CUT if flaw_changes else SPIKE) and not unseen[gap]:
             # With several likely cuts, the time between them belongs to neither shot.
-            between = cuts[first[gap] : last[gap]]
-            between = between[between[:, 2] >= min(0.7 * between[:, 2].max(), SURE_CUT)]
+            between = between[between[:, 2] >= min(0.7 * strongest, SURE_CUT)]
             ends[gap], starts[gap] = max(between[0, 0], times[gap]), between[-1, 1]
-        elif alike[gap] < OTHER_SHOT or flaws[gap] != flaws[gap + 1] or unseen[gap]:
+        elif alike[gap] < OTHER_SHOT or flaw_changes or unseen[gap]:
             ends[gap], starts[gap] = times[gap], times[gap + 1]
         else:
             continue
         opens_shot[gap + 1] = True
     begin = 0.0 if times[0] <= STEP else times[0]
-    finish = duration if duration - times[-1] <= STEP else times[-1]
+    finish = duration if duration - times[-1] <= 1.5 * STEP else times[-1]
     extents = np.column_stack([np.append(begin, starts), np.append(ends, finish)])
     return Layout(flaws, extents, opens_shot, np.append(False, unseen))
 
