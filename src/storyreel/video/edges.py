@@ -7,7 +7,7 @@ import math
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,17 +50,23 @@ class Surroundings:
         self._levels: dict[int, NDArray[np.float64]] = {}
         self._changes: dict[float, float] = {}
 
-    def read(self, edges: Sequence[float], with_sound: bool) -> None:
-        cells = sorted({cell for edge in edges for cell in _cells(edge - 2 * REACH, edge + 2 * REACH)})
-        unseen = [cell for cell in cells if cell not in self._boundaries]
-        if unseen:
+    def reach(self, snap: bool) -> float:
+        """How far an edge may move. Merely to find a boundary, a few frames will do."""
+        return REACH if snap or not self.source.steady else min(REACH, float(3 / self.source.rate))
+
+    def read(self, edges: Sequence[float], snap: bool) -> None:
+        def near(reach: float) -> set[int]:
+            return {cell for edge in edges for cell in _cells(edge - reach - 0.001, edge + reach + 0.001)}
+
+        # A shot change matters up to a second beyond where a snapped edge can go.
+        if unseen := sorted(near(self.reach(snap) + REACH * snap).difference(self._boundaries)):
             with open_media(self.source.path) as container:
-                self._boundaries |= {cell: self._demux(container, cell) for cell in unseen}
-        if with_sound:
-            cells = sorted({cell for edge in edges for cell in _cells(edge - REACH, edge + REACH)})
-            unheard = [cell for cell in cells if cell not in self._levels]
+                for _, run in groupby(enumerate(unseen), lambda pair: pair[1] - pair[0]):
+                    self._boundaries |= self._demux(container, [cell for _, cell in run])
+        if snap:
+            unheard = sorted(near(REACH).difference(self._levels))
             ranges = [(cell * _CELL, (cell + 1) * _CELL) for cell in unheard]
-            self._levels |= zip(unheard, loudness(self.source, ranges, _STEPS), strict=True)
+            self._levels |= dict(zip(unheard, loudness(self.source, ranges, _STEPS), strict=True))
 
     def boundaries(self, start: float, end: float) -> Boundaries:
         found = [
@@ -92,18 +98,23 @@ class Surroundings:
                     self._changes |= changes
         return [_sudden(times[1:], [self._changes[time] for time in times[1:]]) for times in frames]
 
-    def _demux(self, container: Any, cell: int) -> list[tuple[float, bool]]:
-        source, start, end = self.source, cell * _CELL, (cell + 1) * _CELL
-        if end <= 0 or start > source.duration:
-            return []
-        if source.has_video:
+    def _demux(self, container: Any, cells: Sequence[int]) -> dict[int, list[tuple[float, bool]]]:
+        """(time, is a keyframe) for each boundary in these cells, which follow on from each other."""
+        source, start, end = self.source, max(cells[0], 0) * _CELL, (cells[-1] + 1) * _CELL
+        if source.has_video and start < min(end, source.duration):
             packets = video_packets(container, source, source.tick(start), source.tick(end) + 1)
             shown = (packet for packet in packets if packet.pts is not None and not packet.is_discard)
-            found = {float(source.time(packet.pts)): packet.is_keyframe for packet in shown}
+            # This is float(source.time(pts)), without a Fraction for every packet.
+            zero, (unit, second) = source.tick(0), source.time_base.as_integer_ratio()
+            found = {(packet.pts - zero) * unit / second: packet.is_keyframe for packet in shown}
         else:
             found = {step / _STEPS: False for step in range(start * _STEPS, end * _STEPS)}
         found[source.duration] = True
-        return sorted(one for one in found.items() if start <= one[0] < end and one[0] <= source.duration)
+        by_cell: dict[int, list[tuple[float, bool]]] = {cell: [] for cell in cells}
+        for time in sorted(found):
+            if start <= time < end and time <= source.duration:
+                by_cell[int(time // _CELL)].append((time, found[time]))
+        return by_cell
 
     def _compare(self, runs: Sequence[Sequence[float]]) -> dict[float, float]:
         """How much each frame differs from the one before it; nothing, where it cannot be decoded."""

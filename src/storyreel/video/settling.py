@@ -66,7 +66,7 @@ def settle(
     ranges = [(clip.video_start or 0.0, clip.video_end or 0.0) for clip in clips]
     rows = {video: [row for row, clip in enumerate(clips) if clip.video == video] for video in surroundings}
     for video, around in surroundings.items():
-        around.read([time for row in rows[video] for time in ranges[row]], with_sound=snap)
+        around.read([time for row in rows[video] for time in ranges[row]], snap)
     edges = [
         _edges(clip, room, surroundings[clip.video or ""], clips[max(0, row - 1) : row + 2], snap)
         for row, (clip, room) in enumerate(zip(clips, _rooms(clips, ranges, rows, placements), strict=True))
@@ -111,7 +111,7 @@ def _rooms(
 def _edges(
     clip: Clip, room: Sequence[float], around: Surroundings, neighbours: Sequence[Clip], snap: bool
 ) -> tuple[_Edge, _Edge]:
-    offset = (clip.video_start or 0.0) - clip.start
+    offset, reach = (clip.video_start or 0.0) - clip.start, around.reach(snap)
     margins = [(e, _AROUND_AN_EVENT if e.end is None and e.precision < MINUTE else 0.0) for e in clip.events]
     needed = [time for event, margin in margins for time in (event.time - margin, event.latest + margin)]
     exact = [time for event in clip.events for time in (event.time, event.latest)]
@@ -119,7 +119,7 @@ def _edges(
 
     def edge(wanted: float, inwards: int, runs_on: bool) -> _Edge:
         video_time = wanted + offset
-        first, last = max(video_time - REACH, room[0]), min(video_time + REACH, room[1])
+        first, last = max(video_time - reach, room[0]), min(video_time + reach, room[1])
         times, is_keyframe = around.boundaries(first - _SLIVER, last + _SLIVER)
         if not len(times):  # A still picture has no boundary near.
             return _Edge(video_time, inwards, np.array([video_time]), np.zeros(1))
