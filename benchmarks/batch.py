@@ -86,7 +86,8 @@ def against_smartcut(bench: Bench, viewers: int, sample: int) -> tuple[float, fl
     print(
         f"{viewers} MP4 reels of {bench.reel_seconds} s ({len(set(map(tuple, cuts)))} different cuts of "
         f"{mean(map(len, cuts)):.1f} clips): {ours.seconds:.1f} s, {ours.cpu_seconds:.1f} CPU seconds.\n"
-        f"smartcut, from {sample} of those cuts: {theirs:.0f} s for all, which is {theirs / ours.seconds:.0f}x as long.\n",
+        f"smartcut, from {sample} of those cuts: {theirs:.0f} s for all, "
+        f"which is {theirs / ours.seconds:.0f}x as long.\n",
         flush=True,
     )
     size = megabytes(reels, "*.mp4") / viewers

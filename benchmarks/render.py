@@ -73,9 +73,7 @@ def main() -> None:
         size = output.stat().st_size / 1e6
         print(f"| {name} | {seconds:.2f} | {cpu:.2f} | {seconds / baseline:.1f}x | {size:.1f} |", flush=True)
     psnr = edge_psnr(video, ranges, SCRATCH / "render-storyreel.mp4")
-    print(
-        f"\n{len(psnr)} frames were encoded: PSNR {min(psnr):.1f} dB at worst, {np.mean(psnr):.1f} dB on average."
-    )
+    print(f"\n{len(psnr)} frames were encoded: PSNR {min(psnr):.1f} dB at worst, {np.mean(psnr):.1f} mean.")
     minutes = 10 if quick else 90
     spread = [(start + 0.7, start + 12.7) for start in range(0, minutes * 60, 360)]
     peak = run(*ours(footage(minutes * 60), spread, SCRATCH / "render-long.mp4")).megabytes

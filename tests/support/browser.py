@@ -15,12 +15,14 @@ HLS_JS = Path(
 )
 
 _SCRIPT = """async ([name, seeks, bits]) => {
-  const video = document.querySelector("video"), screen = new OffscreenCanvas(bits * 10, 40).getContext("2d");
+  const video = document.querySelector("video");
+  const screen = new OffscreenCanvas(bits * 10, 40).getContext("2d");
   let fail;
   const failure = new Promise((_, reject) => fail = reject);
   video.onerror = () => fail(video.error.message);
   setTimeout(() => fail(`stuck at ${video.currentTime}`), 90000);
-  const next = kind => Promise.race([failure, new Promise(done => video.addEventListener(kind, done, {once: true}))]);
+  const next = kind =>
+    Promise.race([failure, new Promise(done => video.addEventListener(kind, done, {once: true}))]);
   const number = frame => {
     screen.drawImage(frame, 0, 0, bits * 10, 40);
     const row = screen.getImageData(0, 10, bits * 10, 1).data;
@@ -28,7 +30,8 @@ _SCRIPT = """async ([name, seeks, bits]) => {
   };
   if (window.Hls) {
     const hls = new Hls();
-    hls.on(Hls.Events.ERROR, (_, error) => error.details.startsWith("bufferStalled") || fail(error.details));
+    hls.on(Hls.Events.ERROR, (_, error) => error.details.startsWith("bufferStalled") || 
+      fail(`${error.details}: ${error.error}, ${video.error?.message}`));
     hls.loadSource(name);
     hls.attachMedia(video);
   } else video.src = URL.createObjectURL(await (await fetch(name)).blob());
@@ -60,7 +63,7 @@ class Seen(NamedTuple):
 
 
 def play(path, seeks=()):
-    """Play an MP4 or a playlist through, then seek to each time. The test answers the page's every request."""
+    """Play an MP4 or a playlist through, then seek to each time. No request leaves the test."""
     playwright = pytest.importorskip("playwright.sync_api")
     chromium = shutil.which("chromium") or pytest.skip("needs Chromium")
     if path.suffix == ".m3u8" and not HLS_JS.exists():

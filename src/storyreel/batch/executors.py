@@ -34,7 +34,7 @@ def cluster(address: str) -> Iterator[Executor]:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         raise StoryreelError(
-            f"no Dask scheduler answers at {address}: start `dask scheduler`, and give the address that it prints"
+            f"no Dask scheduler answers at {address}: start `dask scheduler` and give its address"
         ) from None
     with client:
         yield client.get_executor(pure=False)

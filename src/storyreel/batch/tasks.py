@@ -1,4 +1,4 @@
-"""What workers do. Each task writes whole files under names that say what is in them, so any may run twice."""
+"""What workers do. A task writes whole files, named for what is in them, so any may run twice."""
 
 import hashlib
 from collections.abc import Sequence

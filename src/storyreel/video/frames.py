@@ -18,15 +18,23 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+_FRAMES_REORDERED = 4
+
 
 def video_packets(container: InputContainer, source: Source, start: int, end: int) -> Iterator[Packet]:
     """Every packet that is needed to show the timestamps from `start` up to `end`, in decoding order."""
     if source.video_stream is None:
         raise StoryreelError(f"{source.path}: it has sound but no picture; give a video")
+    # Apple's files may show a frame before its decoding time, so the search runs on a little.
+    last = end + round(_FRAMES_REORDERED / source.rate / source.time_base)
+    later: list[Packet] = []
     for packet in packets_from(container, container.streams[source.video_stream], start):
-        if packet.dts is not None and packet.dts >= end:
+        if packet.dts is not None and packet.dts >= last:
             return
-        yield packet
+        later.append(packet)
+        if packet.pts is None or packet.pts < end:
+            yield from later
+            later = []
 
 
 def decode(
@@ -44,8 +52,7 @@ def decode(
     # AVI stamps H.264 frames in decoding order, so there the stamps are dealt out again in rising order.
     restamp = source.format == "avi" and source.codec == "h264"
     stamps: list[int] = []
-    # A frame after `end` may be stored before one that is wanted, and that one may depend on it.
-    last = end + round(4 / source.rate / source.time_base) if restamp else end
+    last = end + round(_FRAMES_REORDERED / source.rate / source.time_base) if restamp else end
     for packet in chain(video_packets(container, source, start, last), [None]):
         tick = start if packet is None or packet.pts is None else packet.pts
         if restamp and packet is not None:

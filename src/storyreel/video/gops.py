@@ -93,6 +93,8 @@ def _scan(reader: Reader, source: Source, start: int) -> Iterator[Gop]:
     if previous and current:
         yield _finish(source, previous, current.start)
     if current:
+        # A transport stream does not give a frame's size, so its last one may be cut short unseen.
+        current.copyable &= source.format != "mpegts"
         yield _finish(source, current, source.tick(source.duration))
 
 

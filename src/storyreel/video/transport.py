@@ -29,6 +29,7 @@ def write_segment(
     """Times are the source's own, so a segment is the same wherever it falls in a reel."""
     source, settings = pictures[0].source, pictures[0].settings
     lag = settings.ticks(LONGEST_LAG / settings.rate)
+    sets = _parameter_sets(pictures)
     damage: list[Damage] = []
     frames: list[Any] = []
     sound: list[Any] = []
@@ -41,7 +42,7 @@ def write_segment(
         video = output.add_mux_stream("h264", settings.rate, width=width, height=height, time_base=time_base)
         for piece in pictures:
             coded = piece.make(reader)
-            units = [_standing_alone(unit, parameter_sets(settings, piece.grade)) for unit in coded.units]
+            units = [_standing_alone(unit, sets) for unit in coded.units]
             at = settings.ticks(piece.start + _CLOCK_AT_ZERO)
             frames += picture_packets(video, units, at, piece.ticks, lag, settings)
             damage += coded.damage
@@ -56,6 +57,13 @@ def write_segment(
             damage += coded.damage
         output.mux(list(merge(frames, sound, key=lambda packet: packet.dts * float(packet.time_base))))
     return damage
+
+
+def _parameter_sets(pictures: Sequence[PicturePiece]) -> list[bytes]:
+    """hls.js builds a header from the first SPS and the last PPS, so those two must belong together."""
+    units = dict.fromkeys(unit for piece in pictures for unit in parameter_sets(piece.settings, piece.grade))
+    sequences = [unit for unit in units if h264.kind(unit) == h264.SPS]
+    return sequences + [unit for unit in reversed(units) if unit not in sequences]
 
 
 def _standing_alone(unit: Unit, sets: Sequence[bytes]) -> Unit:
