@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from storyreel.core.episode import Episode
+from storyreel.core.episode import Episode, key_event
 from storyreel.core.event import Event
 from storyreel.core.ontology import Domain
 from storyreel.core.time import Span
 from storyreel.core.timeline import Timeline
 from storyreel.core.wording import class_name, describe
-from storyreel.ranking.windows import key_event
 from storyreel.taste.weights import Taste
 
 LONGEST_QUOTE = 90

@@ -1,9 +1,11 @@
 """What selection chooses among."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 from storyreel.core.event import Event
+from storyreel.core.ontology import Domain
 from storyreel.core.time import Span, total_seconds
 
 Group = tuple[Event, ...]
@@ -42,3 +44,16 @@ class Episode:
     def scaled(self, factor: float) -> Self:
         windows = tuple(Window(window.spans, window.value * factor, window.whole) for window in self.windows)
         return replace(self, windows=windows, priority=self.priority * factor)
+
+
+def key_event(domain: Domain, events: Sequence[Event]) -> Event:
+    """What a group is about, by the domain alone: its most needed event, else a chance, else its first."""
+    chances = domain.chances
+
+    def standing(event: Event) -> tuple[int, int, bool]:
+        chance = next(
+            (len(chances) - rank for rank, name in enumerate(chances) if domain.is_a(event.type, name)), 0
+        )
+        return domain.tier(event.type), chance, domain.is_a(event.type, *domain.negative)
+
+    return max(events, key=standing)

@@ -38,19 +38,6 @@ def episodes_of(timeline: Timeline, groups: Sequence[Group], windows: str = "pad
     ]
 
 
-def key_event(domain: Domain, events: Sequence[Event]) -> Event:
-    """What a group is about, by the domain alone: its most needed event, else a chance, else its first."""
-    chances = domain.chances
-
-    def standing(event: Event) -> tuple[int, int, bool]:
-        chance = next(
-            (len(chances) - rank for rank, name in enumerate(chances) if domain.is_a(event.type, name)), 0
-        )
-        return domain.tier(event.type), chance, domain.is_a(event.type, *domain.negative)
-
-    return max(events, key=standing)
-
-
 def tight_span(domain: Domain, event: Event) -> Span:
     """The least that shows an event: all the time in which it may lie, padded to its class's shortest clip."""
     before, after = domain.window(event.type)

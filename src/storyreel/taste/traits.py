@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
+from storyreel.core.episode import key_event
 from storyreel.core.event import Event
 from storyreel.core.names import snake_case, words
 from storyreel.core.timeline import Timeline
-from storyreel.ranking.windows import key_event
 
 Traits = dict[str, float]
 

@@ -8,11 +8,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from storyreel.core.episode import Group
+from storyreel.core.episode import Group, key_event
 from storyreel.core.event import Event
 from storyreel.core.time import Span, merge_spans
 from storyreel.core.timeline import Example, Timeline
-from storyreel.ranking.windows import key_event
 
 Floats = NDArray[np.float64]
 

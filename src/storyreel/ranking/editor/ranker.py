@@ -26,15 +26,17 @@ VIEW_WEIGHTS = (1.0, 0.5, 0.3, 0.3)
 MOST_VARIED, MOST_SHAPED = 300, 400
 """Recordings beyond these still teach which events are kept, but add no further views or seconds."""
 EVENT_TREES = {
-    "learning_rate": 0.05,
+    "learning_rate": 0.03,
     "num_leaves": 20,
-    "feature_fraction": 0.4,
+    "feature_fraction": 0.35,
+    "bagging_fraction": 0.7,
+    "bagging_freq": 1,
     "lambda_l2": 10,
     "max_bin": 63,
 }
 SECOND_TREES = {
     "learning_rate": 0.05,
-    "num_leaves": 24,
+    "num_leaves": 32,
     "feature_fraction": 0.5,
     "lambda_l2": 30,
     "max_bin": 63,
@@ -47,7 +49,7 @@ class Editor:
     keeps_essentials: ClassVar[bool] = True
     uses_length: ClassVar[bool] = True
 
-    def __init__(self, without: str = "", rounds: int = 250) -> None:
+    def __init__(self, without: str = "", rounds: int = 350) -> None:
         """`without` names what to leave out, joined by +: families of features, `length`, or `edges` for fixed windows."""
         self.without, self.rounds = without, rounds
         self._left_out = set(filter(None, without.split("+")))
@@ -109,7 +111,7 @@ class Editor:
             if np.any(log.precision <= VAGUE) and "edges" not in self._left_out
         ]
         self._seconds = (
-            _boost(samples, 3 * self.rounds // 2, SECOND_TREES | {"extra_trees": True}) if samples else None
+            _boost(samples, self.rounds, SECOND_TREES | {"extra_trees": True}) if samples else None
         )
         return self
 

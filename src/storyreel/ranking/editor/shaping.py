@@ -6,21 +6,21 @@ from itertools import pairwise
 
 import numpy as np
 
-from storyreel.core.episode import Episode, Window
+from storyreel.core.episode import Episode, Window, key_event
 from storyreel.core.event import Event
 from storyreel.core.ontology import SHORTEST_CLIP
 from storyreel.core.time import Span, merge_spans
 from storyreel.core.timeline import Timeline
 from storyreel.grouping.links import far_causes, near_causes
 from storyreel.ranking.editor.log import VAGUE, Floats, axis
-from storyreel.ranking.windows import build_up, key_event, last_resorts, tight_span
+from storyreel.ranking.windows import build_up, last_resorts, tight_span
 
-LEVELS = np.array([0.8, 0.6, 0.45, 0.33, 0.24, 0.17, 0.11, 0.06])
+LEVELS = np.geomspace(0.9, 0.05, 14)
 """A window holds the seconds that are likelier than one of these shares of its episode's peak."""
 LEAST_LIKELY = 0.015
 FADE = 20.0
 """An event's claim on the seconds around it falls by a factor of e over this many seconds."""
-EVENT_WORTH, DOUBTFUL = 2.5, 0.35
+EVENT_WORTH, DOUBTFUL = 1.2, 0.35
 """An event in a window adds this many seconds' worth, times how far its likelihood is above or below doubtful."""
 FLOOR = 0.3
 """The share of its seconds' worth that a window keeps, however unlikely its events."""
