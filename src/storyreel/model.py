@@ -62,7 +62,15 @@ class Model:
             )
         # A borrowed model lends only its priorities: a domain knows its own causes and windows best.
         seen = self.in_own_classes(timeline)
-        own = episodes_of(timeline, grouper_class(None, timeline.domain)().group(timeline), self.windows)
+        chosen = type(self.grouper) is not grouper_class(None, self.domain)
+        groups = (
+            self.grouper.group(seen) if chosen else grouper_class(None, timeline.domain)().group(timeline)
+        )
+        own = episodes_of(
+            timeline,
+            [tuple(timeline.events[event.id or 0] for event in group) for group in groups],
+            self.windows,
+        )
         lent = [
             replace(episode, events=tuple(seen.events[event.id or 0] for event in episode.events))
             for episode in own

@@ -9,6 +9,7 @@ from storyreel.taste.index import EventIndex
 from storyreel.taste.weights import Members, Taste
 
 HOME, AWAY = TEAMS
+CHANCE = 2**0.5
 MATCH = soccer(
     [
         Event("shot", 10, team=HOME, player="Zoë Okafor", text="A curling volley"),
@@ -26,13 +27,15 @@ def taste(profile):
 
 
 def test_weights_multiply_and_the_other_sides_fouls_please():
-    assert taste(FAN).event_weights.tolist() == [5 * 2, 5 * 2 * 6, 2 * 5, 5, 6]
+    assert taste(FAN).event_weights.tolist() == [5 * CHANCE, 5 * 2 * 6, 2 * 5, 5, 6]
 
 
 def test_the_thesis_multiplies_over_a_group_and_weighs_a_favourite_goal_by_10000():
-    members = Members([Episode(MATCH.events[:2], ()), Episode(MATCH.events[4:], ())])
-    assert taste(FAN).episode_weights(members, published=True) == pytest.approx([10 * 10 * 10000, 10000])
-    assert taste(FAN).episode_weights(members, published=False) == pytest.approx([60**1.5, 6**1.5])
+    members = Members([Episode(MATCH.events[:2], (), point=MATCH.events[1]), Episode(MATCH.events[4:], ())])
+    assert taste(FAN).episode_weights(members, published=True) == pytest.approx([5 * 10 * 10000, 10000])
+    assert taste(FAN).episode_weights(members, published=False) == pytest.approx(
+        [(60 * (5 * CHANCE) ** 0.75) ** 1.5, 6**1.5]
+    )
 
 
 def test_utility_is_equation_6_1():
@@ -46,7 +49,7 @@ def test_coherence_is_equation_6_2():
 
 
 def test_a_second_team_that_meets_the_first_is_an_opponent():
-    assert taste(Profile(team=HOME, other_teams=(AWAY,))).event_weights.tolist() == [2, 2, 2, 1, 1]
+    assert taste(Profile(team=HOME, other_teams=(AWAY,))).event_weights.tolist() == [CHANCE, 2, 2, 1, 1]
     assert taste(Profile(team="Elsewhere", other_teams=(AWAY,))).event_weights.tolist() == [1, 1, 1, 2, 2]
 
 

@@ -1,5 +1,6 @@
 """The story of a recording that has a feed: a match, a meeting, any log of events."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -63,7 +64,7 @@ class EventStory(Story):
             model = replace(model, ranker=_ability(model, "styled", "--style")(angle.style))
         self.model = model
         self.must_keep = domain if model.ranker.keeps_essentials else None
-        self.stretches = not angle.only
+        self.stretches = not angle.only and angle.style != "minutes"
         self.default_length = MEETING_LENGTH if domain.spoken else MATCH_LENGTH
         self.blank = Plan(
             (),
@@ -76,6 +77,9 @@ class EventStory(Story):
         self._menu = lru_cache(maxsize=16)(self._make_menu)
         self._taste = lru_cache(maxsize=16)(self._make_taste)
         self.learner = lru_cache(maxsize=16)(self._make_learner)
+        if angle.style == "minutes":
+            # Minutes are as long as they need to be, so that no decision is dropped unasked.
+            self.default_length = math.ceil(self.offer(Profile(), MEETING_LENGTH).menu.most_seconds)
 
     def offer(self, profile: Profile, length: float) -> Offer:
         ranker, taste = self.model.ranker, self._taste(profile)
@@ -193,6 +197,8 @@ class EventStory(Story):
         notes = list(plan.notes)
         if lacking := [event for event in self._essentials if event.id not in shown]:
             notes.append(what_is_missing(self.timeline.domain, lacking))
+        if hasattr(self.model.ranker, "omissions"):
+            notes += self.model.ranker.omissions(self._followed, shown.keys())
         if self.angle.only and plan.length and plan.seconds < 0.98 * plan.length:
             notes.append(f"The reel is shorter than asked: no more of {self.angle.only} fits.")
         return replace(

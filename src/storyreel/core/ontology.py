@@ -139,7 +139,7 @@ class Domain:
         if period == self.tally_period:
             return "shoot-out"
         if period > len(self.periods):
-            return format_seconds(time)
+            return f"P{period} {format_seconds(time)}"
         minute = math.floor(max(time, 0.0) / 60) + 1
         first, regular = round(self.period_start(period) / 60), round(self.periods[period - 1] / 60)
         return f"{first + minute}'" if minute <= regular else f"{first + regular}+{minute - regular}'"

@@ -89,6 +89,12 @@ class Menu:
         for tier, event in shown + ([(0, shown[0][1])] if shown and window.whole else []):
             self._needs.setdefault(tier, []).append((row, column, event.id or 0))
 
+    @property
+    def most_seconds(self) -> float:
+        """The length at which everything of any value fits."""
+        valued = (spans for cell, spans in self._spans.items() if self._values[cell] > 0)
+        return sum(span.seconds for span in self.bounds.join(span for spans in valued for span in spans))
+
     def choose(
         self,
         length: float,

@@ -13,10 +13,13 @@ from storyreel.taste.index import EventIndex, Mask
 
 PLAYER_WEIGHT = 5.0
 CLUB_WEIGHT = 2.0
+CHANCE_WEIGHT = CLUB_WEIGHT**0.5
+"""A side's own chances, which the thesis leaves out."""
 CLASS_WEIGHTS = (6.0, 5.0, 4.0, 3.0, 2.0)
 SCORING_WEIGHT = 10000.0
 WORDS_WEIGHT = 5.0
 PLOTLINE_WEIGHT = 10.0
+AROUND, MOST_AROUND = 0.75, 12.0
 STEEPNESS = 1.5
 """Editors keep a shot some thirty times as often as a foul, so a liking must count for more than in the thesis."""
 
@@ -39,6 +42,7 @@ class Taste:
         self.unmatched: set[str] = set()
         """Phrases of `prefer` and `avoid` that nothing in the feed answers to."""
         self._first_class = index.of_class(profile.events[0]) if profile.events else index.none
+        self._own_chances = index.none
         self.likings = [
             *self._players(profile),
             *self._clubs(profile),
@@ -58,22 +62,30 @@ class Taste:
 
     def episode_weights(self, members: "Members", published: bool) -> NDArray[np.float64]:
         """The thesis multiplies the weights of a group's events. That favours long groups, so the default
-        method takes the best-liked event's weight."""
-        weights = self.event_weights[members.ids]
+        method takes the weight of the event that the group is about, and damps those around it."""
+        weights = (self._published_weights() if published else self.event_weights)[members.ids]
         if not len(weights):
             return np.ones(0)
         wanted = np.minimum.reduceat(weights, members.starts) > 0
         if published:
-            weights[(self._first_class & self._index.scoring)[members.ids]] *= (
-                SCORING_WEIGHT / CLASS_WEIGHTS[0]
-            )
             logs = np.add.reduceat(np.log(np.maximum(weights, 1.0)), members.starts)
             return wanted * np.exp(np.minimum(logs, 60.0))
         if self._index.domain.spoken:
             # A favourite's "yeah" must not lift somebody else's whole speech.
             spoken = np.add.reduceat(members.seconds, members.starts)
             return wanted * np.add.reduceat(weights * members.seconds, members.starts) / spoken
-        return wanted * np.maximum.reduceat(weights, members.starts) ** STEEPNESS
+        logs = np.log(np.maximum(weights, 1.0))
+        central = np.add.reduceat(logs * members.is_point, members.starts)
+        around = np.minimum(
+            AROUND * np.add.reduceat(logs * ~members.is_point, members.starts), np.log(MOST_AROUND)
+        )
+        return wanted * np.exp(STEEPNESS * (central + around))
+
+    def _published_weights(self) -> NDArray[np.float64]:
+        weights = self.event_weights.copy()
+        weights[self._own_chances] /= CHANCE_WEIGHT
+        weights[self._first_class & self._index.scoring] *= SCORING_WEIGHT / CLASS_WEIGHTS[0]
+        return weights
 
     def utility(self, events: Iterable[Event]) -> float:
         shown = [event.id for event in events]
@@ -112,10 +124,11 @@ class Taste:
         theirs = index.with_team & ~ours
         good, bad = index.of_class(*index.domain.positive), index.of_class(*index.domain.negative)
         rest = index.of_class(*index.domain.chances) if index.domain.positive else ~index.none
+        self._own_chances = ours & rest & ~good
         return [
             Liking(ours & good, CLUB_WEIGHT, "for your team"),
             Liking(theirs & bad, CLUB_WEIGHT, "bad news for the other side"),
-            Liking(ours & rest & ~good, CLUB_WEIGHT, "for your team", in_utility=False),
+            Liking(self._own_chances, CHANCE_WEIGHT, "for your team", in_utility=False),
         ]
 
     def _classes(self, profile: Profile) -> list[Liking]:
@@ -144,4 +157,12 @@ class Members:
         self.starts = np.cumsum([0, *(len(episode.events) for episode in episodes)])[:-1]
         self.seconds = np.array(
             [event.latest - event.time + 0.1 for episode in episodes for event in episode.events]
+        )
+        self.is_point = np.array(
+            [
+                event is (episode.point or episode.events[0])
+                for episode in episodes
+                for event in episode.events
+            ],
+            dtype=bool,
         )
