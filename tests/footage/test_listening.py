@@ -104,3 +104,9 @@ def test_the_start_of_the_sound_is_no_roar(tmp_path):
     timeline = match(minute("goal", 0))
     [scored] = Footage.tie([video], timeline, {1: -20}).listen(timeline).events
     assert scored.precision == 60
+
+
+def test_real_commentary_over_ordinary_play_places_nothing(data):
+    timeline = match(minute("goal", 0))
+    footage = Footage.tie([data / "clips/soccer/broadcast_wide_26s.mp4"], timeline, {1: 0})
+    assert footage.listen(timeline).events[0].precision == 60

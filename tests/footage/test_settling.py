@@ -10,6 +10,7 @@ from support.media import NTSC, make_video, tone
 from storyreel.api.footage import Footage
 from storyreel.core.event import Event
 from storyreel.video import edges
+from storyreel.video.probe import probe
 
 SHOT_CHANGES = (10.4, 19.6, 30.52)
 PAUSES = (5.6, 14.3)
@@ -132,3 +133,18 @@ def test_every_rule_of_a_good_cut_survives(ntsc, shapes, spare, snap):
         assert (new.video_start - new.start, new.video_end - new.end) == pytest.approx((3.21, 3.21))
         for frames in (new.video_start * NTSC, new.video_end * NTSC):
             assert frames == pytest.approx(round(frames), abs=1e-6)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("formats/bikes.mp4", [1.2, 3.04, 5.48, 7.48, 9.68]),
+        ("formats/big_buck_bunny_0_30.webm", [11.79, 15.67, 22.96]),
+        ("soccer/foul0_close.mp4", []),
+    ],
+)
+def test_shot_changes_in_real_footage(data, name, changes):
+    around = edges.Surroundings(probe(data / "clips" / name))
+    around.read(range(31), snap=True)
+    assert around.shot_changes([(0, 30)]) == [pytest.approx(changes, abs=0.01)]

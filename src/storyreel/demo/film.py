@@ -18,10 +18,11 @@ def film(broadcast: Broadcast, path: Path, progress: Progress) -> None:
     seconds = math.ceil(broadcast.seconds)
     with atomic(path) as scratch, av.open(str(scratch.absolute()), "w", format="mp4") as container:
         video = container.add_stream("libx264", rate, options={"preset": "ultrafast", "crf": "25"})
-        video.width, video.height, video.pix_fmt = WIDTH, HEIGHT, "yuv420p"
-        video.gop_size, video.thread_type = 2 * rate, "FRAME"
+        encoder = video.codec_context
+        encoder.width, encoder.height, encoder.pix_fmt = WIDTH, HEIGHT, "yuv420p"
+        encoder.gop_size, encoder.thread_type = 2 * rate, "FRAME"
         audio = container.add_stream("aac", RATE, options={"aac_coder": "fast"}, layout="mono")
-        audio.bit_rate = 48_000
+        audio.codec_context.bit_rate = 48_000
         converter = av.video.reformatter.VideoReformatter()
         for second in range(seconds):
             progress("Filming a fictional match", second / seconds)

@@ -25,7 +25,9 @@ _WIDTH = 1280
 _FEWEST_READINGS, _SECONDS_APART = 24, 120.0
 _SEARCHED = (0.3, 0.75, 0.15, 0.62, 0.88, 0.42, 0.04)
 """Where to look for the strip, as shares of the video: in each half by turns, away from the break."""
-_FACE = re.compile(r"(?:(?<![\d\-:])(1[0-3]\d)|(\d{1,2}))\s?[:.：]\s?([0-5]\d)(?![:.：]\d)")
+_FACE = re.compile(r"(?:(?<![\d\-:])(1[0-3]\d)|(\d{1,2}))\s?[:.：]\s?([0-5]\d)")
+_WITH_HOURS = re.compile(r"\d[:.：]\d\d[:.：]\d\d")
+"""The time of day or a camera's timecode, which run like a match clock but are not one."""
 _STAGE = "Reading the on-screen clock"
 
 Strip = tuple[slice, slice]
@@ -47,7 +49,7 @@ def read_clock(source: Source, progress: Progress) -> list[Reading]:
 
 def clock_seconds(text: str) -> int | None:
     """The match time in a scoreboard's text, such as `HAR 1-0 VAL 67:12`."""
-    face = _FACE.search(text)
+    face = None if _WITH_HOURS.search(text) else _FACE.search(text)
     return int(face[1] or face[2]) * 60 + int(face[3]) if face else None
 
 
