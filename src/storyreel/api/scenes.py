@@ -32,7 +32,7 @@ SOUND_SHARE = 0.25
 LOUD = 10.0
 """Decibels above the video's usual level."""
 MATCH, CLOSE_MATCH = 0.5, 0.8
-IMPORTANCE_BESIDE_WORDS = 0.25
+IMPORTANCE_BESIDE_WORDS = 0.15
 MATCH_WEIGHT = 4.0
 
 Phrases = Sequence[str]
@@ -123,12 +123,12 @@ class Scenes:
 
     def notes(self, prefer: Phrases = (), avoid: Phrases = ()) -> list[str]:
         notes = [
-            f'Nothing in the video matches "{phrase}"; the nearest is at {self._nearest(phrase)}.'
+            f'Nothing in the video clearly matches "{phrase}"; the nearest is at {self._nearest(phrase)}.'
             for phrase in _meant(prefer)
             if not self._head(phrase).found
         ]
         notes += [
-            f'Nothing in the video matches "{phrase}", so there was none of it to avoid.'
+            f'Nothing in the video clearly matches "{phrase}", so there was none of it to avoid.'
             for phrase in _meant(avoid)
             if not self._head(phrase).found
         ]

@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from itertools import islice
+from itertools import compress, islice, pairwise
 from pathlib import Path
 from threading import Event
 from typing import NamedTuple
@@ -14,23 +14,31 @@ import numpy as np
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.progress import Progress, silent
+from storyreel.core.time import Span, merge_spans
 from storyreel.files import atomic
 from storyreel.ranking.multiranker.arrays import Array, unit
-from storyreel.video.probe import Source, open_media
+from storyreel.video.edges import Surroundings
+from storyreel.video.loudness import loudness
+from storyreel.video.probe import Source
 from storyreel.video.scenes.cache import analysis_folder, fingerprint, prune
 from storyreel.video.scenes.encoder import Encoder
 from storyreel.video.scenes.glance import glance, stand_ins
-from storyreel.video.scenes.sampling import FrameIndex, pictures
-from storyreel.video.sound import read_sound
+from storyreel.video.scenes.sampling import STEP, SURE_CUT, FrameIndex, pictures
 
 VERSION = 1
 PART = 30.0
 BATCH = 32
 MOST_WORKERS = 8
 PIXELS_IN_FLIGHT = 4 * 3840 * 2160
-HEARD = 0.4
+QUIET = -60.0
+HEARD = 0.5
 """Seconds of sound around each frame. Hearing all of it would add a tenth to the work."""
 LONGEST_VIDEO = 24 * 3600.0
+SAME_SHOT = 0.9
+"""Neighbours with a cosine above this are taken for one shot."""
+UNSEEN = 3 * STEP
+THRIFTY_FROM = 300.0
+"""In a shorter video, where a look at everything costs little, pictures must be closer to share an embedding."""
 STAGE = "Looking at the video"
 
 
@@ -93,7 +101,7 @@ def _look(index: FrameIndex, encoder: Encoder, number: int, folder: Path, stop: 
     while batch := sorted(islice(decoded, BATCH), key=lambda pair: pair[0]):
         times = index.times[[row for row, _ in batch]]
         glances = [glance(pixels) for _, pixels in batch]
-        chosen, shares = stand_ins(glances, times)
+        chosen, shares = stand_ins(glances, times, min(index.source.duration / THRIFTY_FROM, 1))
         if stop.is_set():
             return None
         embeddings = shares @ np.stack([encoder.picture(batch[row][1]) for row in chosen])
@@ -108,23 +116,35 @@ def _look(index: FrameIndex, encoder: Encoder, number: int, folder: Path, stop: 
                 np.zeros(0),
             )
         )
-    part = _joined(batches)._replace(cuts=index.likely_cuts(start, end))
+    part = _joined(batches)
+    if batches:
+        marked = index.marks_cuts
+        part = part._replace(
+            cuts=index.likely_cuts(start, end) if marked else _seen_cuts(index.source, part, start, end)
+        )
     with atomic(folder / f"{number}.npz") as scratch, scratch.open("wb") as file:
         np.savez(file, **part._asdict())
     return part
 
 
 def _loudness(source: Source, times: Array) -> Array:
-    power = np.zeros(len(times))
-    if track := source.track():
-        with open_media(source.path) as container:
-            for row, time in enumerate(times):
-                first = max(round((time - HEARD / 2) * track.rate), 0)
-                sound, _ = read_sound(
-                    container, source, track, first, first + round(HEARD * track.rate), track.rate, 1
-                )
-                power[row] = np.mean(np.square(sound, dtype=float))
-    return 10 * np.log10(power + 1e-6)
+    starts = np.maximum(times - HEARD / 2, 0).tolist()
+    levels = loudness(source, [(start, start + HEARD) for start in starts], round(1 / HEARD))
+    return np.maximum(np.concatenate(list(levels)), QUIET)
+
+
+def _seen_cuts(source: Source, part: Samples, start: float, end: float) -> Array:
+    """Decode between neighbours that differ, and out to the part's edges, to find each cut's own frame."""
+    edges = [start, *part.times.tolist(), end]
+    looks = unit(part.embeddings.astype(np.float32))
+    differ = [True, *(np.sum(looks[1:] * looks[:-1], axis=1) < SAME_SHOT), True]
+    gaps = merge_spans(
+        Span(1, *gap) for gap in compress(pairwise(edges), differ) if 0 < gap[1] - gap[0] <= UNSEEN
+    )
+    around = Surroundings(source)
+    around.read([time for gap in gaps for time in (*np.arange(gap.start, gap.end, 1.0), gap.end)], snap=False)
+    found = [time for gap in gaps for time in around.shot_changes([(gap.start, gap.end)])[0]]
+    return np.array([(time, time, SURE_CUT) for time in found])
 
 
 def _joined(parts: Sequence[Samples]) -> Samples:

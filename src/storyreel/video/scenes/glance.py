@@ -38,8 +38,11 @@ def glance(pixels: Array) -> Glance:
     return Glance(cells, colours, _flaw(np.asarray(image.convert("L"), np.float32)))
 
 
-def stand_ins(glances: Sequence[Glance], times: Array) -> tuple[list[int], Array]:
-    """Which pictures to embed, and the mix of their embeddings that stands for each picture."""
+def stand_ins(glances: Sequence[Glance], times: Array, thrift: float) -> tuple[list[int], Array]:
+    """Which pictures to embed, and the mix of their embeddings that stands for each picture.
+
+    `thrift` runs from 0, where only near-identical pictures share an embedding, to 1.
+    """
     halved = (len(glances), CELLS // 2, 2, CELLS // 2, 2, 3)
     layouts = np.stack([each.cells for each in glances]).reshape(halved).mean(axis=(2, 4)) / 255
     changes = np.sqrt(((layouts[:, None] - layouts) ** 2).mean(axis=4)).reshape(
@@ -54,7 +57,11 @@ def stand_ins(glances: Sequence[Glance], times: Array) -> tuple[list[int], Array
     arrival = (np.median(changes, axis=2) < 0.01) & ((changes > 0.15).sum(axis=2) >= 3)
     near = np.abs(times[:, None] - times) <= SIMILAR_FOR
     flawed = np.array([each.flaw != SOUND for each in glances])
-    covers = (distance < np.where(near, SIMILAR, SAME)) & ~arrival & (flawed[:, None] == flawed)
+    covers = (
+        (distance < np.where(near, max(thrift * SIMILAR, SAME), SAME))
+        & ~arrival
+        & (flawed[:, None] == flawed)
+    )
     chosen: list[int] = []
     left = np.ones(len(glances), bool)
     while left.any():

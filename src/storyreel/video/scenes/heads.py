@@ -14,7 +14,7 @@ RIVALS = 8
 FOUND = 0.5
 SURE = 2.5
 NEAR_BEST = 3.0
-NOT_FOUND_STRENGTH = 0.25
+NOT_FOUND_STRENGTH = 0.5
 
 
 class Head(NamedTuple):
@@ -30,11 +30,17 @@ class WordHeads:
         self._bar = (rival + FAIR_CAPTION) / 2
 
     def head(self, phrase: str) -> Head:
-        """Half for matching at all, and half for matching nearly as well as the video's best frame."""
+        """It rises with matching at all, with matching nearly as well as the video's best frame, and, so that
+        the rest keep an order, with standing above the video's usual frame.
+        """
         evidence = self._log_odds(self._encoder.phrase(phrase)) - self._bar
         best = float(evidence[self._shown].max())
         near_best = max(best - NEAR_BEST, -1.0)
-        scores = (sigmoid(evidence - min(near_best, SURE)) + sigmoid(evidence - near_best)) / 2
+        usual = float(np.quantile(evidence[self._shown], 0.25))
+        above = ((evidence - usual) / max(best - usual, NEAR_BEST)).clip(0, 1)
+        scores = (
+            0.4 * sigmoid(evidence - min(near_best, SURE)) + 0.3 * sigmoid(evidence - near_best) + 0.3 * above
+        )
         return Head(scores if best >= FOUND else NOT_FOUND_STRENGTH * scores, best >= FOUND)
 
     def _log_odds(self, phrases: Array) -> Array:

@@ -12,7 +12,8 @@ from storyreel.core.time import Span
 from storyreel.ranking.multiranker.arrays import Array, unit
 from storyreel.video.scenes.shots import Layout, overlaps
 
-LONGEST_PIECE = 8.0
+LONGEST_PIECE = 12.0
+"""So that a divided take has pieces of two shortest clips or more, and can supply any length."""
 GRID = 0.5
 FLASH = 0.6
 """A clip in a series of quick shots never begins or ends with less of one than this."""
@@ -20,7 +21,7 @@ FILLING = 3.0
 """Added to the worth of every second, so that a reel is filled before its clips are bettered."""
 CUT_COST = 0.1
 """The seconds' worth that each further clip costs: of two equal reels, the calmer wins."""
-DISTINCT, DUPLICATE = 0.85, 0.97
+DISTINCT, DUPLICATE = 0.7, 0.95
 DUPLICATE_WORTH = 0.3
 
 
@@ -39,12 +40,14 @@ class Pieces:
         return np.array([values[rows].mean(axis=0) for rows in self._rows])
 
     def novelty(self, embeddings: Array, worth: Array) -> Array:
-        """1 for a piece unlike every better one, and less for a near-duplicate. Its own neighbours do not count."""
+        """1 for a piece unlike every better one, and less for a near-duplicate. Its neighbours in a take do not count."""
         order = np.argsort(-self.means(worth), kind="stable")
         looks = unit(self.means(embeddings))[order]
+        starts, ends = self.spans[order].T
         nearest = np.zeros(len(order))
         for block in np.array_split(np.arange(len(order)), len(order) // 512 + 1):
-            better = (np.arange(len(order)) < block[:, None]) & (np.abs(order - order[block, None]) > 1)
+            adjoining = (starts == ends[block, None]) | (ends == starts[block, None])
+            better = (np.arange(len(order)) < block[:, None]) & ~adjoining
             nearest[order[block]] = np.where(better, looks[block] @ looks.T, 0).max(axis=1)
         return np.interp(nearest, [DISTINCT, DUPLICATE], [1, DUPLICATE_WORTH])
 

@@ -96,6 +96,11 @@ class FrameIndex:
         )
         return cuts[(cuts[:, 1] >= start) & (cuts[:, 1] < end)]
 
+    @property
+    def marks_cuts(self) -> bool:
+        """Whether its encoder began new shots with keyframes, as most do unless told to keep a fixed rhythm."""
+        return bool(np.mean(~self._is_regular[self.is_key]) > 0.25) if self.is_key.any() else False
+
     @cached_property
     def _is_regular(self) -> Array:
         """Keyframes that came because their turn had come: after the longest gap that recurs."""

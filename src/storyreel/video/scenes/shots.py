@@ -9,14 +9,13 @@ import numpy as np
 from storyreel.core.ontology import SHORTEST_CLIP
 from storyreel.core.time import Span, subtract
 from storyreel.ranking.multiranker.arrays import Array
-from storyreel.video.scenes.analysis import Samples
+from storyreel.video.scenes.analysis import SAME_SHOT, UNSEEN, Samples
 from storyreel.video.scenes.glance import FROZEN, SOUND
 from storyreel.video.scenes.sampling import SPIKE, STEP, SURE_CUT
 
 FROZEN_CHANGE = 3
-SAME_PICTURE, SAME_SHOT, OTHER_SHOT = 0.96, 0.9, 0.6
-"""Cosines between neighbours. In between, the sizes of the frames say whether there is a cut."""
-UNSEEN = 3 * STEP
+SAME_PICTURE, OTHER_SHOT = 0.96, 0.6
+"""Cosines between neighbours: above the first there is no cut, and below the second there is one."""
 LEAST_SOUND_SHARE = 0.1
 SEAM = 1e-3
 """Left between two takes, so that selection neither joins them nor stretches a clip across."""
