@@ -131,6 +131,10 @@ def test_only_one_player():
         story_of(match(2), only="Zoe Okafur")
 
 
+def test_a_favourite_class_is_shown_though_editors_seldom_keep_it():
+    assert len(shown(seeded_story(3).plan(Profile(events=("foul",)), 120), "foul")) >= 3
+
+
 def test_a_plotline_shifts_the_reel():
     neutral, angry = (
         story_of(match(3), plotline=plotline).plan(length=120) for plotline in (None, "controversy")

@@ -45,7 +45,7 @@ def reason(
         effect = next((event for event in later if domain.tier(event.type)), point)
         return f"{cause}, which leads to the {class_name(effect.type)} at {effect.clock}"
     chances = [event for event in shown if domain.is_a(event.type, *domain.chances)]
-    if chances and point not in chances:
+    if episode.point and chances and point not in chances and taste.weight(point) == 1:
         point = key_event(domain, chances)
     liked = max(own or shown, key=taste.weight)
     if taste.weight(liked) > taste.weight(point) and not domain.spoken:

@@ -41,6 +41,11 @@ class Episode:
     point: Event | None = None
     """The event that it is about, where the ranker knows."""
 
+    @property
+    def worth(self) -> float:
+        """The value of a second of it, at best."""
+        return max((window.value / max(window.seconds, 1.0) for window in self.windows), default=0.0)
+
     def scaled(self, factor: float) -> Self:
         windows = tuple(Window(window.spans, window.value * factor, window.whole) for window in self.windows)
         return replace(self, windows=windows, priority=self.priority * factor)

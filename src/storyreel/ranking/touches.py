@@ -35,7 +35,7 @@ def involvement(timeline: Timeline, ranked: Sequence[Episode], own: Sequence[Eve
         for event in wanted.intersection(episode.events):
             seen = episode.windows[0].spans
             central = any(span.start <= event.middle <= span.end for span in seen) or domain.tier(event.type)
-            share = _worth(episode) * (1.0 if central else BYSTANDER_WORTH)
+            share = episode.worth * (1.0 if central else BYSTANDER_WORTH)
             worth[event] = share + best * (THREAT_WORTH * _threat(event) + 1e-4)
     return _singly(timeline, own, worth.__getitem__)
 
@@ -49,9 +49,5 @@ def _threat(event: Event) -> float:
     return min(event.number("threat") or 0.0, 1.0)
 
 
-def _worth(episode: Episode) -> float:
-    return max((window.value / max(window.seconds, 1.0) for window in episode.windows), default=0.0)
-
-
 def _best_worth(episodes: Sequence[Episode]) -> float:
-    return max(map(_worth, episodes), default=1.0)
+    return max((episode.worth for episode in episodes), default=1.0)

@@ -79,7 +79,9 @@ class Taste:
         around = np.minimum(
             AROUND * np.add.reduceat(logs * ~members.is_point, members.starts), np.log(MOST_AROUND)
         )
-        return wanted * np.exp(STEEPNESS * (central + around))
+        # Somebody whose first love is fouls gets some, however far down an editor would put them.
+        keenness = np.interp(central, np.log([CLUB_WEIGHT, CLASS_WEIGHTS[0]]), [0.0, 1.0])
+        return wanted * np.exp(STEEPNESS * (central + around)) * members.neglect**keenness
 
     def _published_weights(self) -> NDArray[np.float64]:
         weights = self.event_weights.copy()
@@ -138,7 +140,7 @@ class Taste:
             if not index.knows_class(label):
                 self.notes.append(index.not_found(label, [*index.domain.classes, *index.types]))
             weight = CLASS_WEIGHTS[min(rank, len(CLASS_WEIGHTS) - 1)]
-            likings.append(Liking(index.of_class(label), weight, "a kind of moment that you like"))
+            likings.append(Liking(index.of_class(label), weight, "a favourite kind of moment"))
         return likings
 
     def _phrases(self, phrases: Sequence[str], weight: float) -> list[Liking]:
@@ -166,3 +168,6 @@ class Members:
             ],
             dtype=bool,
         )
+        worths = np.array([episode.worth for episode in episodes] or [0.0]) + 1e-9
+        self.neglect = np.maximum(np.sort(worths)[int(0.9 * len(worths))] / worths, 1.0) ** 0.6
+        """How far the ranker put each episode below its best ones, damped."""
