@@ -192,3 +192,12 @@ def test_the_figures_on_ami_validation(data):
         float, next(line for line in table.splitlines() if "Default" in line).split("|")[2:5]
     )
     assert overlap >= 0.66 and orphans <= 0.25
+
+
+def test_a_talkative_favourite_does_not_crowd_out_the_decisions(meeting):
+    plan = storyreel.cut(events=meeting, length=35, profile=Profile(players=("Ben",)))
+    assert "go with the chapel" in said(plan) and "hire the village tuner" in said(plan)
+
+
+def test_decisions_that_do_not_fit_are_named(meeting):
+    assert "Decisions left out: 1, at 1:0" in " ".join(storyreel.cut(events=meeting, length=7).notes)

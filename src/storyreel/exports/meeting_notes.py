@@ -8,6 +8,7 @@ from storyreel.core.event import Event
 from storyreel.core.plan import Plan
 from storyreel.core.time import format_seconds
 from storyreel.exports.summary import escape_markdown, headline
+from storyreel.ranking.spoken.styles import SURE, is_outcome
 
 VERBS = {
     "question": "asks",
@@ -18,7 +19,6 @@ VERBS = {
 }
 SURE_VERB = 0.4
 """A class recognised with less confidence is not put into a speaker's mouth."""
-SURE_DECISION = 0.8
 SAME_BREATH = 3.0
 
 
@@ -50,8 +50,7 @@ def _worth_reading(shown: Sequence[Event]) -> list[Event]:
 
 
 def _debate(events: Sequence[Event]) -> list[str]:
-    decisions = [event for event in events if event.type == "decision"]
-    sure = [e for e in decisions if e.confidence >= SURE_DECISION and "variant" not in e.details]
+    sure = list(filter(is_outcome, events))
     lines = ["", "## Decided", "", *map(_line, sure)] if sure else []
     for heading, topic in _topics(events):
         lines += ["", heading, ""]
@@ -70,8 +69,8 @@ def _minutes(events: Sequence[Event]) -> list[str]:
         frame = [
             event for event in topic if event.type in ("agenda_item", "meeting_opening", "meeting_closing")
         ]
-        others = [event for event in topic if event.type in ("information", "proposal") and not decisions]
-        noted = sorted(others, key=lambda event: -len(event.text))[:1]
+        others = sorted(set(topic) - {*frame, *decisions}, key=lambda event: (-len(event.text), event.time))
+        noted = [] if any(map(is_outcome, decisions)) else others[:1]
         chosen = sorted({*frame, *settled, *decisions, *noted}, key=lambda event: (event.time, event.id or 0))
         lines += ["", heading, "", *map(_line, chosen)]
     return _tidy(lines)
@@ -111,7 +110,7 @@ def _line(event: Event) -> str:
     who = " ".join(filter(None, [escape_markdown(event.player or ""), _verb(event)]))
     if event.type == "decision":
         kind = event.details.get("variant", "decision")
-        label = f"**{kind.capitalize()}**" if event.confidence >= SURE_DECISION else f"Possible {kind}"
+        label = f"**{kind.capitalize()}**" if event.confidence >= SURE else f"Possible {kind}"
         who = f"{label}, {who}" if who else label
     elif not event.text and event.type not in VERBS:
         who = f"{who} ({event.type.replace('_', ' ')})".strip()

@@ -105,7 +105,9 @@ def _clauses(cue: Speech) -> Iterator[Speech]:
 def _carries_on(before: Speech, after: Speech) -> bool:
     pause = after.start - before.end
     stopped = _STOP.search(before.text[-8:]) is not None
-    if after.text.split()[0].islower() and not before.text.endswith("?"):
+    if (
+        after.text.split()[0].islower() or (after.text[0].isdigit() and not stopped)
+    ) and not before.text.endswith("?"):
         return pause <= (PAUSE if stopped else PAUSE_MID_SENTENCE)
     return pause <= PAUSE and not stopped
 

@@ -1,10 +1,11 @@
 """Values threads of talk as the people who make extracts do, and then by what the style is for."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 from storyreel.core.episode import Episode, Group
+from storyreel.core.event import Event
 from storyreel.core.timeline import Example, Timeline
 from storyreel.grouping.base import Grouper
 from storyreel.ranking.settings import require_choice, require_count, settings_of
@@ -12,26 +13,36 @@ from storyreel.ranking.spoken.exchanges import Needs, Stretches, whole_exchanges
 from storyreel.ranking.spoken.extracts import Extracts
 from storyreel.ranking.spoken.phrasing import Floats
 from storyreel.ranking.spoken.signals import Talk
-from storyreel.ranking.spoken.styles import STYLES, debate_worth, leans_on_its_cause, minutes_worth
+from storyreel.ranking.spoken.styles import (
+    STYLES,
+    debate_worth,
+    is_outcome,
+    leans_on_its_cause,
+    minutes_worth,
+)
+
+NAMED_OMISSIONS = 8
 
 
 @dataclass
 class SpokenEditor:
     keeps_essentials: ClassVar[bool] = True
-    uses_length: ClassVar[bool] = False
+    uses_length: ClassVar[bool] = True
 
     style: str = "debate"
     rounds: int = 400
     """How many trees to fit."""
 
     _extracts: Extracts = field(init=False, repr=False)
+    _seen: tuple[Talk, Floats] | None = field(init=False, repr=False, compare=False, default=None)
+    """The last meeting's chances, which are the same at every length."""
 
     def __post_init__(self) -> None:
         require_choice("style", self.style, STYLES)
         require_count("rounds", self.rounds, 1)
 
     def fit(self, examples: Sequence[Example], grouper: Grouper) -> Self:
-        self._extracts = Extracts.fit(examples, self.rounds)
+        self._extracts, self._seen = Extracts.fit(examples, self.rounds), None
         return self
 
     def styled(self, style: str) -> Self:
@@ -40,10 +51,13 @@ class SpokenEditor:
         return editor
 
     def rank(self, timeline: Timeline, episodes: Sequence[Episode], length: float) -> list[Episode]:
-        talk = Talk(timeline.events)
-        chances = self._extracts.chances(talk)
+        seen = self._seen
+        if not seen or seen[0].events is not timeline.events:
+            talk = Talk(timeline.events)
+            seen = self._seen = talk, self._extracts.chances(talk)
+        talk, chances = seen
         is_debate = self.style == "debate"
-        worth = (debate_worth if is_debate else minutes_worth)(talk, chances)
+        worth = debate_worth(talk, chances, length) if is_debate else minutes_worth(talk, chances)
         stretches = Stretches(talk, worth)
         ranked = []
         for episode in episodes:
@@ -53,6 +67,15 @@ class SpokenEditor:
             windows = stretches.windows(needs)
             ranked.append(replace(episode, windows=windows, priority=priority, point=point))
         return ranked
+
+    def omissions(self, events: Sequence[Event], shown_ids: Collection[int]) -> list[str]:
+        lacking = [event.clock for event in events if is_outcome(event) and event.id not in shown_ids]
+        times = ", ".join(lacking[:NAMED_OMISSIONS]) + (", ..." if len(lacking) > NAMED_OMISSIONS else "")
+        return (
+            [f"Decisions left out: {len(lacking)}, at {times}. Ask for longer to have them."]
+            if lacking
+            else []
+        )
 
     def to_data(self) -> dict[str, Any]:
         return {"settings": settings_of(self), "extracts": self._extracts.to_data()}

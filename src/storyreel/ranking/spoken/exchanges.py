@@ -13,6 +13,8 @@ from storyreel.ranking.spoken.signals import Talk
 Needs = dict[int, list[int]]
 """What each utterance brings with it, by id."""
 
+SURE_ANSWER = 0.6
+"""A question brings its first answer, if it is this surely one."""
 MOST_WINDOWS = 10
 MOST_CANDIDATES = 24
 NEAR = 1.0
@@ -28,11 +30,14 @@ def whole_exchanges(group: Group) -> Needs:
     needs = {event.id or 0: [cause for cause in event.causes if cause in speakers] for event in group}
     # A proposal runs over several sentences, and the two sides may each answer a different one.
     opposition: dict[str | None, list[int]] = defaultdict(list)
-    backed = set()
+    backed, answered = set(), set()
     for event in group:
         for cause in needs[event.id or 0]:
             if event.type == "oppose":
                 opposition[speakers[cause]].append(event.id or 0)
+            elif event.type == "answer" and cause not in answered and event.confidence >= SURE_ANSWER:
+                answered.add(cause)
+                needs[cause].append(event.id or 0)
             elif event.type in ("support", "decision"):
                 backed.add(cause)
     for cause in backed:
@@ -58,6 +63,14 @@ class Stretches:
         self._spans = [
             Span(event.period, event.time, max(event.latest, event.time + 0.1)) for event in talk.events
         ]
+        edges = np.array([edge for span in self._spans for edge in (span.start, span.end)])
+        rates = values / (edges[1::2] - edges[::2])
+        order = np.argsort(edges, kind="stable")
+        slopes = np.cumsum(np.column_stack([rates, -rates]).ravel()[order])
+        self._value_so_far = (
+            edges[order],
+            np.concatenate([[0], np.cumsum(slopes[:-1] * np.diff(edges[order]))]),
+        )
 
     def windows(self, needs: Needs) -> tuple[Window, ...]:
         """Add whichever utterance, with all that it brings, is worth most a second; and so on."""
@@ -87,9 +100,14 @@ class Stretches:
             fresh = max(span.end - max(span.start, reached), 0) / span.seconds
             value += self._values[index] * (1 if self._counts_whole[index] else fresh)
             reached = max(reached, span.end)
-        return Window(tuple(merge_spans(map(_long_enough, spans), NEAR)), float(value))
+        return Window(tuple(merge_spans(map(self._long_enough, spans), NEAR)), float(value))
 
-
-def _long_enough(span: Span) -> Span:
-    missing = max(SHORTEST_CLIP - span.seconds, 0) / 2
-    return Span(span.period, span.start - missing, span.end + missing)
+    def _long_enough(self, span: Span) -> Span:
+        """A short stretch grows to the side where what is said is worth more."""
+        if span.seconds >= SHORTEST_CLIP:
+            return span
+        earlier, later = span.end - SHORTEST_CLIP, span.start + SHORTEST_CLIP
+        before, start, end, after = np.interp([earlier, span.start, span.end, later], *self._value_so_far)
+        if start - before > after - end:
+            return Span(span.period, earlier, span.end)
+        return Span(span.period, span.start, later)

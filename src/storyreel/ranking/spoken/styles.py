@@ -16,14 +16,15 @@ STYLES = ("debate", "minutes")
 SURE = 0.8
 """A decision or agenda item that was announced in so many words, or typed by a person."""
 
-# Added to the chance that an extract keeps a second. Each goes to few sentences, and mostly to those that a
-# long extract keeps anyway, so they decide what a short summary holds.
+# Added to the chance that an extract keeps a second. A long extract has room for these anyway.
 ACTION, AGENDA_ITEM = 0.4, 0.15
 REASONS = (0.4, 0.3)
 MAIN_POINTS = (0.35, 0.15)
 LONGEST_LIFTED = 15.0
-DECISION, TYPED_DECISION = 12.0, 100.0
-"""Worth in all, however short the sentence: enough to pay for the proposal that it brings."""
+SHORT, LONG = 0.12, 0.24
+"""Shares of the meeting's length, between which the lifts fade."""
+DECISION, TYPED_DECISION = 60.0, 200.0
+"""Worth in all, however short: enough to pay for its proposal, and to outweigh a favourite."""
 
 LEAD_UP = 180.0
 MOST_IN_A_LEAD_UP = 200
@@ -38,7 +39,7 @@ _HOUSEKEEPING = re.compile(
 )
 
 
-def debate_worth(talk: Talk, chances: Floats) -> Floats:
+def debate_worth(talk: Talk, chances: Floats, length: float) -> Floats:
     """What each utterance is worth in all."""
     plain = _without_noise(talk, chances)
     lifts, outcomes = np.zeros((2, len(plain)))
@@ -54,12 +55,12 @@ def debate_worth(talk: Talk, chances: Floats) -> Floats:
     for index, event in enumerate(talk.events):
         if event.confidence >= SURE and event.type == "agenda_item":
             lifts[index] = AGENDA_ITEM
+        elif is_outcome(event):
+            outcomes[index] = TYPED_DECISION if event.confidence == 1 else DECISION
+            lift_best(_points(talk, _lead_up(talk, index)), REASONS)
         elif event.confidence >= SURE and event.type == "decision":
-            if event.details.get("variant") == "action" and event.confidence < 1:
-                lifts[index] = ACTION
-            else:
-                outcomes[index] = TYPED_DECISION if event.confidence == 1 else DECISION
-                lift_best(_points(talk, _lead_up(talk, index)), REASONS)
+            lifts[index] = ACTION
+    lifts *= np.interp(length / max(talk.ends.max() - talk.starts[0], 1), (SHORT, LONG), (1, 0))
     return (plain + lifts * np.minimum(LONGEST_LIFTED / talk.seconds.clip(1), 1)) * talk.seconds + outcomes
 
 
@@ -75,10 +76,16 @@ def minutes_worth(talk: Talk, chances: Floats) -> Floats:
         elif event.type in ("meeting_opening", "meeting_closing") and event.confidence == 1:
             worth[index] = 1.0
     for topic in _topics(talk):
-        if worth[topic].max() < 100:
+        if not any(is_outcome(talk.events[index]) for index in topic):
             main = max(_points(talk, topic) or topic, key=plain.__getitem__)
             worth[main] += 1 + plain[main]
     return worth
+
+
+def is_outcome(event: Event) -> bool:
+    """A sure decision. An action counts only if a person typed it: the spoken ones are often small."""
+    is_action = event.details.get("variant") == "action"
+    return event.type == "decision" and event.confidence >= (1 if is_action else SURE)
 
 
 def leans_on_its_cause(event: Event) -> bool:
