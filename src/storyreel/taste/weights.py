@@ -169,5 +169,5 @@ class Members:
             dtype=bool,
         )
         worths = np.array([episode.worth for episode in episodes] or [0.0]) + 1e-9
-        self.neglect = np.maximum(np.sort(worths)[int(0.9 * len(worths))] / worths, 1.0) ** 0.6
+        self.neglect = np.maximum(np.sort(worths)[int(0.9 * len(worths))] / worths, 1.0) ** 0.7
         """How far the ranker put each episode below its best ones, damped."""
