@@ -108,7 +108,7 @@ def test_each_kind_of_source_is_cut_exactly(tmp_path, kind):
     assert beep_errors(reel, ranges).max() < 0.003
     with av.open(str(reel)) as container:
         assert [s.codec_context.name for s in list(container.streams)[:2]] == ["h264", "aac"]
-        assert container.streams.video[0].format.name == "yuv420p"
+        assert container.streams.video[0].codec_context.pix_fmt == "yuv420p"
 
 
 def test_avi_which_has_no_times_of_showing(tmp_path):

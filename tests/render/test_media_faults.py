@@ -6,7 +6,16 @@ from dataclasses import replace
 import av
 import numpy as np
 import pytest
-from support.media import frame_numbers, make_video, number_in, numbered_picture, read_frames, read_wave, tone
+from support.media import (
+    beep_times,
+    frame_numbers,
+    make_video,
+    number_in,
+    numbered_picture,
+    read_frames,
+    read_wave,
+    tone,
+)
 from support.reels import beep_errors, captions_of, chapters_of, frames_asked, plan_of, render
 
 from storyreel.core.errors import StoryreelError
@@ -14,6 +23,7 @@ from storyreel.core.event import Event
 from storyreel.video.frames import frame_times, keyframe_times, picture
 from storyreel.video.probe import Colours, probe
 from storyreel.video.proxy import write_proxy
+from storyreel.video.sound import samples
 from storyreel.video.tone_map import to_sdr
 
 
@@ -134,12 +144,15 @@ def test_a_silent_video_gives_a_silent_reel(tmp_path):
 @pytest.mark.parametrize(("name", "codec"), [("a.m4a", "aac"), ("a.mp3", "mp3"), ("a.wav", "pcm_s16le")])
 def test_sound_alone_makes_a_reel_with_captions(tmp_path, name, codec):
     recording = make_video(tmp_path / name, 8, draw=None, audio_codec=codec, sample_rate=22050)
+    late = (
+        beep_times(samples(probe(recording), 0.5, 1.5), 16000)[0] - 0.5
+    )  # MP3 may keep its encoder's delay.
     ranges = [(0.52, 2.4), (3.6, 7.48)]
     for out in ("reel.mp4", "reel.m4a"):
         reel = render(recording, ranges, out)
         assert probe(reel).duration == pytest.approx(5.76, abs=0.002)
         assert probe(reel).has_video == (out == "reel.mp4")
-        assert beep_errors(reel, ranges).max() < 0.002 and len(captions_of(reel)) == 2
+        assert np.abs(beep_errors(reel, ranges) - late).max() < 0.002 and len(captions_of(reel)) == 2
 
 
 @pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs the ffmpeg program")
@@ -166,6 +179,23 @@ def test_files_with_different_settings_make_one_uniform_reel(video, tmp_path):
     boxed = picture(probe(reel), 4)
     assert boxed.shape == (96, 160, 3) and boxed[:, :28].max() < 8 and boxed[80, 40, 0] > 150
     assert beep_errors(reel, [(0.4, 2.6), (0.8, 2.4)]).max() < 0.002
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_file_of_another_rate_can_be_used_to_its_very_end(video, tmp_path):
+    other = make_video(tmp_path / "b.mp4", 1.1, 30, (80, 48))
+    numbers = frame_numbers(plan_of((video, 0, 1), (other, 0.4, 1.1)).save(tmp_path / "reel.mp4"))
+    assert (len(numbers), numbers[25], numbers[-1]) == (43, 12, 32)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("codec", ["libx264", "mpeg2video"])
+def test_a_broadcast_joined_part_way_whose_clock_wraps(tmp_path, codec):
+    video = make_video(tmp_path / "a.ts", 6, codec=codec, options={"bf": "2"}, start=2**33 // 90000 - 3)
+    video.write_bytes(video.read_bytes()[188 * 40 :])
+    first = number_in(picture(probe(video), 0))
+    ranges = [(0, 0.6), (1.2, 4.4)]
+    assert first > 0 and frame_numbers(render(video, ranges)) == [first + n for n in frames_asked(ranges)]
 
 
 def test_a_cameras_chunks_are_both_copied(video, tmp_path):

@@ -26,11 +26,12 @@ _SCRIPT = """async ([name, seeks, bits]) => {
   const number = frame => {
     screen.drawImage(frame, 0, 0, bits * 10, 40);
     const row = screen.getImageData(0, 10, bits * 10, 1).data;
-    return [...Array(bits).keys()].reduce((sum, bit) => sum + ((row[4 * (10 * bit + 5) + 1] > 110) << bit), 0);
+    return [...Array(bits).keys()]
+      .reduce((sum, bit) => sum + ((row[4 * (10 * bit + 5) + 1] > 110) << bit), 0);
   };
   if (window.Hls) {
     const hls = new Hls();
-    hls.on(Hls.Events.ERROR, (_, error) => error.details.startsWith("bufferStalled") || 
+    hls.on(Hls.Events.ERROR, (_, error) => error.details.startsWith("bufferStalled") ||
       fail(`${error.details}: ${error.error}, ${video.error?.message}`));
     hls.loadSource(name);
     hls.attachMedia(video);

@@ -67,13 +67,14 @@ def make_video(
     time_base = Fraction(1, 90000) if times else 1 / rate
     times = times or [number / rate for number in range(round(seconds * rate))]
     sounds = sound if isinstance(sound, list) else [sound] if sound else []
+    channels = av.AudioLayout(layout).nb_channels
     with av.open(f"file:{path}", "w", container_options=container_options or {}) as container:
         if draw:
             x264 = {"preset": "veryfast", "sc_threshold": "0"} if codec == "libx264" else {}
             video = container.add_stream(codec, rate, {"g": str(gop), **x264, **(options or {})})
-            video.width, video.height = size
-            video.pix_fmt, video.thread_count = pixel_format, 1
-            video.codec_context.time_base = time_base
+            encoder = video.codec_context
+            encoder.width, encoder.height = size
+            encoder.pix_fmt, encoder.thread_count, encoder.time_base = pixel_format, 1, time_base
         tracks = [container.add_stream(audio_codec, sample_rate, layout=layout) for _ in sounds]
         for track in tracks:
             track.codec_context.options = {"aac_coder": "fast"} if audio_codec == "aac" else {}
@@ -89,7 +90,7 @@ def make_video(
                 container.mux(video.encode(frame))
             numbers = np.arange(second * sample_rate, round(min(second + 1, seconds) * sample_rate))
             for track, signal in zip(tracks, sounds, strict=True):
-                wave = np.tile(signal(numbers / sample_rate).astype(np.float32), (track.channels, 1))
+                wave = np.tile(signal(numbers / sample_rate).astype(np.float32), (channels, 1))
                 frame = av.AudioFrame.from_ndarray(wave, "fltp", layout)
                 frame.sample_rate, frame.time_base = sample_rate, Fraction(1, sample_rate)
                 frame.pts = round((second + start) * sample_rate)

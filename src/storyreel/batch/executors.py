@@ -5,13 +5,13 @@ import os
 import signal
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 
 from storyreel.core.errors import StoryreelError, missing_extra
 from storyreel.video.workers import cores
 
-_CONNECT_SECONDS = 20
+_CONNECT_SECONDS, _WORKER_SECONDS = 20, 120
 
 
 @contextmanager
@@ -20,6 +20,10 @@ def local(workers: int | None) -> Iterator[Executor]:
     executor = ProcessPoolExecutor(workers or cores(), multiprocessing.get_context("spawn"), _follow_parent)
     try:
         yield executor
+    except BrokenExecutor:
+        raise StoryreelError(
+            "a worker was killed, perhaps for memory: run the command again, with fewer --workers, to resume"
+        ) from None
     finally:
         executor.shutdown(cancel_futures=True)
 
@@ -27,7 +31,7 @@ def local(workers: int | None) -> Iterator[Executor]:
 @contextmanager
 def cluster(address: str) -> Iterator[Executor]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise missing_extra("cluster", "--scheduler") from None
     try:
@@ -37,7 +41,17 @@ def cluster(address: str) -> Iterator[Executor]:
             f"no Dask scheduler answers at {address}: start `dask scheduler` and give its address"
         ) from None
     with client:
-        yield client.get_executor(pure=False)
+        try:
+            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+        except TimeoutError:
+            raise StoryreelError(f"the scheduler has no workers: start `dask worker {address}`") from None
+        try:
+            yield client.get_executor(pure=False)
+        except (KilledWorker, CancelledError):
+            raise StoryreelError(
+                "the cluster lost its scheduler, or one task kept ending its workers: "
+                "read their logs, then run the command again to resume"
+            ) from None
 
 
 def _follow_parent() -> None:

@@ -1,7 +1,6 @@
 """The road of `storyreel batch`: analyse each recording once, plan for every viewer, and deliver."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
@@ -82,15 +81,9 @@ def run_batch(
             scratch.open("w", encoding="utf-8", errors="replace", newline="") as file,
         ):
             writer = ReportWriter(report, file)
-            try:
-                for done, entry in enumerate(pipeline.run(orders), 1):
-                    writer.add(entry)
-                    progress("Delivering", min(done / total, 1.0))
-            except BrokenExecutor:
-                raise StoryreelError(
-                    "a worker was killed, perhaps for memory: run the command again with fewer --workers, "
-                    "and it resumes"
-                ) from None
+            for done, entry in enumerate(pipeline.run(orders), 1):
+                writer.add(entry)
+                progress("Delivering", min(done / total, 1.0))
     # What a killed run or worker had half written.
     for leftover in folder.rglob(f".{'[0-9a-f]' * 32}.part"):
         leftover.unlink(missing_ok=True)

@@ -69,7 +69,8 @@ def lay_out(plan: Plan, reader: Reader) -> Layout:
 
 def labels_of(plan: Plan, layout: Layout) -> Labels:
     """Chapters and captions on reel time."""
-    chapters, cues = [], []
+    chapters: list[Cue] = []
+    cues = []
     spans = pairwise(_milliseconds(layout.reel.starts()))
     for clip, taken, (start, end) in zip(layout.clips, layout.reel.takes, spans, strict=True):
         chapters.append(Cue(start, end, clip.reason or f"Clip {len(chapters) + 1}"))

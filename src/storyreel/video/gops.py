@@ -44,7 +44,9 @@ class _Scanned:
 
 
 def gops_between(reader: Reader, source: Source, start: int, end: int) -> list[Gop]:
-    """The groups that hold the timestamps from `start` up to `end`."""
+    """The groups that hold the timestamps from `start` up to `end`: at least one, within the file."""
+    end = min(max(end, start + 1), source.tick(source.duration))
+    start = min(start, end - 1)
     known, found = _known(source), []
     scan: Iterator[Gop] | None = None
     while start < end:

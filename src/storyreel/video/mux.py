@@ -45,7 +45,7 @@ def write_mp4(path: Path, reel: Reel, labels: Labels, made: Iterable[tuple[Place
     settings, damage = reel.settings, []
     samples = round(reel.starts()[-1] * settings.sample_rate)
     lag = settings.ticks(max(take.lag for take in reel.takes)) + any(take.lag for take in reel.takes)
-    options = {"movflags": "+faststart", "fflags": "+bitexact", "max_interleave_delta": "20000000"}
+    options = {"movflags": "+faststart", "fflags": "+bitexact"}
     if path.suffix.lower() == ".m4a":
         options["brand"] = "M4A "
     with atomic(path) as scratch, av.open(f"file:{scratch}", "w", "mp4", container_options=options) as output:
@@ -59,9 +59,10 @@ def write_mp4(path: Path, reel: Reel, labels: Labels, made: Iterable[tuple[Place
             while captions and captions[-1].pts <= 1000 * reel.seconds(placed):
                 output.mux_one(captions.pop())
             if isinstance(placed.piece, SoundPiece):
-                output.mux(sound_packets(audio, coded.units, placed.at, settings, samples))
+                packets = sound_packets(audio, coded.units, placed.at, settings, samples)
             else:
-                output.mux(picture_packets(video, coded.units, placed.at, placed.piece.ticks, lag, settings))
+                packets = picture_packets(video, coded.units, placed.at, placed.piece.ticks, lag, settings)
+            output.mux(list(packets))
             damage += coded.damage
         output.mux(captions[::-1])
     return damage

@@ -101,17 +101,17 @@ class PicturePiece(NamedTuple):
         """When each of the reel's frames begins, and the timestamp of the source's frame that it shows."""
         source = self.source
         first, last = source.tick(self.start), source.tick(self.end)
-        gops = gops_between(reader, source, first, max(last, first + 1))
+        gops = gops_between(reader, source, first, last)
         for start, end in (span for gop in gops for span in gop.damage if span[0] < last and span[1] > first):
             damage.append(Damage(str(source.path), float(source.time(start)), float(source.time(end))))
         stored = [tick for gop in gops for tick in gop.frames] or [first]
         if self.settings.keeps_timing_of(source):
             times = [self.start, *(source.time(tick) for tick in stored if first < tick < last)]
-            ticks = map(source.tick, times)
+            nearness = Fraction(0)
         else:
             times = self._even_times(self.settings.rate)
             nearness = 1 / max(source.rate, self.settings.rate) / 2
-            ticks = (source.tick(time + nearness) for time in times)  # type: ignore[assignment]
+        ticks = (source.tick(time + nearness) for time in times)
         return times, [stored[max(0, bisect_right(stored, tick) - 1)] for tick in ticks]
 
     def _decoded(self, reader: Reader, wanted: list[int], failed: list[int]) -> Iterator[Any]:

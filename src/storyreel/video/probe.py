@@ -132,7 +132,7 @@ def _probe(path: Path, stamp: tuple[int, int]) -> Source:
         picture = _picture_fields(container, stream, first) if pictures else {}
         time_base = exact(stream.time_base)
         usual_step = round(1 / picture["rate"] / time_base) if pictures else 0
-        tags = [part.metadata for part in (stream, container, *container.streams)]
+        tags = [stream.metadata, container.metadata, *(other.metadata for other in container.streams)]
         return Source(
             path=path,
             stamp=stamp,
@@ -140,10 +140,15 @@ def _probe(path: Path, stamp: tuple[int, int]) -> Source:
             duration=float((_last_tick(container, stream, first.pts, usual_step) - first.pts) * time_base),
             origin=first.pts * time_base,
             time_base=time_base,
-            tracks=tuple(Track(s.index, s.sample_rate, s.channels, _is_default(s)) for s in sounds),
+            tracks=tuple(map(_track, sounds)),
             timecode=next((found["timecode"] for found in tags if "timecode" in found), None),
             **picture,
         )
+
+
+def _track(stream: Any) -> Track:
+    decoder = stream.codec_context
+    return Track(stream.index, decoder.sample_rate, decoder.channels, _is_default(stream))
 
 
 def _is_default(stream: Stream) -> bool:

@@ -1,6 +1,6 @@
 """Making one reel's pieces on this machine's cores, and joining them as they come."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -9,11 +9,12 @@ from storyreel.core.progress import Progress
 from storyreel.video.mux import Labels, write_mp4
 from storyreel.video.pieces import Coded, Damage
 from storyreel.video.reel import Placed, Reel
+from storyreel.video.takes import CELL
 from storyreel.video.workers import Reader, cores, in_order
 
 # Each worker holds the source's index and an encoder. Further cores go to the codecs' own threads.
 _MOST_WORKERS = 4
-_PIECES_AHEAD = 16
+_MOST_PIECES_AHEAD, _BYTES_AHEAD = 32, 100e6
 
 
 def render(
@@ -21,16 +22,18 @@ def render(
 ) -> list[Damage]:
     pieces = reel.pieces()
     workers = min(cores(), _MOST_WORKERS)
+    piece_bytes = max(CELL * take.source.stamp[0] / take.source.duration for take in reel.takes)
+    ahead = max(workers, min(_MOST_PIECES_AHEAD, int(_BYTES_AHEAD / piece_bytes)))
     with Reader(threads=min(cores() // workers, 4)) as reader, ThreadPoolExecutor(workers) as executor:
 
-        def made() -> Iterator[tuple[Placed, Coded]]:
-            results = in_order(executor, lambda placed: placed.piece.make(reader), pieces, _PIECES_AHEAD)
-            with closing(results):  # type: ignore[type-var]
+        def made() -> Generator[tuple[Placed, Coded], None, None]:
+            results = in_order(executor, lambda placed: placed.piece.make(reader), pieces, ahead)
+            with closing(results):
                 for done, pair in enumerate(zip(pieces, results, strict=True)):
                     progress(stage, done / len(pieces))
                     yield pair
 
-        with closing(made()) as stream:  # type: ignore[type-var]
+        with closing(made()) as stream:
             damage = write_mp4(path, reel, labels, stream)
     progress(stage, 1.0)
     return damage

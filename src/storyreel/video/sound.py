@@ -17,7 +17,7 @@ from storyreel.video.probe import Source, Track
 Samples = NDArray[np.float32]
 
 _WARM_UP = Fraction(1, 4)  # Decoders need earlier packets before their output is right.
-_JITTER = 0.01  # Seconds by which a timestamp may miss its sound before it counts as a jump.
+_JITTER = 0.015  # Seconds by which a timestamp may miss its sound before it counts as a jump.
 _NOTICEABLE_HOLE = 0.25
 
 

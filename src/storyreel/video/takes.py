@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from fractions import Fraction
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ class Take(NamedTuple):
     """How long before it is shown a frame must be decoded, at most."""
 
 
+@lru_cache(maxsize=2048)  # An audience asks for the same ranges again and again.
 def take(reader: Reader, source: Source, settings: Settings, start: float, end: float) -> Take:
     """Every piece but those at the two ends is the same in any other take that covers it."""
     first, last = _boundaries(reader, source, settings, start, end)
@@ -34,8 +36,9 @@ def take(reader: Reader, source: Source, settings: Settings, start: float, end: 
         times = [first, *map(Fraction, range((first // CELL + 1) * CELL, -(-last // 1), CELL)), last]
         blanks = tuple((PicturePiece(source, settings, a, b, Grade.WHOLE),) for a, b in pairwise(times))
         return Take(source, first, last, blanks, Fraction(0))
-    low, high = source.tick(first), source.tick(last)
-    gops = gops_between(reader, source, low, max(high, low + 1))
+    low = source.tick(first)
+    gops = gops_between(reader, source, low, source.tick(last))
+    high = min(source.tick(last), gops[-1].end)
     copies, own_timing = settings.copies(source), settings.keeps_timing_of(source)
     cell_ticks = round(CELL / source.time_base)
     zero = source.tick(0)

@@ -66,6 +66,6 @@ def _parameter_sets(pictures: Sequence[PicturePiece]) -> list[bytes]:
     return sequences + [unit for unit in reversed(units) if unit not in sequences]
 
 
-def _standing_alone(unit: Unit, sets: Sequence[bytes]) -> Unit:
+def _standing_alone(unit: Unit, sets: list[bytes]) -> Unit:
     """A stream has no header, so each keyframe carries its parameter sets."""
     return unit._replace(data=h264.with_start_codes([*sets * unit.is_key, *h264.split(unit.data, 4)]))

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Executor, Future
 from typing import Self, TypeVar
 
@@ -47,7 +47,7 @@ def cores() -> int:
 
 def in_order(
     executor: Executor, work: Callable[[Item], Result], items: Iterable[Item], ahead: int
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """Like `Executor.map`, with no more than `ahead` items begun before their turn."""
     begun: deque[Future[Result]] = deque()
     try:
