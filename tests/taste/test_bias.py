@@ -50,3 +50,8 @@ def test_bias_changes_what_is_included_and_not_what_occurs():
 def test_the_bundled_model_can_be_biased():
     ranker = bundled_model("soccer", "markov").ranker
     assert priority(ranker.biased(SOCCER, plotline="controversy"), "foul") > 2 * priority(ranker, "foul")
+
+
+def test_a_short_cut_with_no_controversy_does_not_lean_towards_it():
+    cuts = [TrainingCut([], {"shot": 2}), TrainingCut([], {"shot": 12, "foul": 4})]
+    assert biased_set(cuts, SOCCER, plotline="controversy") == [1]

@@ -57,7 +57,7 @@ def train(
             return train_hdf5(data, output, splits, general, progress)
         refuse_options("to a folder", splits=splits, general=general)
         if not holds_feeds(data):
-            from storyreel.api.scenes import holds_bare_videos, train_on_videos
+            from storyreel.api.scene_training import holds_bare_videos, train_on_videos
 
             if holds_bare_videos(data):
                 refuse_options("to videos without feeds", method=other_method, **for_feeds)

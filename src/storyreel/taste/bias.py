@@ -35,14 +35,17 @@ def biased_set(
     return sorted(chosen) if chosen else list(range(len(cuts)))
 
 
-def _plotline_scores(cuts: Sequence[TrainingCut], domain: Domain, plotline: str) -> list[int]:
-    """Events of the plotline's branch, less those of the other plotlines."""
+def _plotline_scores(cuts: Sequence[TrainingCut], domain: Domain, plotline: str) -> list[float]:
+    """The branch's share of each cut's plotline events.
+
+    The thesis takes a difference. Where the other branch is far commoner, that finds only short cuts.
+    """
     if plotline not in domain.plotlines:
         choices = ", ".join(domain.plotlines) or "none: add some to its domain file"
         raise StoryreelError(f"the {domain.name} domain has no plotline {plotline!r}; it has {choices}")
-    branch = domain.plotlines[plotline]
-    others = [other for other in domain.plotlines.values() if other != branch]
-    return [_count(cut, domain, [branch]) - _count(cut, domain, others) for cut in cuts]
+    branch = [domain.plotlines[plotline]]
+    every = list(domain.plotlines.values())
+    return [_count(cut, domain, branch) / max(_count(cut, domain, every), 1) for cut in cuts]
 
 
 def _with_favourite_clubs(cuts: Sequence[TrainingCut], profile: Profile, teams: Sequence[str]) -> set[int]:
@@ -59,7 +62,7 @@ def _count(cut: TrainingCut, domain: Domain, ancestors: Sequence[str]) -> int:
     return sum(count for kind, count in cut.classes.items() if domain.is_a(kind, *ancestors))
 
 
-def _richest(scores: Sequence[int]) -> set[int]:
+def _richest(scores: Sequence[float]) -> set[int]:
     """The ten highest; in a small training set the higher half, since all of it would be no bias."""
     if len(set(scores)) < 2:
         return set()

@@ -89,7 +89,7 @@ def _claims(bench: Bench) -> str:
         "k-means: groups over single events": (Recipe("kmeans"), Recipe("kmeans", "single"), "+34"),
         "Markov groups over single events": (markov("markov"), markov("single"), "+4"),
         "Equation 5.11 over 5.10": (Recipe("markov"), markov(), "+2"),
-        "Markov (5.11) over CBR": (Recipe("markov"), cbr(), "+13"),
+        "Markov (5.11) over CBR": (Recipe("markov"), cbr(), "+12"),
         "Inclusion weights over none": (cbr(), cbr(retrieval="unweighted"), "+6"),
         "Class alone over weighted features": (markov(), markov(features="weighted"), "+4"),
     }
