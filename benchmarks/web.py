@@ -53,9 +53,7 @@ def measure(url: str, changes: int) -> None:
         page.goto(f"{url}#{project}")
         page.wait_for_selector(".clip")
         page.wait_for_load_state("networkidle")
-        print(
-            "| Change | Round trip, median | On screen, median | On screen, 90th percentile |\n|---|---|---|---|"
-        )
+        print("| Change | Round trip (median) | On screen (median) | On screen (90th) |\n|---|---|---|---|")
         for name, change in CHANGES.items():
             times = []
             for number in range(changes):

@@ -1,5 +1,6 @@
 """The app as a viewer meets it, in Chromium, from the first page to a downloaded file."""
 
+import re
 import shutil
 from urllib.parse import urlsplit
 
@@ -10,12 +11,14 @@ from support.media import make_video
 from support.serving import chromium, served
 
 from storyreel.core.errors import StoryreelError
+from storyreel.core.time import format_seconds
+from storyreel.demo import FANS
 from storyreel.video.probe import probe
 
 expect = pytest.importorskip("playwright.sync_api").expect
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")]
 
-PATIENCE = 120_000
+PATIENCE = 90_000
 PHONE = {"width": 360, "height": 740}
 MARKUP = "<img src=x onerror=alert(1)>"
 TALK = [
@@ -85,7 +88,10 @@ def times_played(page, until):
     return page.evaluate(
         """async (until) => {
             const [video, times] = [document.querySelector("video"), []];
-            while (video.currentTime < until) times.push(await new Promise(requestAnimationFrame) && video.currentTime);
+            while (!video.paused && video.currentTime < until) {
+                await new Promise(requestAnimationFrame);
+                times.push(video.currentTime);
+            }
             video.pause();
             return times;
         }""",
@@ -114,13 +120,13 @@ def test_a_match_from_dropped_files_to_a_reel(page, tmp_path, monkeypatch):
         expect(total).to_have_text("2 clips · 0:20")
 
         # Trimmed by keyboard, the first goal's clip ends a second sooner.
-        page.keyboard.press("ArrowLeft")
         press(clips.first, "Trim")
         end = float(page.get_by_label("End of the clip").input_value()) + 3 - 1
         for key in ("Tab", *["ArrowLeft"] * 4, "Enter"):
             page.keyboard.press(key)
         expect(clips.first).to_contain_text("Kept")
         times = np.array(times_played(page, until=50))
+        assert times[-1] >= 50
         assert times[times < 50].max() == pytest.approx(end, abs=0.6)
 
         page.keyboard.press("d")
@@ -140,10 +146,10 @@ def test_the_demo_fits_a_phone_and_gives_each_fan_their_own_reel(page, tmp_path)
     with served(tmp_path) as url:
         page.goto(url)
         press(page, "Try the demo match")
-        expect(page.locator(".total")).to_contain_text("0:50", timeout=PATIENCE)
+        expect(page.locator(".chip[aria-pressed=true]").first).to_have_text("Valley Rovers", timeout=PATIENCE)
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
         page.get_by_label("Reel for").select_option(label="Ada")
-        expect(page.locator(".total")).to_contain_text("0:24")
+        expect(page.locator(".length output")).to_have_text(format_seconds(FANS[0].length))
         expect(page.locator(".chip[aria-pressed=true]").first).to_have_text("Harbour Town")
         assert "FCM:" in download(page, "CMX 3600", tmp_path).read_text()
 
@@ -205,3 +211,30 @@ def test_long_work_can_be_cancelled(page, tmp_path):
         press(page, "Cancel")
         expect(page.get_by_role("dialog")).to_have_count(0)
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+
+
+def test_halves_in_two_files_play_as_one_reel_and_any_moment_can_be_added(page, tmp_path):
+    (tmp_path / "match.csv").write_text(SHORT_MATCH)
+    files = [make_video(tmp_path / name, 40, rate=5, gop=5).name for name in ("first.mp4", "second.mp4")]
+    with served(tmp_path) as url:
+        project = page.request.post(f"{url}api/projects", data={"files": [*files, "match.csv"]}).json()["id"]
+        page.request.post(f"{url}api/projects/{project}/open", data={"kickoff": {1: [1, 0], 2: [2, 0]}})
+        page.goto(f"{url}#{project}")
+        page.get_by_label("Reel for").select_option(label="Someone new…")
+        page.get_by_label("Name", exact=True).fill("Noor")
+        page.keyboard.press("Enter")
+        expect(page.get_by_label("Reel for")).to_have_value("Noor")
+        set_length(page, 2)
+        expect(page.locator(".total")).to_have_text("2 clips · 0:20")
+        page.locator("video").evaluate("video => video.defaultPlaybackRate = video.playbackRate = 4")
+        press(page.locator(".clip").first, "Goal")
+        expect(page.locator(".caption")).to_contain_text("Lea Marsh")
+        expect(page.locator("video")).to_have_attribute("src", re.compile("films/1/"))
+        # At the end of the reel it stops, ready to start again.
+        expect(page.locator(".caption")).to_contain_text("Ida Berg")
+        expect(page.locator("video")).to_have_js_property("paused", True)
+
+        set_length(page, 4)
+        page.get_by_label("Position in the whole recording").press("End")
+        press(page, "Add this moment")
+        expect(page.locator(".clip").last).to_contain_text("Kept")

@@ -18,7 +18,7 @@ from storyreel.taste.traits import Describer, Traits
 
 Floats = NDArray[np.float64]
 
-PRIOR = 1.0
+PRIOR = 0.6
 """The precision of the prior on each weight. Higher learns more slowly."""
 AGAINST_THE_REST = 0.5
 """What a verdict says against the usual moment, beside what it says against opposite verdicts."""

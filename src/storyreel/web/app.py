@@ -58,7 +58,9 @@ def _folder_routes(folder: Folder, jobs: Jobs) -> APIRouter:
             "folder": str(folder.root),
             "files": [asdict(entry) for entry in folder.entries()],
             "recent": [
-                {"id": each.id, "title": each.title, "files": each.files} for each in projects.recent()
+                {"id": each.id, "title": each.title, "files": each.files}
+                for each in projects.recent()
+                if each.title
             ],
         }
 

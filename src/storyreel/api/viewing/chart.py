@@ -58,6 +58,10 @@ def _worths(offer: Offer, must_keep: Domain | None) -> list[tuple[Span, float]]:
         needed += [
             tight_span(must_keep, event) for event in episode.events if must_keep and event.type in tiered
         ]
+        if not episode.events:
+            # A bare video's windows are valued to fill the reel first; its priority is the plain score.
+            worths += [(span, weight * episode.priority) for span in episode.windows[-1].spans]
+            continue
         for window in episode.windows:
             worth = weight * window.value / max(sum(span.seconds for span in window.spans), 1e-9)
             worths += [(span, worth) for span in window.spans]

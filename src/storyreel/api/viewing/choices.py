@@ -3,12 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, cast
 
 from storyreel.api.story import Offer, Story
 from storyreel.core.profile import Profile
 from storyreel.core.timeline import Timeline
 from storyreel.core.wording import class_name
-from storyreel.taste.feedback import Learner
+
+if TYPE_CHECKING:
+    from storyreel.api.event_story import EventStory
+    from storyreel.api.video_story import VideoStory
 
 MOST_CHOICES = 60
 NAMED_LESSONS, CLEAR_LESSON = 3, 0.15
@@ -23,31 +27,34 @@ class Choices:
     events: list[str] = field(default_factory=list)
     themes: list[str] = field(default_factory=list)
     """Phrases for `prefer`: a meeting's topics, or what a bare video shows."""
+    theme_times: dict[str, float] = field(default_factory=dict)
+    """Where a picture of a theme is, in a bare video."""
     plotlines: dict[str, str] = field(default_factory=dict)
     """Each with the branch of classes, for `events`, that it dwells on."""
 
 
 def choices(story: Story, timeline: Timeline | None) -> Choices:
     if not timeline:
-        return Choices(themes=[theme.name for theme in getattr(story, "scenes").themes()])  # noqa: B009
+        times = {theme.name: theme.time for theme in cast("VideoStory", story).scenes.themes()}
+        return Choices(themes=list(times), theme_times=times)
     domain = timeline.domain
     episodes = story.offer(Profile(), story.default_length).menu.episodes
-    worth: Counter[str] = Counter()
+    worth = dict.fromkeys((event.type for event in timeline.events), 0)
     people: Counter[str] = Counter()
     for episode in episodes:
         value = max((window.value for window in episode.windows), default=0.0)
         for event in episode.events:
             worth[event.type] = max(worth[event.type], round(1000 * value / len(episode.events)))
             people[event.player or ""] += round(1000 * value / len(episode.events))
-    types = {event.type for event in timeline.events}
+
+    def standing(name: str) -> tuple[int, bool, bool, int, str]:
+        dramatic = domain.is_a(name, *domain.plotlines.values())
+        return -domain.tier(name), name not in domain.chances, not dramatic, -worth[name], name
+
     return Choices(
         teams=list(timeline.teams),
         players=_first(name for name, _ in people.most_common()),
-        events=_first(
-            sorted(
-                types, key=lambda name: (-domain.tier(name), name not in domain.chances, -worth[name], name)
-            )
-        ),
+        events=_first(sorted(worth, key=standing)),
         themes=_first(event.details.get("topic", "") for event in timeline.events),
         plotlines=domain.plotlines,
     )
@@ -57,7 +64,7 @@ def lessons(story: Story, offer: Offer, profile: Profile) -> tuple[list[str], li
     """The traits that the viewer's verdicts have lifted most, and those that they have lowered most."""
     if not profile.feedback:
         return [], []
-    learner: Learner = getattr(story, "learner")(offer.menu)  # noqa: B009
+    learner = cast("EventStory | VideoStory", story).learner(offer.menu)
     likings = {
         _in_words(trait): liking
         for trait, liking in sorted(learner.likings(profile.feedback).items(), key=lambda item: abs(item[1]))

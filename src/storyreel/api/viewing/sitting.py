@@ -25,6 +25,9 @@ from storyreel.core.timeline import Timeline
 from storyreel.exports import FORMATS
 from storyreel.taste.feedback import verdict
 
+USUAL_LENGTHS = range(30, 421, 30)
+"""A ranker may rank anew for a much longer reel. That is done on opening, so that dragging never waits."""
+
 
 @dataclass(frozen=True)
 class Cut:
@@ -87,6 +90,9 @@ class Sitting:
                 style=project.style,
                 progress=lambda stage, done: self._progress(stage, done),
             )
+            for done, length in enumerate(USUAL_LENGTHS):
+                self._progress("Ranking the moments", done / len(USUAL_LENGTHS))
+                story.offer(Profile(), length)
             self._analysed, self._cut = (key, story, Chart.of(story)), None
         return self._analysed
 

@@ -8,6 +8,7 @@ from storyreel.api.viewing.chart import notable_events, period_name
 from storyreel.api.viewing.choices import choices, lessons
 from storyreel.api.viewing.pictures import Film
 from storyreel.api.viewing.sitting import Cut, Sitting
+from storyreel.core.episode import key_event
 from storyreel.core.plan import Clip
 from storyreel.core.profile import Profile
 from storyreel.core.time import Span, format_seconds
@@ -15,7 +16,6 @@ from storyreel.core.timeline import Timeline
 from storyreel.core.wording import describe
 from storyreel.exports.summary import clip_rows
 from storyreel.feeds import read_feed
-from storyreel.ranking.windows import key_event
 
 View = dict[str, Any]
 TASTE = ("length", "team", "players", "events", "prefer", "avoid")

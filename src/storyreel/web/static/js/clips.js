@@ -66,7 +66,7 @@ export function clipList(session, player, trim) {
     if (item && scroller.scrollHeight > scroller.clientHeight) item.scrollIntoView({ block: "nearest" });
   }
 
-  session.addEventListener("cut", draw, { capture: true });
+  session.on("cut", draw);
   session.on("move", follow);
   draw();
   return h("section.panel.reel", { "aria-label": "Your reel" }, h("header", h("h2", "Your reel"), total), scroller);

@@ -8,6 +8,12 @@ export function clock(seconds) {
   return sign + (hours ? `${hours}:${two(minutes)}` : minutes) + `:${two(whole % 60)}`;
 }
 
+/** As a match clock shows it: 75:00. */
+export function matchClock(seconds) {
+  const whole = Math.round(seconds);
+  return whole < 0 ? clock(whole) : `${Math.floor(whole / 60)}:${two(whole % 60)}`;
+}
+
 /** The seconds in 83, 1:23 or -0:30; NaN for anything else. */
 export function parseClock(text) {
   const [, sign, digits] = text.trim().match(/^(-?)(\d+(?::[0-5]?\d){0,2}(?:\.\d+)?)$/) ?? [];

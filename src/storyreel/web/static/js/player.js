@@ -18,7 +18,7 @@ export class Player {
     this.screen = films.length ? new Screen(session.id, films, signal, { eager: true }) : null;
     // Animation frames stop in a hidden tab, where the sound should still follow the reel.
     for (const name of ["play", "timeupdate", "ended"]) this.screen?.video.addEventListener(name, () => this.#follow());
-    session.on("cut", () => this.#recut());
+    session.on("redrawn", () => this.#recut());
   }
 
   get playing() {

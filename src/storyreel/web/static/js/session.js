@@ -1,5 +1,6 @@
 // One open recording: its latest cut, where the viewer is looking, and the changes sent to the server.
-// Events: "cut" (a new cut), "taste" (the controls should show the cut's taste), "move".
+// Events: "cut" (a new cut), "redrawn" (every part now shows it), "taste" (the controls should show the
+// cut's taste) and "move" (of the playhead).
 
 import { post } from "./api.js";
 import { complain, toast, withProgress } from "./notices.js";
@@ -97,6 +98,7 @@ export class Session extends EventTarget {
         return false;
       }
       this.tell("cut");
+      this.tell("redrawn");
       return true;
     });
     return this.#queue;

@@ -63,8 +63,7 @@ export function stage(session, player) {
     if (element.getBoundingClientRect().top < 0) element.scrollIntoView();
   }
 
-  // Before the player's own listener, which moves the playhead along the new segments.
-  session.addEventListener("cut", drawSegments, { capture: true });
+  session.on("cut", drawSegments);
   session.on("move", follow);
   screen?.video.addEventListener("click", () => player.toggle());
   screen?.video.addEventListener("volumechange", () => fill(mute, icon(screen.video.muted ? "muted" : "sound")));

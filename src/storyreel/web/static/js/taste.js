@@ -9,8 +9,8 @@ import { dialog } from "./notices.js";
 const FIRST_SHOWN = 6;
 const WORDING = {
   match: { team: "Your team", players: "Favourite players", prefer: "header", avoid: "injury" },
-  meeting: { team: "Your group", players: "People to hear", prefer: "budget", avoid: "small talk" },
-  video: { prefer: "a dog on the beach", avoid: "people talking" },
+  meeting: { team: "Your group", players: "People to hear", prefer: "budget", avoid: "parking" },
+  video: { prefer: "a dog", avoid: "slides" },
 };
 
 export function tastePanel(session, reopen) {
@@ -33,10 +33,11 @@ export function tastePanel(session, reopen) {
     else set(field, has(field, value) ? taste[field].filter((other) => other !== value) : [...taste[field], value]);
   }
 
-  function chip({ field, value, label = value }) {
+  function chip({ field, value, label, time }) {
     const rank = field === "events" && taste.events.length > 1 && taste.events.indexOf(value) + 1;
     const attributes = { "aria-pressed": has(field, value), "data-key": `${field} ${value}`, onclick: () => toggle(field, value) };
-    return h("button.chip", attributes, rank && h("span.rank", String(rank)), label);
+    const picture = time !== undefined && session.still({ period: 1, time });
+    return h("button.chip", attributes, picture, rank && h("span.rank", String(rank)), label);
   }
 
   /** The first few, and any that are chosen; the rest on request. */
@@ -56,7 +57,7 @@ export function tastePanel(session, reopen) {
   }
 
   function words(field, title) {
-    const input = h("input", { placeholder: wording[field], maxlength: 200, "aria-label": title, "data-key": field });
+    const input = h("input", { placeholder: `e.g. ${wording[field]}`, maxlength: 200, "aria-label": title, "data-key": field });
     const onsubmit = (event) => {
       event.preventDefault();
       const phrase = input.value.trim();
@@ -77,14 +78,14 @@ export function tastePanel(session, reopen) {
   function draw() {
     const themes = [
       ...Object.entries(choices.plotlines).map(([name, value]) => ({ field: "events", value, label: capital(name) })),
-      ...choices.themes.map((value) => ({ field: "prefer", value, label: capital(value) })),
+      ...choices.themes.map((value) => ({ field: "prefer", value, label: capital(value), time: choices.theme_times[value] })),
     ];
     fill(
       groups,
       ["debate", "minutes"].includes(style) && styles(),
       group(wording.team, options("team", choices.teams)),
       group(wording.players, options("players", choices.players)),
-      group("Moments, best first", options("events", choices.events, className, Object.values(choices.plotlines))),
+      group("Moments you like", options("events", choices.events, className, Object.values(choices.plotlines))),
       group("Themes", themes),
       words("prefer", "More of"),
       words("avoid", "None of"),

@@ -1,7 +1,7 @@
 // The whole recording on one line: events, the score curve, the chosen clips and a strip of stills.
 
 import { clamp, fill, h, percent, setStyle, svg } from "./dom.js";
-import { clock } from "./format.js";
+import { clock, matchClock } from "./format.js";
 
 const STILLS = 12;
 const TICK_SECONDS = [5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200];
@@ -33,7 +33,8 @@ class Axis {
   }
 
   label({ period, time }) {
-    return clock(this.periods.find((span) => span.period === period).clock + time);
+    const span = this.periods.find((span) => span.period === period);
+    return span.name ? matchClock(span.clock + time) : clock(time);
   }
 }
 
@@ -124,7 +125,7 @@ export function timeline(session, player) {
 const distance = (share, from, to) => Math.max(from - share, share - to, 0);
 
 function outline(heights) {
-  const points = heights.map((height, index) => `${(index / (heights.length - 1)).toFixed(4)} ${(0.98 - 0.86 * height).toFixed(3)}`);
+  const points = heights.map((height, index) => `${(index / (heights.length - 1)).toFixed(4)} ${(0.99 - 0.88 * height).toFixed(3)}`);
   return `M${points.join("L")}`;
 }
 
