@@ -104,7 +104,7 @@ class Scenes:
         return (self.samples.embeddings @ self._encoder.phrase(phrase))[rows]
 
     def match(self, prefer: Phrases, avoid: Phrases, ranges: Sequence[tuple[float, float]]) -> Array:
-        """What to multiply the worth of each range by: up to 5 where it is preferred, near 0 where avoided."""
+        """A multiplier for each range: up to 5 where it is preferred, near 0 where it is avoided."""
         extents = self._layout.extents
         seen = np.maximum(overlaps(extents, ranges, np.ones(len(extents))), 1e-9)
         liked, disliked = (
@@ -169,7 +169,7 @@ class Scenes:
         return themes, by_sample
 
     def _head(self, phrase: str) -> Head:
-        """The head for some words. A theme's name brings in all of it; a model's head of that name orders it."""
+        """A theme's name brings in all of that theme, and a model's head of that name orders it."""
         scores, found = self._words.head(phrase)
         name = next((name for name in self._vocabulary.names if words(name) == words(phrase)), None)
         if name and (members := self._themes[1] == name).any():
@@ -193,7 +193,7 @@ class Scenes:
         )
 
     def _kept(self, prefer: Phrases, avoid: Phrases) -> Array:
-        """A loose match with avoided words is spared if it matches preferred ones better, or if nothing else is left."""
+        """A loose match with avoided words is spared if preferred ones match better, or nothing is left."""
         disliked = self._best(avoid, True)
         kept = self._sound & (disliked < self._best(prefer).clip(MATCH, CLOSE_MATCH))
         return kept if self._layout.takes(kept) else self._sound & (disliked < CLOSE_MATCH)

@@ -104,7 +104,7 @@ class Trial:
         self._heads = [self._ranker.head_scores(video.features) for video in test]
 
     def scores(self, subset: Iterable[int] = ()) -> list[Array]:
-        """A ranker that lacks the heads asked for, as the standard one does, answers with its global scores."""
+        """A ranker that lacks those heads, as the standard one does, answers with its global scores."""
         columns = np.isin(self._ranker.preferences, list(subset))
         return [heads[:, columns if columns.any() else ~columns].max(axis=1) for heads in self._heads]
 

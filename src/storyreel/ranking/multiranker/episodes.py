@@ -23,7 +23,7 @@ from storyreel.ranking.shown import shown
 from storyreel.ranking.windows import episodes_of
 
 MOST_TRAITS = 300
-OTHER_BRANCHES = 0.1
+OTHER_BRANCHES = 0.02
 """What is left of an episode's worth when its branch is not chosen: enough to order the filling."""
 
 
@@ -98,7 +98,7 @@ class EpisodeMultiRanker:
         """This ranker with only the heads that a profile's events or a plotline name."""
         if plotline and plotline not in domain.plotlines:
             raise StoryreelError(
-                f"there is no plotline {plotline!r}: {domain.name} has {', '.join(domain.plotlines) or 'none'}"
+                f"no plotline {plotline!r}: {domain.name} has {', '.join(domain.plotlines) or 'none'}"
             )
         named = [domain.classify(label)[0] for label in (profile.events if profile else ())]
         named += [domain.plotlines[plotline]] if plotline else []

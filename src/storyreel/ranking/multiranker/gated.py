@@ -1,4 +1,4 @@
-"""The default heads: they share one ranker that adapts to the kind of video, and each is gated by its preference.
+"""The default heads: one shared ranker that adapts to the kind of video, gated by each preference.
 
 A head scores `gate * softplus(shared + own)`. The gate is 1 for the preference that a segment most likely
 has and falls to 0 for the others, so no weight is spent on telling preferences apart.
@@ -19,6 +19,7 @@ from storyreel.ranking.multiranker.loss import Pairs, draw_pairs, pair_loss
 PENALTIES = (30.0, 10.0, 3.0, 1.0, 0.1, 0.01)
 SMOOTHINGS = tuple(product((0.0, 0.5, 1.0), (0.0, 0.3, 0.6)))
 FOLDS = 5
+MOST_ANCHORS = 64
 SIGNAL_WEIGHT = 0.17
 OWN_WEIGHT = 0.3
 HEADROOM = 5.0
@@ -88,20 +89,25 @@ class GatedHeads:
         rng: np.random.Generator,
     ) -> Self:
         seen = [video if appearance else video[:, :0] for video in features]
-        blank = cls._blank(seen, rng)
+        blank = cls._blank(np.vstack(seen))
         blank = replace(
             blank, gate=_fit_gate(blank._standard(np.vstack(seen)), np.concatenate(labels), heads)
         )
         inputs = [blank._inputs(video) for video in features]
-        kinds = np.stack([blank._kind(video) for video in features])
-        penalty, smoothing = _cross_validate(features, importance, inputs, kinds, pairs, rng)
+        # Adapting to the kind of video pays only where there are kinds, so both ways are tried.
+        trials = []
+        for most in (0, MOST_ANCHORS) if appearance else (0,):
+            basis = Kinds.fit([blank._standard(video) for video in features], most, rng)
+            kinds = np.stack([basis.of(blank._standard(video)) for video in features])
+            trials.append((_cross_validate(features, importance, inputs, kinds, pairs), basis, kinds))
+        (_, penalty, smoothing), basis, kinds = max(trials, key=lambda trial: trial[0][0])
         gates = np.vstack([blank._gates(video) for video in features])
         problem = Problem(inputs, kinds, gates, draw_pairs(importance, labels, heads, pairs, rng))
         # Only the pairs within a preference teach its head, so the local loss holds less than the global.
         teaching = balance + (1 - balance) / heads
         shared, own = problem.split(problem.solve(balance, penalty * teaching).astype(np.float32))
-        return replace(
-            blank, shared=shared, own=own, smoothing=np.float32(smoothing), penalty=np.array(penalty)
+        return cls(
+            blank.centre, blank.scale, *basis, blank.gate, shared, own, np.array(smoothing), np.array(penalty)
         )
 
     def scores(self, features: Array) -> Array:
@@ -109,14 +115,12 @@ class GatedHeads:
         return _gated(smooth(raw, features, *self.smoothing), self._gates(features))
 
     @classmethod
-    def _blank(cls, videos: Sequence[Array], rng: np.random.Generator) -> Self:
-        rows = np.vstack(videos)
+    def _blank(cls, rows: Array) -> Self:
         centre, spread = rows.mean(axis=0), rows.std(axis=0)
         # Columns get comparable sizes, but one that hardly ever varies is not blown up.
         scale = spread + (np.median(spread[spread > 0]) if spread.any() else 1)
         scale *= max(float(np.linalg.norm(spread / scale)), 1e-6)
-        kinds = Kinds.fit([(video - centre) / scale for video in videos], rng)
-        return cls(centre, scale, *kinds, *[np.zeros(0)] * 5)
+        return cls(centre, scale, *[np.zeros(0)] * 9)
 
     def _standard(self, features: Array) -> Array:
         return (features[:, : len(self.centre)] - self.centre) / self.scale
@@ -158,13 +162,13 @@ def _cross_validate(
     inputs: list[Array],
     kinds: Array,
     pairs: int,
-    rng: np.random.Generator,
-) -> tuple[float, tuple[float, float]]:
-    """The penalty and smoothing under which one head best orders training videos that it has not seen."""
+) -> tuple[float, float, tuple[float, float]]:
+    """How well one head can order held-out training videos, and with which penalty and smoothing."""
     from scipy.stats import kendalltau
 
     if len(inputs) < 2:
-        return PENALTIES[2], SMOOTHINGS[0]
+        return 0.0, PENALTIES[2], SMOOTHINGS[0]
+    rng = np.random.default_rng(0)  # The same folds and pairs for every trial.
     folds = np.array_split(rng.permutation(len(inputs)), min(FOLDS, len(inputs)))
     problems = []
     for fold in folds:
@@ -183,17 +187,18 @@ def _cross_validate(
     starts: list[Array | None] = [None] * len(folds)
     best: tuple[float, float, dict[int, Array]] = (-np.inf, PENALTIES[0], {})
     for penalty in PENALTIES:
-        held_out = {}
+        held_out: dict[int, Array] = {}
         for number, (fold, problem) in enumerate(zip(folds, problems, strict=True)):
             starts[number] = weights = problem.solve(1.0, penalty, starts[number])
             shared, own = problem.split(weights)
             held_out |= {i: inputs[i] @ (kinds[i] @ shared + OWN_WEIGHT * own).T for i in fold}
         found = merit(held_out)
-        if found < best[0] - 0.002 * len(inputs):
-            break
         if found > best[0]:
             best = (found, penalty, held_out)
+        elif penalty < best[1] / 20:
+            break
     _, penalty, held_out = best
-    return penalty, max(
-        SMOOTHINGS, key=lambda by: merit({i: smooth(raw, features[i], *by) for i, raw in held_out.items()})
-    )
+    smoothed = {
+        by: merit({i: smooth(raw, features[i], *by) for i, raw in held_out.items()}) for by in SMOOTHINGS
+    }
+    return max(smoothed.values()), penalty, max(smoothed, key=smoothed.__getitem__)

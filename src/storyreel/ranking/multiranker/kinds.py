@@ -7,7 +7,6 @@ import numpy as np
 
 from storyreel.ranking.multiranker.arrays import Array, unit
 
-MOST_ANCHORS = 64
 COMMON_WEIGHT = 0.4
 STYLE_WEIGHT = 0.4
 STYLES = 3
@@ -22,11 +21,9 @@ class Kinds(NamedTuple):
     whitening: Array
 
     @classmethod
-    def fit(cls, videos: Sequence[Array], rng: np.random.Generator) -> Self:
-        """`videos` hold standardised features."""
-        anchors = [
-            videos[index] for index in rng.permutation(len(videos))[:MOST_ANCHORS] if videos[index].size
-        ]
+    def fit(cls, videos: Sequence[Array], most: int, rng: np.random.Generator) -> Self:
+        """`videos` hold standardised features. Up to `most` of them anchor the basis."""
+        anchors = [videos[index] for index in rng.permutation(len(videos))[:most]]
         subjects = np.array([unit(video.mean(axis=0)) for video in anchors]).reshape(
             len(anchors), videos[0].shape[1]
         )

@@ -55,7 +55,7 @@ class MultiRanker:
         importance: Iterable[ArrayLike],
         preferences: Iterable[ArrayLike] | None = None,
     ) -> Self:
-        """Each argument has one array per video, with a row, a number or a label for each segment, in order."""
+        """Each argument has one array per video, with a row, number or label for each segment in order."""
         videos = [_matrix(video) for video in features]
         if len({video.shape[1] for video in videos}) != 1:
             raise StoryreelError("features: give one or more videos, all with the same number of columns")
@@ -109,7 +109,7 @@ class MultiRanker:
             raise StoryreelError("this MultiRanker has learned nothing yet: call fit first")
         if self.appearance and video.shape[1] != self._width:
             raise StoryreelError(
-                f"features: {video.shape[1]} columns, but the ranker was fitted on {self._width}; use the same encoder"
+                f"features: {video.shape[1]} columns, but it was fitted on {self._width}; use one encoder"
             )
         return self._heads.scores(video) if len(video) else np.zeros((0, len(self.preferences)))
 
@@ -164,6 +164,6 @@ def _per_segment(name: str, arrays: list[Array], videos: Sequence[Array]) -> lis
     for number, (array, video) in enumerate(zip(arrays, videos, strict=True)):
         if array.shape != (len(video),):
             raise StoryreelError(
-                f"{name}[{number}]: shape {array.shape}, but the video has {len(video)} segments; give one value for each"
+                f"{name}[{number}]: shape {array.shape} for {len(video)} segments; give one value for each"
             )
     return arrays

@@ -38,7 +38,7 @@ SAME_SHOT = 0.9
 """Neighbours with a cosine above this are taken for one shot."""
 UNSEEN = 3 * STEP
 THRIFTY_FROM = 300.0
-"""In a shorter video, where a look at everything costs little, pictures must be closer to share an embedding."""
+"""In a shorter video, which costs little anyway, pictures must be closer to share an embedding."""
 STAGE = "Looking at the video"
 
 

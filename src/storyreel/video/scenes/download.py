@@ -16,7 +16,7 @@ FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
 def download(progress: Progress) -> Path:
-    """The default checkpoint's folder in the Hugging Face cache. The network is used only for missing files."""
+    """The default checkpoint's folder in the Hugging Face cache. Only missing files are fetched."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from tqdm import tqdm
@@ -39,10 +39,10 @@ def download(progress: Progress) -> Path:
                 found = hf_hub_download(DEFAULT_ENCODER, name, tqdm_class=Reporter)
             except OSError as error:
                 raise StoryreelError(
-                    f"cannot download {DEFAULT_ENCODER} (813 MB, needed once to look at pictures): go online and "
+                    f"cannot download {DEFAULT_ENCODER} (813 MB, once, to look at pictures): go online and "
                     f"free the space, or put {', '.join(FILES)} in a folder and pass --encoder FOLDER"
                 ) from error
-    return Path(found).parent
+    return Path(str(found)).parent
 
 
 def prepare(checkpoint: Path, folder: Path, fast: bool, progress: Progress) -> None:

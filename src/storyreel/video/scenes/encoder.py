@@ -48,7 +48,7 @@ def load_encoder(checkpoint: Path | None = None, progress: Progress = silent, fa
 
 
 class Siglip:
-    """Each tower loads on first use. Calls run on the caller's thread, and several threads may call at once."""
+    """Each tower loads on first use. A call runs on its caller's thread, and several may run at once."""
 
     def __init__(self, folder: Path) -> None:
         facts = json.loads((folder / "encoder.json").read_bytes())

@@ -10,7 +10,7 @@ from storyreel.ranking.multiranker.arrays import Array
 CELLS = 28
 BLACK_LEVEL = 24
 BLANK_SPREAD = 2.0
-LEAST_SHARPNESS = 0.2
+LEAST_SHARPNESS, ROUNDING = 0.18, 4.0
 SOUND, BLACK, BLURRED, FROZEN = range(4)
 FLAWS = {BLACK: "black or blank", BLURRED: "blurred", FROZEN: "frozen"}
 
@@ -77,5 +77,10 @@ def _flaw(grey: Array) -> int:
         return BLACK
     margin = len(grey) // 6  # Black bars and channel logos are sharp however blurred the picture is.
     middle = grey[margin:-margin, margin:-margin]
-    edges = max(np.quantile(np.abs(np.diff(middle, 2, axis)), 0.995) for axis in (0, 1))
-    return BLURRED if edges < LEAST_SHARPNESS * middle.std() else SOUND
+
+    def edges(step: int) -> float:
+        bends = (rows[2 * step :] - 2 * rows[step:-step] + rows[: -2 * step] for rows in (middle, middle.T))
+        return sum(float(np.quantile(np.abs(bend), 0.995)) for bend in bends)
+
+    # Sharp edges bend as much between neighbouring pixels as across several; blurred ones far less.
+    return BLURRED if edges(1) - ROUNDING < LEAST_SHARPNESS * edges(4) else SOUND

@@ -82,7 +82,7 @@ class Tower:
         return self._op("Add", self._op("Add", x, bias), self._op("Mul", product, peaks))
 
     def _normed_products(self, x: str, norm: str, layers: list[tuple[Array, Array]]) -> list[str]:
-        """A layer norm, then linear layers. They take over its shift and part of its gain, which evens the ranges."""
+        """A layer norm, then linear layers that take over its shift and some gain, to even the ranges."""
         gain, shift = self._layer(norm)
         moved = np.maximum(np.abs(gain), 1e-6) ** SMOOTH
         normed = self._op("LayerNormalization", x, gain / moved, epsilon=1e-6)

@@ -34,5 +34,5 @@ class SceneModel:
             raise
         except (KeyError, TypeError, ValueError, AttributeError, RecursionError):
             raise StoryreelError(
-                f"{path}: not a model for bare video, or damaged; add --events, or make one with storyreel train"
+                f"{path}: not a model for bare video, or damaged; add --events, or train it again"
             ) from None

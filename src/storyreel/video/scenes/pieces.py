@@ -40,7 +40,7 @@ class Pieces:
         return np.array([values[rows].mean(axis=0) for rows in self._rows])
 
     def novelty(self, embeddings: Array, worth: Array) -> Array:
-        """1 for a piece unlike every better one, and less for a near-duplicate. Its neighbours in a take do not count."""
+        """1 for a piece unlike every better one but its own neighbours, and less for a near-duplicate."""
         order = np.argsort(-self.means(worth), kind="stable")
         looks = unit(self.means(embeddings))[order]
         starts, ends = self.spans[order].T

@@ -37,7 +37,7 @@ class FrameIndex:
         with open_media(source.path) as container:
             packets = video_packets(container, source, source.tick(0), source.tick(source.duration))
             rows = ((p.pts, p.size, p.is_keyframe) for p in packets if p.pts is not None)
-            table = np.fromiter(rows, np.dtype((np.int64, 3)))
+            table: Array = np.fromiter(rows, np.dtype((np.int64, 3)))
         is_anchor = table[:, 0] == np.maximum.accumulate(table[:, 0])
         ticks, order = np.unique(table[:, 0], return_index=True)
         times = (ticks - source.tick(0)) * float(source.time_base)
@@ -68,16 +68,16 @@ class FrameIndex:
                 dense = since + until <= 1.05 * STEP and self._is_regular[keys[before : before + 2]].all()
                 if calm and dense:
                     row = int(keys[before])
-                # The last step before a keyframe costs a whole step of decoding, and seldom shows anything new.
+                # The last step before a keyframe costs much decoding, and seldom shows anything new.
                 elif calm and before + 1 < len(keys) and until < min(since - STEP, STEP):
                     continue
             chosen.append(row)
         return sorted({row for row in chosen if row < last})
 
     def likely_cuts(self, start: float, end: float) -> Array:
-        """Where a shot may change: rows of how long the old surely runs, when the new surely does, and how likely.
+        """Rows of: until when the old shot surely runs, from when the new one does, and the evidence.
 
-        An encoder answers a new shot with a keyframe out of turn, or with an anchor far larger than those around.
+        An encoder answers a new shot with a keyframe out of turn, or with an outsize anchor.
         """
         anchors = np.flatnonzero(self.is_anchor & (self.times >= start - STEP) & (self.times < end + STEP))
         if len(anchors) < 2:
@@ -98,7 +98,7 @@ class FrameIndex:
 
     @property
     def marks_cuts(self) -> bool:
-        """Whether its encoder began new shots with keyframes, as most do unless told to keep a fixed rhythm."""
+        """Whether its encoder began new shots with keyframes, as most do unless held to a rhythm."""
         return bool(np.mean(~self._is_regular[self.is_key]) > 0.25) if self.is_key.any() else False
 
     @cached_property
@@ -120,8 +120,8 @@ def pictures(index: FrameIndex, chosen: list[int], size: int) -> Iterator[tuple[
     with open_media(index.source.path) as container:
         for place, group in groupby(chosen, lambda row: int(np.searchsorted(keys, row, "right"))):
             wanted = {int(index.ticks[row]): row for row in group}
-            # A stream that refreshes gradually shows nothing until a keyframe after the one it starts from.
-            for key in keys[max(place - 2, 0) : place][::-1] if place else [0]:
+            # A stream that refreshes gradually shows nothing for a while after the first keyframe.
+            for key in keys[max(place - 3, 0) : place][::-1] if place else [0]:
                 for frame in (
                     _decode(container, index.source, int(index.ticks[key]), set(wanted)) if wanted else ()
                 ):
