@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 from support.cuts import write_folder
 from typer.testing import CliRunner
@@ -84,6 +85,27 @@ def test_one_command_makes_every_table_and_plot(tmp_path):
         "length_error.png",
         "utility.png",
     ]
+
+
+@pytest.mark.slow
+def test_an_hdf5_file_goes_to_the_method_for_bare_video(tmp_path):
+    import h5py
+
+    dice = np.random.default_rng(0)
+    with h5py.File(tmp_path / "videos.h5", "w") as file:
+        for number in range(5):
+            features = dice.normal(size=(40, 8))
+            file[f"video_{number}/features"], file[f"video_{number}/gtscore"] = features, features[:, 0]
+    assert "5 videos" in run("train videos.h5 -o videos.npz")
+    assert "tau" in run("evaluate videos.h5 --method multiranker").lower()
+
+
+def test_videos_without_feeds_go_there_too(tmp_path):
+    (tmp_path / "films").mkdir()
+    for name in ("walk.mp4", "walk.cut.csv"):
+        (tmp_path / "films" / name).touch()
+    with pytest.raises(StoryreelError, match="videos without feeds"):
+        run("train films --method cbr -o model.json")
 
 
 def test_an_ontology_is_a_domain_to_train_under():
