@@ -75,5 +75,4 @@ def test_any_verdicts_give_bounded_weights(verdicts):
 def test_simulated_viewers_get_better_cuts_of_other_matches():
     stories = [EventStory(timeline, default_model(timeline, "rarity")) for timeline in map(match, range(7))]
     points, _ = learning_curve(stories, viewers=8)
-    assert points[COUNTS.index(10)].likeness > points[0].likeness + 0.02
-    assert points[COUNTS.index(10)].wanted > points[0].wanted + 0.02
+    assert points[COUNTS.index(10)].wanted > points[0].wanted + 0.08

@@ -112,9 +112,9 @@ def test_a_match_from_dropped_files_to_a_reel(page, tmp_path, monkeypatch):
         page.locator("input[type=file]").set_input_files([video, tmp_path / "match.csv"])
         expect(page.locator(".file[aria-pressed=true]")).to_have_count(2)
         press(page, "Make my highlights")
-        for row, time in enumerate(("3", "45")):
-            page.get_by_label("Position in the video").fill(time)
-            press(page.locator(".periods li").nth(row), "It starts here")
+        page.get_by_label("Position in the video").fill("3")
+        press(page, "It starts here")
+        page.get_by_label("Second half starts at").fill("0:45")
         press(page, "Make my highlights")
         set_length(page, 2)
         expect(total).to_have_text("2 clips · 0:20")

@@ -13,7 +13,7 @@ from storyreel.core.progress import Progress
 from storyreel.files import check_version, read_json, validated, write_text
 
 VERSION = 1
-MOST_RECENT = 12
+MOST_RECENT = 6
 
 
 @dataclass(frozen=True)

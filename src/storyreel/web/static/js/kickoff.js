@@ -28,7 +28,7 @@ export function kickoffPage(id, { title, films, kickoffs }, reopen, wasOpen, sig
   function set(period, film, time) {
     if (Number.isNaN(time)) toast("Write the time like 12:34, or -0:30 if filming began late.", null, "trouble");
     else anchors.set(period, [film + 1, time]);
-    draw();
+    done.disabled = !anchors.size;
   }
 
   function periodRow({ period, name, check }) {
@@ -38,10 +38,13 @@ export function kickoffPage(id, { title, films, kickoffs }, reopen, wasOpen, sig
       placeholder: "0:00",
       "aria-label": `${name} starts at`,
       "data-key": `time ${period}`,
-      // After the click that ended the typing, since drawing replaces the buttons.
-      onchange: () => setTimeout(set, 150, period, part ? part - 1 : screen.film, parseClock(field.value)),
+      onchange: () => {
+        set(period, part ? part - 1 : screen.film, parseClock(field.value));
+        // Drawing replaces the buttons, so it waits for the click that ended the typing.
+        setTimeout(draw, 250);
+      },
     });
-    const here = { "data-key": `set ${period}`, onclick: () => set(period, screen.film, screen.time) };
+    const here = { "data-key": `set ${period}`, onclick: () => (set(period, screen.film, screen.time), draw()) };
     const test = () => (go(...locate(films, part - 1, time + check.time - 4)), screen.play());
     return h(
       "li",

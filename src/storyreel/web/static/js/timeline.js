@@ -138,7 +138,7 @@ function ticks(axis) {
   const every = TICK_SECONDS.find((seconds) => axis.seconds / seconds <= 10) ?? axis.seconds;
   return axis.periods.map(({ period, start, end }) => {
     const marks = [];
-    for (let time = Math.max(0, Math.ceil(start / every)) * every; time < end - every / 2; time += every) {
+    for (let time = Math.max(0, Math.ceil(start / every)) * every; time < end - 0.8 * every; time += every) {
       marks.push(h("span", { style: { left: percent(axis.share(period, time)) } }, axis.label({ period, time })));
     }
     return marks;
