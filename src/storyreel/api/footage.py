@@ -1,6 +1,8 @@
 """The video behind a timeline: where each period lies in it, what its crowd heard, and where to cut it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Self
@@ -40,6 +42,7 @@ class Footage:
         self._domain = domain
         self._sources = dict(zip(recording.names, recording.sources, strict=True))
         self._surroundings = {name: Surroundings(source) for name, source in self._sources.items()}
+        self._settled = lru_cache(maxsize=2048)(self._settle)
 
     @classmethod
     def whole(cls, videos: Sequence[Path]) -> Self:
@@ -82,8 +85,13 @@ class Footage:
 
     def settle(self, clips: Sequence[Clip], length: float, snap: bool = True) -> list[Clip]:
         """Put edges on frame boundaries; with `snap`, on a shot change, pause or keyframe within a second."""
-        if not clips:
-            return []
+        # Many viewers get the same ranges for other reasons, and the edges don't depend on the reasons.
+        settled = (
+            self._settled(tuple(replace(clip, reason="") for clip in clips), length, snap) if clips else []
+        )
+        return [replace(moved, reason=clip.reason) for moved, clip in zip(settled, clips, strict=True)]
+
+    def _settle(self, clips: Sequence[Clip], length: float, snap: bool) -> list[Clip]:
         return settling.settle(clips, length, self._surroundings, self.placements, self._domain, snap)
 
     def _hear(self, spans: Sequence[Span], progress: Progress) -> list[crowd.Levels]:

@@ -48,12 +48,12 @@ def read_ranked(
         timeline = replace(
             timeline, domain=with_mapping(timeline.domain, read_toml(Path(mapping)), Path(mapping))
         )
-    if results:
+    if results or squads:
         from storyreel.feeds.league import with_background
 
-        timeline = with_background(timeline, Path(results), Path(squads) if squads else None)
-    elif squads:
-        raise StoryreelError("--squads needs --results too: a player's importance builds on the team's")
+        timeline = with_background(
+            timeline, Path(results) if results else None, Path(squads) if squads else None
+        )
     if fitted and fitted.domain.name not in (timeline.domain.name, timeline.domain.maps_to):
         raise StoryreelError(
             f"{model}: this model is for {fitted.domain.name}, and {feed} is {timeline.domain.name}; "

@@ -17,7 +17,6 @@ from storyreel.core.time import (
     intersect,
     merge_spans,
     parse_length,
-    subtract,
     total_seconds,
 )
 from storyreel.selection import Menu, Selection
@@ -60,12 +59,14 @@ class Story(ABC):
         keep: Sequence[Span] = (),
         drop: Sequence[Span] = (),
         snap: bool = True,
+        settle: bool = True,
         outlook: bool = True,
     ) -> Plan:
         """One viewer's reel.
 
         Spans in `keep` are in it as they are, and no second of `drop` is. `snap` moves edges to shot
-        changes and pauses, which decodes around them. `outlook` works out what one more minute would add.
+        changes and pauses, which decodes around them; without `settle` they are not even put on frames, and
+        the video is not opened. `outlook` works out what one more minute would add.
         """
         profile = profile or Profile()
         seconds = self.length_for(profile, length)
@@ -76,7 +77,7 @@ class Story(ABC):
                 "the clips that you kept are longer than the reel: make it longer, or let one go"
             )
         if kept or drop:
-            menu = Menu(menu.episodes, subtract(menu.bounds.spans, [*kept, *drop]), self.must_keep)
+            menu = menu.without((*kept, *drop))
 
         def choose(seconds: float, stretch: bool) -> Selection:
             chosen = menu.choose(
@@ -90,9 +91,9 @@ class Story(ABC):
         clips = self._clips(selection, offer, profile)
         notes = [*self.blank.notes, *offer.notes]
         if self.footage:
-            clips = self.footage.settle(
-                place(clips, self.footage.placements), seconds, snap and self.snaps and not kept
-            )
+            clips = place(clips, self.footage.placements)
+            if settle:
+                clips = self.footage.settle(clips, seconds, snap and self.snaps and not kept)
         if seconds > offer.menu.bounds.seconds and self.stretches:
             whole = format_seconds(offer.menu.bounds.seconds)
             notes.append(

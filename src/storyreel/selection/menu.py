@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from storyreel.core.episode import Episode, Window
 from storyreel.core.event import Event
 from storyreel.core.ontology import SHORTEST_CLIP, Domain
-from storyreel.core.time import Span
+from storyreel.core.time import Span, subtract
 from storyreel.selection.bounds import Bounds
 from storyreel.selection.knapsack import Floats, knapsack
 
@@ -31,7 +32,8 @@ class Menu:
         self, episodes: Sequence[Episode], bounds: Iterable[Span], domain: Domain | None = None
     ) -> None:
         """With a domain, its must-keep classes come before every other value."""
-        self.episodes = episodes
+        self.episodes, self._domain = episodes, domain
+        self.without = lru_cache(maxsize=4)(self._without)
         self.bounds = Bounds(bounds, spoken=bool(domain and domain.spoken))
         shape = (len(episodes), 1 + max((len(episode.windows) for episode in episodes), default=0))
         self._values = np.full(shape, -np.inf)
@@ -66,6 +68,9 @@ class Menu:
         self._gist = self._gists() if domain else self._values
         self._is_needed = np.zeros(len(episodes), dtype=bool)
         self._is_needed[[row for cells in self._needs.values() for row, _, _ in cells]] = True
+
+    def _without(self, holes: tuple[Span, ...]) -> "Menu":
+        return Menu(self.episodes, subtract(self.bounds.spans, holes), self._domain)
 
     def _gists(self) -> Floats:
         """Each window's value, up to that of a plain view of its episode."""
