@@ -12,6 +12,7 @@ EDGE_ACTS = 3
 def labelled(acts: list[dict], cues: list[dict]) -> list[Labelled]:
     """`cues` are the acts themselves, or their turns."""
     said = sentences(Speech(cue["start"], cue["end"], cue["speaker"], cue["text"]) for cue in cues)
+    said = [sentence for sentence in said if sentence.end > sentence.start]
     classes = _classes(acts)
     members = _members(said, acts)
     last_sentence = {act["id"]: index for index, inside in enumerate(members) for act in inside}

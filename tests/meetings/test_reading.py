@@ -1,5 +1,6 @@
 import json
 import textwrap
+import unicodedata
 
 import pytest
 from hypothesis import given
@@ -20,6 +21,7 @@ SRT = "\n".join(
 FORMS = {
     "teams.vtt": vtt(SAID),
     "zoom.vtt": vtt(SAID, "{}: {}"),
+    "mac.vtt": unicodedata.normalize("NFD", vtt(SAID, "{}: {}")).replace("Dev ", "Dev\xa0"),
     "renamed.txt": vtt(SAID),
     "unclosed.VTT": vtt(SAID, "<v.loud {}><i>{}"),
     "plain.srt": SRT,

@@ -6,7 +6,7 @@ from storyreel.core.errors import StoryreelError
 from storyreel.core.timeline import Timeline
 from storyreel.domains import load_domain
 from storyreel.feeds.transcripts.captions import caption_format, read_captions
-from storyreel.feeds.transcripts.speech import Speech
+from storyreel.feeds.transcripts.speech import Speech, tidied
 from storyreel.feeds.transcripts.ticker import looks_like_ticker, read_ticker
 from storyreel.feeds.transcripts.whisper import read_whisper, whisper_segments
 from storyreel.files import read_json, read_text
@@ -59,7 +59,7 @@ def read_sentences(path: Path) -> tuple[list[Speech], list[str]]:
         cues, notes = read_whisper(segments, path), list[str]()
     else:
         cues, notes = read_captions(read_text(path), path)
-    said = [sentence for sentence in sentences(cues) if sentence.end > sentence.start]
+    said = [sentence for sentence in sentences(map(tidied, cues)) if sentence.end > sentence.start]
     if not said:
         raise StoryreelError(f"{path}: no timed speech in this transcript; export it again, with times")
     if len(said) > MOST_SENTENCES:

@@ -32,9 +32,11 @@ def whisper_segments(data: Any) -> list[Any] | None:
         data = data.get("segments", data.get("transcription"))
         if data == []:
             return []
-    first = data[0] if isinstance(data, list) and data else None
-    is_speech = isinstance(first, dict) and "text" in first and ("start" in first or "offsets" in first)
-    return data if is_speech and "type" not in data[0] else None
+    first = [row for row in data[:3] if isinstance(row, dict)] if isinstance(data, list) else []
+    is_speech = any(
+        "text" in row and "type" not in row and row.keys() & {"start", "offsets"} for row in first
+    )
+    return data if is_speech else None
 
 
 def read_whisper(segments: list[Any], path: Path) -> list[Speech]:

@@ -1,6 +1,7 @@
 """The words that meetings share, whatever they are about.
 
-Models see these words and no others, so that what their training meetings discussed cannot drive them.
+In a meeting on a new subject, models see these words and no others, so that what their training
+meetings discussed cannot drive them.
 """
 
 import re

@@ -2,22 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
 
+from storyreel.core.errors import StoryreelError
 from storyreel.core.time import Span, merge_spans
 from storyreel.core.timeline import Example
-from storyreel.ranking.spoken.phrasing import Floats, Phrasing, Terms, terms
+from storyreel.ranking.spoken.delivery import delivery
+from storyreel.ranking.spoken.english import SUBJECT, masked, tokens
+from storyreel.ranking.spoken.phrasing import Floats, Phrasing, Terms, size, terms
 from storyreel.ranking.spoken.signals import Talk, shifted
 from storyreel.ranking.spoken.standing import standing
 from storyreel.ranking.trees import Trees
 
 FOLDS = 6
 MOST_LABELS = 16
-FAMILIAR = 0.6
+OUTCOMES = {"decision", "action"}
+"""The recogniser learned these from the extracts that train this model, which would over-trust them."""
+FAMILIAR = 0.7
 """Subject words count only in a meeting that takes this share of its own from the training meetings'."""
-SUBJECTS_WEIGHT = 3.0
+SUBJECTS_WEIGHT = 0.35
 
 
 @dataclass(frozen=True)
@@ -28,18 +34,18 @@ class Extracts:
     typical_share: float
     """How much of a meeting an extract keeps. People differ widely, so the trees are told it."""
     subjects: Phrasing
-    """What subject words add to all that."""
+    """A second opinion from all the words, for meetings on the training meetings' own subject."""
 
     @classmethod
     def fit(cls, examples: Sequence[Example], rounds: int) -> Self:
         talks = [Talk(example.timeline.events) for example in examples]
         kept = [_share_inside(talk, example.cut) for talk, example in zip(talks, examples, strict=True)]
         shares = [float(np.average(k, weights=_weights(talk))) for talk, k in zip(talks, kept, strict=True)]
-        labels = sorted({label for talk in talks for label in _labels(talk)})[:MOST_LABELS]
+        labels = sorted({label for talk in talks for label in _labels(talk)} - OUTCOMES)[:MOST_LABELS]
 
         def fit_phrasing(chosen: Sequence[int]) -> Phrasing:
             said = [terms(event.text) for index in chosen for event in talks[index].events]
-            return _ridge(said, [kept[i] - shares[i] for i in chosen], [talks[i] for i in chosen], 12)
+            return _ridge(said, [kept[i] - shares[i] for i in chosen], [talks[i] for i in chosen])
 
         everything = fit_phrasing(range(len(talks)))
         # The trees must learn how far to trust the phrasing model on meetings that it has not seen.
@@ -49,20 +55,18 @@ class Extracts:
             phrasing = fit_phrasing(rest) if rest else everything
             rows += [_describe(talks[index], phrasing, labels, shares[index]) for index in fold]
         trees = _fit_trees(np.concatenate(rows), np.concatenate(kept), talks, rounds)
-        errors = [truth - trees.predict(table) for truth, table in zip(kept, rows, strict=True)]
-        subjects = _ridge(
-            [tuple(sorted(words)) for talk in talks for words in talk.subjects], errors, talks, 5
-        )
-        return cls(labels, everything, trees, round(float(np.median(shares)), 3), subjects)
+        return cls(labels, everything, trees, round(float(np.median(shares)), 3), _fit_subjects(talks, kept))
 
     def chances(self, talk: Talk) -> Floats:
         logits = self.trees.logits(_describe(talk, self.phrasing, self.labels, self.typical_share))
         if self.familiarity(talk) >= FAMILIAR:
-            logits += SUBJECTS_WEIGHT * self.subjects.scores([tuple(sorted(s)) for s in talk.subjects])[:, 0]
+            by_words = self.subjects.scores([_all_words(event.text) for event in talk.events])[:, 0]
+            logits += SUBJECTS_WEIGHT * (by_words - logits)
         return 1 / (1 + np.exp(-logits))
 
     def familiarity(self, talk: Talk) -> float:
-        known = [word in self.subjects for words in talk.subjects for word in words]
+        said = (word for event in talk.events for word in tokens(event.text))
+        known = [word in self.subjects for word in said if masked(word) == SUBJECT]
         return sum(known) / max(len(known), 200)
 
     def to_data(self) -> dict[str, Any]:
@@ -115,11 +119,29 @@ def _weights(talk: Talk) -> Floats:
     return np.clip(talk.seconds, 0.01, 15)
 
 
-def _ridge(said: Sequence[Terms], targets: Sequence[Floats], talks: Sequence[Talk], rarest: int) -> Phrasing:
+def _ridge(said: Sequence[Terms], targets: Sequence[Floats], talks: Sequence[Talk]) -> Phrasing:
     from sklearn.linear_model import Ridge
 
     weights = np.concatenate([_weights(talk) for talk in talks])
-    return Phrasing.fit(Ridge(30, tol=1e-3), said, list(np.concatenate(targets)), weights, rarest)
+    return Phrasing.fit(Ridge(30, tol=1e-3), said, list(np.concatenate(targets)), weights)
+
+
+def _all_words(text: str) -> Terms:
+    words = tokens(text)
+    return tuple(dict.fromkeys([*words, *map(" ".join, pairwise(words)), f"size {size(len(words))}"]))
+
+
+def _fit_subjects(talks: Sequence[Talk], kept: Sequence[Floats]) -> Phrasing:
+    from sklearn.linear_model import LogisticRegression
+
+    said = [_all_words(event.text) for talk in talks for event in talk.events]
+    # A lone "yeah" is inside a cut only by overlapping it.
+    labels = (np.concatenate(kept) > 0.5) & (np.concatenate([talk.words for talk in talks]) > 1)
+    if labels.all() or not labels.any():
+        raise StoryreelError(
+            "the cuts keep every sentence or none: check that their times are the transcripts'"
+        )
+    return Phrasing.fit(LogisticRegression(solver="liblinear", random_state=0), said, list(labels), rarest=4)
 
 
 def _labels(talk: Talk) -> list[str]:
@@ -141,6 +163,7 @@ def _describe(talk: Talk, phrasing: Phrasing, known: list[str], share: float) ->
             np.full(len(topic), share),
             talk.signals,
             standing(talk),
+            delivery(talk),
             wording,
             *(shifted(wording, step) for step in (-2, -1, 1, 2)),
             *(

@@ -1,4 +1,4 @@
-"""A linear model of how something is said, blind to what it is about."""
+"""A linear model over a sentence's terms, and terms for how it is said that are blind to its subject."""
 
 from collections import Counter
 from collections.abc import Sequence
