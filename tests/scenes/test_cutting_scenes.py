@@ -49,7 +49,7 @@ def test_a_length_beyond_the_video_gives_all_of_it(trip):
 def test_words_that_match_nothing_are_reported_with_the_themes(trip):
     notes = story_of(trip).plan(Profile(prefer=("a dog",)), 10).notes
     assert notes[0].startswith('Nothing in the video clearly matches "a dog"')
-    assert '"a meadow" (35%' in notes[1]
+    assert '"a meadow" (36%' in notes[1]
 
 
 def test_themes_are_named_and_have_thumbnails(trip, tmp_path):

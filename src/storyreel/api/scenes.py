@@ -91,7 +91,9 @@ class Scenes:
             return []
         liked, extra = self._worth(prefer, avoid)
         novelty = pieces.novelty(self.samples.embeddings, liked + extra)
-        return pieces.episodes(liked, extra, novelty, self._reasons(pieces, _meant(prefer)))
+        return pieces.episodes(
+            liked, extra, novelty, self._reasons(pieces.peaks(liked + extra), _meant(prefer))
+        )
 
     def curve(self, prefer: Phrases = (), avoid: Phrases = ()) -> tuple[Array, Array]:
         """The time and the worth of each frame that was looked at."""
@@ -161,8 +163,12 @@ class Scenes:
 
     @cached_property
     def _themes(self) -> tuple[list[Theme], Array]:
+        seconds = np.diff(self._layout.extents)[:, 0] + 1e-6
         themes, names = find_themes(
-            self.samples.embeddings[self._sound], self.samples.times[self._sound], self._vocabulary
+            self.samples.embeddings[self._sound],
+            self.samples.times[self._sound],
+            seconds[self._sound],
+            self._vocabulary,
         )
         by_sample = np.full(len(self._sound), "", names.dtype)
         by_sample[self._sound] = names
@@ -201,23 +207,17 @@ class Scenes:
     def _nearest(self, phrase: str) -> str:
         return format_seconds(self.samples.times[np.argmax(self._head(phrase).scores * self._sound)])
 
-    def _reasons(self, pieces: Pieces, prefer: Phrases) -> list[str]:
-        matches = {phrase: pieces.means(self._head(phrase).scores) for phrase in prefer}
-        importance, loud = pieces.means(self._learned.max(axis=1)), pieces.means(self._loud)
+    def _reasons(self, samples: Sequence[int], prefer: Phrases) -> list[str]:
+        matches = {phrase: self._head(phrase).scores for phrase in prefer}
         reasons = []
-        for row, look in enumerate(pieces.means(self.samples.embeddings)):
+        for row in samples:
             phrase = max(matches, key=lambda phrase: matches[phrase][row], default=None)
             if phrase and matches[phrase][row] >= MATCH:
                 reasons.append(f'Matches "{phrase}"')
                 continue
-            why = (
-                "a loud moment"
-                if loud[row] > 0.5
-                else "it stands out"
-                if importance[row] > 0.5
-                else "it fills the reel"
-            )
-            reasons.append(f"Looks like {self._vocabulary.nearest(look)}; {why}")
+            usual = "it stands out" if self._learned[row].max() > 0.5 else "it fills the reel"
+            why = "a loud moment" if self._loud[row] > 0.5 else usual
+            reasons.append(f"Looks like {self._vocabulary.nearest(self.samples.embeddings[row])}: {why}")
         return reasons
 
 
@@ -231,5 +231,7 @@ def _meant(phrases: Phrases) -> list[str]:
 
 
 def _ranges(spans: Sequence[Span]) -> str:
-    named = ", ".join(f"{format_seconds(span.start)}-{format_seconds(span.end)}" for span in spans[:5])
+    named = ", ".join(
+        f"{format_seconds(start // 1)}-{format_seconds(-(-end // 1))}" for _, start, end in spans[:5]
+    )
     return named + (f" and {len(spans) - 5} more" if len(spans) > 5 else "")

@@ -19,6 +19,8 @@ from storyreel.ranking.multiranker.loss import Pairs, draw_pairs, pair_loss
 PENALTIES = (30.0, 10.0, 3.0, 1.0, 0.1, 0.01)
 SMOOTHINGS = tuple(product((0.0, 0.5, 1.0), (0.0, 0.3, 0.6)))
 FOLDS = 5
+REDRAWS = 30
+"""With binary labels nearly every pair is a tie, and ties teach no order."""
 MOST_ANCHORS = 64
 SIGNAL_WEIGHT = 0.17
 OWN_WEIGHT = 0.3
@@ -102,7 +104,7 @@ class GatedHeads:
             trials.append((_cross_validate(features, importance, inputs, kinds, pairs), basis, kinds))
         (_, penalty, smoothing), basis, kinds = max(trials, key=lambda trial: trial[0][0])
         gates = np.vstack([blank._gates(video) for video in features])
-        problem = Problem(inputs, kinds, gates, draw_pairs(importance, labels, heads, pairs, rng))
+        problem = Problem(inputs, kinds, gates, draw_pairs(importance, labels, heads, pairs, rng, REDRAWS))
         # Only the pairs within a preference teach its head, so the local loss holds less than the global.
         teaching = balance + (1 - balance) / heads
         shared, own = problem.split(problem.solve(balance, penalty * teaching).astype(np.float32))
@@ -174,7 +176,7 @@ def _cross_validate(
     for fold in folds:
         kept = np.setdiff1d(np.arange(len(inputs)), fold)
         worth = [importance[index] for index in kept]
-        drawn = draw_pairs(worth, [np.zeros(len(video)) for video in worth], 1, pairs, rng)
+        drawn = draw_pairs(worth, [np.zeros(len(video)) for video in worth], 1, pairs, rng, REDRAWS)
         problems.append(
             Problem([inputs[i] for i in kept], kinds[kept], np.ones((sum(map(len, worth)), 1)), drawn)
         )

@@ -19,14 +19,21 @@ class Pairs(NamedTuple):
 
 
 def draw_pairs(
-    importance: Sequence[Array], labels: Sequence[Array], heads: int, count: int, rng: np.random.Generator
+    importance: Sequence[Array],
+    labels: Sequence[Array],
+    heads: int,
+    count: int,
+    rng: np.random.Generator,
+    redraws: int = 0,
 ) -> Pairs:
-    """`count` pairs within each video, with replacement."""
-    ends = np.cumsum([len(video) for video in importance])
-    first, second = np.hstack(
-        [rng.integers(end - len(video), end, (2, count)) for end, video in zip(ends, importance, strict=True)]
-    )
+    """`count` pairs within each video, with replacement. A tie is drawn again, up to `redraws` times."""
+    sizes = np.array([len(video) for video in importance])
+    low, high = np.repeat(np.cumsum(sizes) - sizes, count), np.repeat(np.cumsum(sizes), count)
     worth = np.concatenate(importance)
+    first, second = rng.integers(low, high, (2, len(low)))
+    for _ in range(redraws):
+        tied = np.flatnonzero(worth[first] == worth[second])
+        first[tied], second[tied] = rng.integers(low[tied], high[tied], (2, len(tied)))
     local = worth[:, None] * (np.concatenate(labels)[:, None] == np.arange(heads))
     return Pairs(first, second, _order(worth[first], worth[second]), _order(local[first], local[second]))
 

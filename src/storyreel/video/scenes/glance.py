@@ -10,13 +10,13 @@ from storyreel.ranking.multiranker.arrays import Array
 CELLS = 28
 BLACK_LEVEL = 24
 BLANK_SPREAD = 2.0
-LEAST_SHARPNESS, ROUNDING = 0.18, 4.0
+LEAST_SHARPNESS, ROUNDING = 0.18, 6.0
 SOUND, BLACK, BLURRED, FROZEN = range(4)
 FLAWS = {BLACK: "black or blank", BLURRED: "blurred", FROZEN: "frozen"}
 
 # Distances are scaled so that unrelated pictures lie about 1 apart.
 LAYOUT_SCALE, COLOUR_SCALE = 0.3, 1.1
-SAME, SIMILAR = 0.08, 0.38
+SAME, SIMILAR = 0.08, 0.42
 SIMILAR_FOR = 9.0
 """Seconds for which a picture stands for those that are only similar to it."""
 

@@ -35,14 +35,18 @@ class Pieces:
         last = np.maximum(np.searchsorted(extents[:, 0], self.spans[:, 1]), first + 1)
         self._rows = [slice(*pair) for pair in zip(first.tolist(), last.tolist(), strict=True)]
 
-    def means(self, values: Array) -> Array:
+    def _means(self, values: Array) -> Array:
         """Of values by sample."""
         return np.array([values[rows].mean(axis=0) for rows in self._rows])
 
+    def peaks(self, worth: Array) -> list[int]:
+        """The best sample of each piece."""
+        return [rows.start + int(np.argmax(worth[rows])) for rows in self._rows]
+
     def novelty(self, embeddings: Array, worth: Array) -> Array:
         """1 for a piece unlike every better one but its own neighbours, and less for a near-duplicate."""
-        order = np.argsort(-self.means(worth), kind="stable")
-        looks = unit(self.means(embeddings))[order]
+        order = np.argsort(-self._means(worth), kind="stable")
+        looks = unit(self._means(embeddings))[order]
         starts, ends = self.spans[order].T
         nearest = np.zeros(len(order))
         for block in np.array_split(np.arange(len(order)), len(order) // 512 + 1):
@@ -53,8 +57,7 @@ class Pieces:
 
     def episodes(self, liked: Array, extra: Array, novelty: Array, reasons: Sequence[str]) -> list[Episode]:
         """A second is worth `liked` plus `extra` times its piece's novelty."""
-        worth = liked + extra
-        peaks = [self._extents[rows][np.argmax(worth[rows])].mean() for rows in self._rows]
+        peaks = self._extents[self.peaks(liked + extra)].mean(axis=1)
         nested = [
             _nest(start, end, peak, self._cuts)
             for (start, end), peak in zip(self.spans.tolist(), peaks, strict=True)

@@ -19,7 +19,9 @@ class Theme:
     share: float
 
 
-def find_themes(embeddings: Array, times: Array, vocabulary: Vocabulary) -> tuple[list[Theme], Array]:
+def find_themes(
+    embeddings: Array, times: Array, seconds: Array, vocabulary: Vocabulary
+) -> tuple[list[Theme], Array]:
     """The themes, the largest first, and the name of each frame's. Clusters with one name are one theme."""
     centres = _k_means(embeddings, min(MOST_THEMES, len(embeddings)))
     names = np.array([vocabulary.nearest(centre) for centre in centres])[
@@ -29,7 +31,7 @@ def find_themes(embeddings: Array, times: Array, vocabulary: Vocabulary) -> tupl
     for name in np.unique(names).tolist():
         members = embeddings[names == name]
         typical = times[names == name][np.argmax(members @ members.mean(axis=0))]
-        themes.append(Theme(name, float(typical), len(members) / len(names)))
+        themes.append(Theme(name, float(typical), float(seconds[names == name].sum() / seconds.sum())))
     return sorted(themes, key=lambda theme: -theme.share), names
 
 
