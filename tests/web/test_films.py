@@ -44,10 +44,13 @@ def test_the_reel_has_the_frames_that_were_previewed(client, tmp_path):
     opened.do("trim", opened.clip("Ida Berg"), to=[15, 20])
     assert (opened.clip("Ida Berg")["video_start"], opened.clip("Ida Berg")["video_end"]) == (18, 23)
     (tmp_path / "got.mp4").write_bytes(opened.export(".mp4").content)
-    ranges = [
-        range(round(5 * clip["video_start"]), round(5 * clip["video_end"])) for clip in opened.cut["clips"]
-    ]
-    assert frame_numbers(tmp_path / "got.mp4") == [number for frames in ranges for number in frames]
+    previewed, exported = (
+        np.array([[clip["video_start"], clip["video_end"]] for clip in plan["clips"]])
+        for plan in (opened.cut, opened.export(".json").json())
+    )
+    assert exported == pytest.approx(previewed, abs=0.21)
+    frames = [number for start, end in exported for number in range(round(5 * start), round(5 * end))]
+    assert frame_numbers(tmp_path / "got.mp4") == frames
 
 
 def test_stills_and_byte_ranges_come_from_the_source(client, tmp_path):

@@ -96,6 +96,12 @@ def test_nothing_is_written_through_a_link(client, folder, ours):
     assert outside(folder) == ["private.csv"]
 
 
+def test_profiles_behind_a_link_are_not_offered(client, folder):
+    (folder.parent / "outside" / "secret.toml").write_text('name = "Secret"')
+    (folder / "profiles").symlink_to(folder.parent / "outside")
+    assert Opened(client, "match.csv").viewers == {"my-soccer": ""}
+
+
 def test_an_upload_stays_inside_and_replaces_nothing(client, folder):
     given = {"match.csv": "match-2.csv", "../outside/x.csv": "x.csv", "..\\é <b>.vtt": "_é _b_.vtt"}
     for name, saved in given.items():

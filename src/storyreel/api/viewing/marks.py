@@ -9,8 +9,8 @@ from storyreel.core.profile import Verdict
 from storyreel.core.time import Span, intersect, subtract
 from storyreel.selection.bounds import NEAR
 
-# Clip edges move to frame boundaries, so spans that share less than this are only neighbours.
 _SLIVER = 0.25
+"""Spans that share fewer seconds than this are only neighbours."""
 
 
 @dataclass(frozen=True)

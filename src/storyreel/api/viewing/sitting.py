@@ -23,7 +23,7 @@ from storyreel.core.progress import Progress, silent
 from storyreel.core.time import Span, intersect, subtract
 from storyreel.core.timeline import Timeline
 from storyreel.exports import FORMATS
-from storyreel.taste.feedback import verdict
+from storyreel.taste.feedback import REMEMBERED, verdict
 
 USUAL_LENGTHS = range(30, 421, 30)
 """A ranker may rank anew for a much longer reel. That is done on opening, so that dragging never waits."""
@@ -183,10 +183,12 @@ class Sitting:
                 now.problem or "the reel has been changed in another window: reload this page"
             )
         stem = f"{Path(self.project.files[0]).stem}-{now.profile.name or 'highlights'}"
-        return now.plan.save(self.folder.unused(EXPORTS, stem, suffix), self._progress)
+        plan = self._plan(now.profile, now.draft, settle=True)
+        return plan.save(self.folder.unused(EXPORTS, stem, suffix), self._progress)
 
-    def _plan(self, profile: Profile, draft: Draft) -> Plan:
-        plan = self.story.plan(profile, keep=draft.keep, drop=draft.drop, snap=False)
+    def _plan(self, profile: Profile, draft: Draft, settle: bool = False) -> Plan:
+        """Putting edges on frames opens the video, so that waits for an export."""
+        plan = self.story.plan(profile, keep=draft.keep, drop=draft.drop, snap=False, settle=settle)
         clips = [
             replace(clip, reason=mark.reason) if (mark := draft.kept_at(clip.span)) and mark.reason else clip
             for clip in plan.clips
@@ -195,7 +197,7 @@ class Sitting:
 
     def _redraft(self, now: Cut, draft: Draft) -> Cut:
         feedback = revised(now.profile.feedback, now.draft, draft)
-        return self._change(now, replace(now.profile, feedback=feedback), draft)
+        return self._change(now, replace(now.profile, feedback=feedback[-REMEMBERED:]), draft)
 
     def _change(self, now: Cut, profile: Profile, draft: Draft) -> Cut:
         try:
