@@ -20,6 +20,8 @@ from support.reels import beep_errors, captions_of, chapters_of, frames_asked, p
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.event import Event
+from storyreel.core.plan import Clip
+from storyreel.exports.captions import captions
 from storyreel.video.frames import frame_times, keyframe_times, picture
 from storyreel.video.probe import Colours, probe
 from storyreel.video.proxy import write_proxy
@@ -308,6 +310,12 @@ def test_chapters_and_captions_follow_reel_time(video, tmp_path):
         (7.5, 8.5, "Ada: We {ship} on Friday."),
         (9, 10, "From 0"),
     ]
+
+
+def test_events_that_coincide_share_a_caption_and_the_reason_is_never_crowded_out():
+    events = [Event(kind, 1, clock="1'") for kind in ("goal", "pass", "shot", "assist")]
+    clip = Clip(1, 0, 4, reason="Goal", events=tuple(events))
+    assert list(captions(clip)) == [(1, 4, "1' · Goal\nShot\nAssist")]
 
 
 def test_a_proxy_is_small_and_has_the_same_times(tmp_path):

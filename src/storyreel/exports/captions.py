@@ -19,6 +19,8 @@ class _Line(NamedTuple):
     end: float
     text: str
     matters: bool = False
+    state: str = ""
+    """The minute and the score."""
 
 
 def captions(clip: Clip, spoken: bool = False) -> Iterator[tuple[float, float, str]]:
@@ -30,8 +32,17 @@ def captions(clip: Clip, spoken: bool = False) -> Iterator[tuple[float, float, s
         current = [line for line in lines if line.start <= start < line.end]
         kept = sorted(current, key=lambda line: line.matters)[-_MOST_LINES:]
         if kept:
-            text = "\n".join(dict.fromkeys(line.text for line in current if line in kept))
-            yield start - clip.start, end - clip.start, text
+            yield start - clip.start, end - clip.start, _together([line for line in current if line in kept])
+
+
+def _together(lines: list[_Line]) -> str:
+    """A minute and a score that several lines share are given once."""
+    distinct = list(dict.fromkeys((line.state, line.text) for line in lines))
+    before = ["", *(state for state, _ in distinct)]
+    return "\n".join(
+        f"{state} · {text}" if state not in ("", said) else text
+        for (state, text), said in zip(distinct, before, strict=False)
+    )
 
 
 def _lines(clip: Clip, event: Event, spoken: bool) -> Iterator[_Line]:
@@ -41,7 +52,7 @@ def _lines(clip: Clip, event: Event, spoken: bool) -> Iterator[_Line]:
     what = describe(event)
     start = max(clip.start, min(event.time, clip.end - _SHORTEST))
     end = min(clip.end, max(start + _SHOWN_FOR, event.time + event.precision))
-    yield _Line(start, end, " · ".join(filter(None, (event.clock, event.score, what))), what in clip.reason)
+    yield _Line(start, end, what, what in clip.reason, " · ".join(filter(None, (event.clock, event.score))))
 
 
 def _speech(clip: Clip, event: Event, end: float) -> Iterator[_Line]:
