@@ -82,7 +82,7 @@ def test_minutes_list_outcomes_under_their_topics(meeting):
     assert "**Decision**, Ana Ruiz: Okay, let's go with the chapel" in venue
     assert "**Action**, Dev Patel: I'll send the booking form" in venue
     assert "hire the village tuner" in piano
-    assert "How many seats" not in text
+    assert "How many seats" not in text and "hear me" not in text
 
 
 def test_a_preferred_topic_and_person_are_lifted(tmp_path):

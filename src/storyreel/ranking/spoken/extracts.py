@@ -21,7 +21,7 @@ FOLDS = 6
 MOST_LABELS = 16
 OUTCOMES = {"decision", "action"}
 """The recogniser learned these from the extracts that train this model, which would over-trust them."""
-FAMILIAR = 0.7
+FAMILIAR = 0.6
 """Subject words count only in a meeting that takes this share of its own from the training meetings'."""
 SUBJECTS_WEIGHT = 0.35
 

@@ -76,9 +76,11 @@ def minutes_worth(talk: Talk, chances: Floats) -> Floats:
         elif event.type in ("meeting_opening", "meeting_closing") and event.confidence == 1:
             worth[index] = 1.0
     for topic in _topics(talk):
-        if not any(is_outcome(talk.events[index]) for index in topic):
-            main = max(_points(talk, topic) or topic, key=plain.__getitem__)
-            worth[main] += 1 + plain[main]
+        if (points := _points(talk, topic)) and not any(is_outcome(talk.events[index]) for index in topic):
+            main = max(points, key=plain.__getitem__)
+            worth[main] = 1 + plain[main]
+    if not worth.any():
+        worth[plain.argmax()] = 1.0
     return worth
 
 
