@@ -84,6 +84,11 @@ def test_a_video_of_stills_is_not_all_thrown_away(tmp_path):
     assert seconds_within(story_of(video).plan(Profile(prefer=("sea",)), 5), 8, 16) == pytest.approx(5)
 
 
+def test_a_wanted_shot_that_is_too_short_for_a_clip_is_shown_with_its_neighbour(tmp_path):
+    video = scene_video(tmp_path / "glimpse.mp4", [("a fire", 10), ("the sea", 2), ("a meadow", 10)])
+    assert seconds_within(story_of(video).plan(Profile(prefer=("sea",)), 4), 10, 12) == pytest.approx(2)
+
+
 def test_a_scene_that_recurs_is_shown_once(tmp_path):
     script = [("a fire", 5), ("the sea", 5), ("a fire", 5), ("a meadow", 5), ("a fire", 5), ("a desert", 5)]
     plan = story_of(scene_video(tmp_path / "again.mp4", script)).plan(length=15)

@@ -9,7 +9,7 @@ from storyreel import StoryreelError
 from storyreel.api.scenes import Scenes
 from storyreel.files import cache_folder
 from storyreel.video.probe import probe
-from storyreel.video.scenes import analysis, cache
+from storyreel.video.scenes import analysis, cache, sampling
 from storyreel.video.scenes.glance import glance, stand_ins
 from storyreel.video.scenes.model import SceneModel
 from storyreel.video.scenes.sampling import FrameIndex, pictures
@@ -47,6 +47,13 @@ def test_each_sample_is_the_frame_at_its_time(tmp_path, name, settings):
     assert [number_in(found[row]) for row in sorted(found)] == [
         round(time * settings["rate"]) for time in times
     ]
+
+
+def test_a_long_video_skips_the_last_step_before_each_keyframe(tmp_path, monkeypatch):
+    index = FrameIndex.of(probe(make_video(tmp_path / "match.mp4", 20, 10, sound=None, gop=80)))
+    assert len(index.choose(0, 16)) == 8
+    monkeypatch.setattr(sampling, "THRIFTY_FROM", 20)
+    assert index.times[index.choose(0, 16)] == pytest.approx([1, 3, 5, 9, 11, 13], abs=0.11)
 
 
 def test_dense_keyframes_are_all_that_is_decoded(long_trip):

@@ -66,7 +66,7 @@ def train_on_videos(
         cuts[source] = cut.spans
     if not cuts:
         raise StoryreelError(f"{folder}: nothing to learn from; it needs pairs NAME.mp4 and NAME{CUT_SUFFIX}")
-    encoder = load_encoder(encoder, progress) if encoder is None or isinstance(encoder, Path) else encoder
+    encoder = load_encoder(encoder, progress)
     features, kept = [], []
     for source, spans in cuts.items():
         samples = look_through(source, encoder, progress)

@@ -11,6 +11,7 @@ from storyreel.api.scene_training import holds_bare_videos, train_on_videos
 from storyreel.core.episode import Episode
 from storyreel.core.errors import StoryreelError
 from storyreel.core.names import words
+from storyreel.core.ontology import SHORTEST_CLIP
 from storyreel.core.progress import Progress, silent
 from storyreel.core.time import Span, format_seconds, total_seconds
 from storyreel.ranking.multiranker.arrays import Array, ranks
@@ -71,7 +72,7 @@ class Scenes:
         source, ranker = probe(video), SceneModel.load(model or BUNDLED)
         if not source.has_video:
             raise StoryreelError(f"{video}: it has sound but no picture; add a transcript with --events")
-        encoder = load_encoder(encoder, progress) if encoder is None or isinstance(encoder, Path) else encoder
+        encoder = load_encoder(encoder, progress)
         if ranker.ranker.appearance and ranker.encoder != encoder.fingerprint:
             raise StoryreelError(
                 f"{model}: it learned from another encoder's features; train it on videos, or with --general"
@@ -82,7 +83,7 @@ class Scenes:
     def bounds(self, prefer: Phrases = (), avoid: Phrases = (), length: float = 0.0) -> list[Span]:
         """Where clips may lie: inside shots, or across them if the shots alone cannot fill the length."""
         kept = self._kept(prefer, avoid)
-        takes = self._layout.takes(kept)
+        takes = self._layout.takes(kept, self._best(prefer) >= MATCH)
         return takes if total_seconds(takes) > length else self._layout.runs(kept)
 
     def episodes(self, prefer: Phrases = (), avoid: Phrases = ()) -> list[Episode]:
@@ -202,7 +203,11 @@ class Scenes:
         """A loose match with avoided words is spared if preferred ones match better, or nothing is left."""
         disliked = self._best(avoid, True)
         kept = self._sound & (disliked < self._best(prefer).clip(MATCH, CLOSE_MATCH))
-        return kept if self._layout.takes(kept) else self._sound & (disliked < CLOSE_MATCH)
+        return (
+            kept
+            if total_seconds(self._layout.runs(kept)) >= SHORTEST_CLIP
+            else self._sound & (disliked < CLOSE_MATCH)
+        )
 
     def _nearest(self, phrase: str) -> str:
         return format_seconds(self.samples.times[np.argmax(self._head(phrase).scores * self._sound)])

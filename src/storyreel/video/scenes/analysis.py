@@ -37,8 +37,6 @@ LONGEST_VIDEO = 24 * 3600.0
 SAME_SHOT = 0.9
 """Neighbours with a cosine above this are taken for one shot."""
 UNSEEN = 3 * STEP
-THRIFTY_FROM = 300.0
-"""In a shorter video, which costs little anyway, pictures must be closer to share an embedding."""
 STAGE = "Looking at the video"
 
 
@@ -101,7 +99,7 @@ def _look(index: FrameIndex, encoder: Encoder, number: int, folder: Path, stop: 
     while batch := sorted(islice(decoded, BATCH), key=lambda pair: pair[0]):
         times = index.times[[row for row, _ in batch]]
         glances = [glance(pixels) for _, pixels in batch]
-        chosen, shares = stand_ins(glances, times, min(index.source.duration / THRIFTY_FROM, 1))
+        chosen, shares = stand_ins(glances, times, index.thrift)
         if stop.is_set():
             return None
         embeddings = shares @ np.stack([encoder.picture(batch[row][1]) for row in chosen])

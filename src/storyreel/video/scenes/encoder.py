@@ -33,8 +33,12 @@ class Encoder(Protocol):
     def phrase(self, text: str) -> Array: ...
 
 
-def load_encoder(checkpoint: Path | None = None, progress: Progress = silent, fast: bool = True) -> Encoder:
+def load_encoder(
+    checkpoint: Path | Encoder | None = None, progress: Progress = silent, fast: bool = True
+) -> Encoder:
     """The default encoder, or the one in a folder. Without `fast` it computes in float32, as published."""
+    if checkpoint is not None and not isinstance(checkpoint, Path):
+        return checkpoint
     if checkpoint and (missing := [name for name in FILES if not (checkpoint / name).is_file()]):
         raise StoryreelError(
             f"{checkpoint}: it has no {missing[0]}; give a folder with a copy of {DEFAULT_ENCODER}"

@@ -84,7 +84,7 @@ def _divide(take: Span, cuts: Array) -> list[tuple[float, float]]:
     edges = [take.start]
     for part in range(1, count):
         edge = take.start + GRID * round(take.seconds * part / count / GRID)
-        edges.append(float(next(iter(cuts[np.abs(cuts - edge) < FLASH]), edge)))
+        edges.append(float(next(iter(cuts[np.abs(cuts - edge) < SHORTEST_CLIP / 2]), edge)))
     return list(pairwise([*edges, take.end]))
 
 

@@ -17,6 +17,7 @@ from storyreel.video.look import SDR, Look
 from storyreel.video.probe import Source
 
 STEP = 2.0
+THRIFTY_FROM = 300.0
 SPIKE, SURE_CUT = 2.0, 8.0
 
 
@@ -42,6 +43,11 @@ class FrameIndex:
         ticks, order = np.unique(table[:, 0], return_index=True)
         times = (ticks - source.tick(0)) * float(source.time_base)
         return cls(source, ticks, times, table[order, 1], table[order, 2] > 0, is_anchor[order])
+
+    @property
+    def thrift(self) -> float:
+        """How hard to save work, from 0 to 1. A short video costs little anyway."""
+        return min(self.source.duration / THRIFTY_FROM, 1.0)
 
     def keyframe_from(self, time: float) -> float:
         """The first place at or after `time` where decoding can begin."""
@@ -69,7 +75,7 @@ class FrameIndex:
                 if calm and dense:
                     row = int(keys[before])
                 # The last step before a keyframe costs much decoding, and seldom shows anything new.
-                elif calm and before + 1 < len(keys) and until < min(since - STEP, STEP):
+                elif calm and self.thrift == 1 and before + 1 < len(keys) and until < min(since - STEP, STEP):
                     continue
             chosen.append(row)
         return sorted({row for row in chosen if row < last})

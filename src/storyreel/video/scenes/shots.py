@@ -34,10 +34,19 @@ class Layout(NamedTuple):
         """Unbroken stretches of the kept samples, whatever cuts they hold."""
         return self._spans(kept, self.opens_run)
 
-    def takes(self, kept: Array) -> list[Span]:
-        """Shots that are long enough for a clip, and series of quick ones that are so together."""
+    def takes(self, kept: Array, wanted: Array) -> list[Span]:
+        """Shots that are long enough for a clip, and series of quick ones that are so together.
+
+        A lone quick shot is dropped, unless it is wanted: then it joins the shots beside it.
+        """
+        takes = self._takes(kept, self.opens_shot)
+        edges = np.ravel([take[1:] for take in takes])
+        lost = wanted & kept & (np.searchsorted(edges, self.extents.mean(axis=1)) % 2 == 0)
+        return self._takes(kept, self.opens_shot & ~lost & ~np.append(False, lost[:-1]))
+
+    def _takes(self, kept: Array, opens_shot: Array) -> list[Span]:
         takes = []
-        shots = self._spans(kept, self.opens_run | self.opens_shot)
+        shots = self._spans(kept, self.opens_run | opens_shot)
         starts = [run.start for run in self.runs(kept)]
 
         def kind(shot: Span) -> tuple[int, bool]:
