@@ -12,6 +12,7 @@ from support.reels import beep_errors, captions_of, chapters_of, frames_asked
 
 from storyreel import StoryreelError, cut, load_plan
 from storyreel.batch import Match, read_manifest, run_batch
+from storyreel.batch.manifest import is_manifest
 from storyreel.batch.names import Names
 from storyreel.feeds.profile_file import read_profiles
 
@@ -134,6 +135,11 @@ def test_a_manifest_names_files_from_its_own_folder(tmp_path):
     (tmp_path / "week.csv").write_text('Video,Events,Kick-off\na.mp4; b.mp4,a.txt,"1 = 0:10, 2=2@0:35"\n')
     videos = (tmp_path / "a.mp4", tmp_path / "b.mp4")
     assert read_manifest(tmp_path / "week.csv") == [Match(videos, tmp_path / "a.txt", ("1=0:10", "2=2@0:35"))]
+
+
+def test_an_event_that_is_called_video_makes_no_manifest(tmp_path):
+    (tmp_path / "events.csv").write_text("time,type\n12,Video\n")
+    assert not is_manifest(tmp_path / "events.csv")
 
 
 def test_the_report_never_replaces_an_input(match, tmp_path):

@@ -10,6 +10,7 @@ from storyreel.feeds.fixture import recording_name
 from storyreel.feeds.table import Row, find_table, read_table
 from storyreel.files import read_text
 
+_FILES, _TIMES = {"video", "events"}, {"time", "start", "minute", "type"}
 _ALIASES = {
     "videos": "video",
     "input": "video",
@@ -43,7 +44,8 @@ def is_manifest(path: Path) -> bool:
     """A CSV that names files, where an event table or a cut table would have times."""
     if path.suffix.lower() not in (".csv", ".tsv"):
         return False
-    return find_table(path, read_text(path), _names_files, _ALIASES) is not None
+    table = find_table(path, read_text(path), lambda row: not (_FILES | _TIMES).isdisjoint(row), _ALIASES)
+    return table is not None and _names_files(table.columns)
 
 
 def read_manifest(path: str | Path) -> list[Match]:
@@ -57,9 +59,7 @@ def read_manifest(path: str | Path) -> list[Match]:
 
 
 def _names_files(columns: Sequence[str]) -> bool:
-    return not {"video", "events"}.isdisjoint(columns) and {"time", "start", "minute", "type"}.isdisjoint(
-        columns
-    )
+    return not _FILES.isdisjoint(columns) and _TIMES.isdisjoint(columns)
 
 
 def _match(row: Row) -> Match:
