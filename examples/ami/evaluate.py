@@ -12,11 +12,12 @@ from pathlib import Path
 
 import numpy as np
 from ami import extract, meetings, turns, webvtt
+from baselines import best_first, logistic_scores
 from labels import labelled
 from scores import counts, pooled
 
 from storyreel.api.event_story import EventStory
-from storyreel.core.time import total_seconds
+from storyreel.core.time import Span, total_seconds
 from storyreel.core.timeline import Example, Timeline
 from storyreel.evaluation.cuts import at_random
 from storyreel.evaluation.report import markdown_table
@@ -69,6 +70,21 @@ def summaries(validation: list[list[dict]], _: Path) -> str:
     return markdown_table(["Cut", *human], rows)
 
 
+def baselines(validation: list[list[dict]], folder: Path) -> str:
+    spans = [[Span(1, act["start"], act["end"]) for act in acts] for acts in validation]
+    rankings = {
+        "Longest acts first": [np.array([span.seconds for span in one]) for one in spans],
+        "Logistic regression": logistic_scores(list(meetings(folder / "train").values()), validation),
+    }
+    rows = []
+    for name, scores in rankings.items():
+        cuts = map(best_first, validation, spans, scores)
+        rows.append(
+            [name, *(f"{value:.3f}" for value in pooled(list(map(counts, validation, cuts))).values())]
+        )
+    return markdown_table(["Single acts, no rules on clips", *counts(validation[0], [])], rows)
+
+
 def mappings(validation: list[list[dict]], folder: Path) -> str:
     training = [Example(read(acts), tuple(extract(acts))) for acts in meetings(folder / "train").values()]
     native = fit_model(training, "markov")
@@ -119,7 +135,7 @@ def recognition(validation: list[list[dict]], _: Path) -> str:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (summaries, recognition, mappings)}
+    parts = {part.__name__: part for part in (summaries, baselines, recognition, mappings)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds train/ and validation/")
     parser.add_argument("--only", choices=parts)

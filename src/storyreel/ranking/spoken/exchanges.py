@@ -1,5 +1,6 @@
 """Nested ways to show a thread of talk, none of which shows a reply without what it answers."""
 
+from bisect import bisect_left
 from collections import defaultdict
 
 import numpy as np
@@ -15,6 +16,8 @@ Needs = dict[int, list[int]]
 
 SURE_ANSWER = 0.6
 """A question brings its first answer, if it is this surely one."""
+STRAY_REPLY = 1.0
+"""What a window loses for each reply in it that answers something outside it, in seconds of sure worth."""
 MOST_WINDOWS = 10
 MOST_CANDIDATES = 24
 NEAR = 1.0
@@ -63,6 +66,9 @@ class Stretches:
         self._spans = [
             Span(event.period, event.time, max(event.latest, event.time + 0.1)) for event in talk.events
         ]
+        self._replies = sorted(
+            (event.middle, talk.events[cause].middle) for event in talk.events for cause in event.causes
+        )
         edges = np.array([edge for span in self._spans for edge in (span.start, span.end)])
         rates = values / (edges[1::2] - edges[::2])
         order = np.argsort(edges, kind="stable")
@@ -100,7 +106,20 @@ class Stretches:
             fresh = max(span.end - max(span.start, reached), 0) / span.seconds
             value += self._values[index] * (1 if self._counts_whole[index] else fresh)
             reached = max(reached, span.end)
-        return Window(tuple(merge_spans(map(self._long_enough, spans), NEAR)), float(value))
+        clips = tuple(merge_spans(map(self._long_enough, spans), NEAR))
+        return Window(clips, float(max(value - STRAY_REPLY * self._stray_replies(clips), value / 4)))
+
+    def _stray_replies(self, clips: tuple[Span, ...]) -> int:
+        """Replies from other threads that these clips overhear, such as a late "yeah" to the last sentence."""
+        count = 0
+        for clip in clips:
+            first = bisect_left(self._replies, (clip.start,))
+            last = min(bisect_left(self._replies, (clip.end,)), first + MOST_CANDIDATES)
+            count += sum(
+                not any(other.start <= cause <= other.end for other in clips)
+                for _, cause in self._replies[first:last]
+            )
+        return count
 
     def _long_enough(self, span: Span) -> Span:
         """A short stretch grows to the side where what is said is worth more."""
