@@ -86,7 +86,7 @@ def analyse(
     else:
         from storyreel.api.video_story import VideoStory
 
-        given = {
+        given: dict[str, object] = {
             "kickoff": anchors,
             "domain": domain,
             "mapping": mapping,

@@ -121,7 +121,7 @@ class Menu:
         fitting, too_much, budget = -1, np.inf, int(length / step + 1e-9)
         for attempt in range(10 * ROUNDS):
             columns = knapsack(values, costs, budget)
-            chosen = {int(row): self._spans[row, columns[row]] for row in np.flatnonzero(columns)}
+            chosen = {row: self._spans[row, int(columns[row])] for row in np.flatnonzero(columns).tolist()}
             spans = self.bounds.join(span for window in chosen.values() for span in window)
             spare = length - sum(span.seconds for span in spans)
             if spare >= -1e-9:

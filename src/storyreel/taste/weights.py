@@ -66,7 +66,7 @@ class Taste:
         weights = (self._published_weights() if published else self.event_weights)[members.ids]
         if not len(weights):
             return np.ones(0)
-        wanted = np.minimum.reduceat(weights, members.starts) > 0
+        wanted = np.sign(np.minimum.reduceat(weights, members.starts))
         if published:
             logs = np.add.reduceat(np.log(np.maximum(weights, 1.0)), members.starts)
             return wanted * np.exp(np.minimum(logs, 60.0))
@@ -90,7 +90,7 @@ class Taste:
         return weights
 
     def utility(self, events: Iterable[Event]) -> float:
-        shown = [event.id for event in events]
+        shown = [event.id or 0 for event in events]
         return float(
             sum(liking.weight * liking.events[shown].sum() for liking in self.likings if liking.in_utility)
         )

@@ -1,8 +1,10 @@
 """The two tables that the editor method learns from: a row per event, and a row per second."""
 
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from storyreel.ranking.editor.log import (
     PERIOD_STRIDE,
@@ -104,7 +106,7 @@ def _state(log: Log) -> list[Floats]:
     ]
 
 
-def _words(log: Log, said: Said) -> list[Floats]:
+def _words(log: Log, said: Said) -> list[NDArray[Any]]:
     """What the lines that may be about the event sound like, how long they are, and the next line typed."""
     lines = said.lines
 
