@@ -1,4 +1,4 @@
-"""The editor method on the validation matches: under other conditions, and refitted without each of its parts."""
+"""The editor method on the validation matches: under other conditions, and without each of its parts."""
 
 from sources import DATA
 

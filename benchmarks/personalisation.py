@@ -14,7 +14,7 @@ LIKED = ("goal", "shot", "save", "penalty", "assist")
 
 
 def fans(timeline):
-    """For each side: a fan of the team alone, and one who also likes its busiest player and attacking play."""
+    """For each side: a fan of the team alone, and one who also likes its busiest player and attacks."""
     for team in timeline.teams:
         busiest = Counter(event.player for event in timeline.events if event.team == team and event.player)
         yield "team", Profile(team=team)

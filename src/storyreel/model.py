@@ -93,7 +93,7 @@ class Model:
         return translate(timeline, self.domain)
 
     def adjusted(self, timeline: Timeline, grouping: str | None, windows: str | None) -> "Model":
-        """With other groups or windows than it was trained with. The new grouper learns from this recording alone."""
+        """With other groups or windows than its own. A new grouper learns from this recording alone."""
         grouper = self.grouper
         if grouping not in (None, grouper.name):
             grouper = grouper_class(grouping, self.domain)().fit([Example(self.in_own_classes(timeline), ())])

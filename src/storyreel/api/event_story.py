@@ -233,7 +233,7 @@ def _title(timeline: Timeline) -> str:
 
 
 def _extent(timeline: Timeline, episodes: Sequence[Episode]) -> list[Span]:
-    """With no video to measure, each period reaches as far as its nominal length, its events and their windows."""
+    """With no video, a period reaches as far as its nominal length, its events and their windows."""
     nominal = dict(enumerate(() if timeline.on_video_clock else timeline.domain.periods, 1))
     spans = [Span(event.period, event.time, event.latest) for event in timeline.events]
     if not timeline.domain.spoken:

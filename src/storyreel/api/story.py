@@ -96,9 +96,7 @@ class Story(ABC):
                 clips = self.footage.settle(clips, seconds, snap and self.snaps and not kept)
         if seconds > offer.menu.bounds.seconds and self.stretches:
             whole = format_seconds(offer.menu.bounds.seconds)
-            notes.append(
-                f"There is only {whole} to show, less than the {format_seconds(seconds)} asked: this is all of it."
-            )
+            notes.append(f"There is only {whole} of the {format_seconds(seconds)} asked: this is all of it.")
         plan = replace(
             self.blank, clips=tuple(clips), viewer=profile.name, length=seconds, notes=tuple(notes)
         )
@@ -135,6 +133,6 @@ class Story(ABC):
 def _nothing_fits(episodes: Sequence[Episode], weights: Floats, length: float) -> str:
     wanted = [episode for episode, weight in zip(episodes, weights, strict=True) if weight > 0]
     shortest = min((window.seconds for episode in wanted for window in episode.windows), default=0.0)
-    if max(shortest, SHORTEST_CLIP) > length:
-        return f"nothing fits in {length:g} s: the shortest clip needs {max(shortest, SHORTEST_CLIP):g} s, so ask for a longer reel"
-    return "nothing to select: every moment is avoided, dropped or outside the video; check --avoid and --kickoff"
+    if (needed := max(shortest, SHORTEST_CLIP)) > length:
+        return f"nothing fits in {length:g} s: the shortest clip needs {needed:g} s, so ask for a longer reel"
+    return "nothing to select: all is avoided, dropped or outside the video; check --avoid and --kickoff"

@@ -33,7 +33,7 @@ class EventClass:
     preposition: str = "by"
     """A shot is "by" a player, and a booking is "for" one."""
     resembles: str | None = None
-    """Its nearest relative, where the hierarchy would mislead: what a model that never saw it takes it for."""
+    """What a model that never saw it takes it for, where the hierarchy would mislead."""
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ def facts(plan: Plan) -> list[str]:
     count = f"{len(plan.clips)} clip{'' if len(plan.clips) == 1 else 's'}, {format_seconds(plan.seconds)}"
     line = count + (f" of the {format_seconds(plan.length)} asked." if plan.length else ".")
     if plan.utility is not None and plan.coherence is not None:
-        line += f" Utility {plan.utility:g}{'' if plan.utility else ' (no favourites shown)'}, coherence {plan.coherence:.2f}."
+        utility = f"{plan.utility:g}" if plan.utility else "0 (no favourites shown)"
+        line += f" Utility {utility}, coherence {plan.coherence:.2f}."
     return [line, *([f"One more minute would add: {plan.one_more_minute}."] if plan.one_more_minute else [])]
 
 

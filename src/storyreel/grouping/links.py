@@ -5,7 +5,7 @@ from storyreel.core.timeline import Timeline
 
 
 def near_causes(timeline: Timeline) -> dict[Event, list[Event]]:
-    """For each effect, what the feed says it follows from, or else the latest event that may have caused it."""
+    """For each effect, what the feed says it follows from, or else its latest possible cause."""
     latest: dict[str, Event] = {}
     causes: dict[Event, list[Event]] = {}
     for event in timeline.events:

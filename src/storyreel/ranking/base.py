@@ -21,7 +21,7 @@ class Ranker(Protocol):
     def rank(self, timeline: Timeline, episodes: Sequence[Episode], length: float) -> list[Episode]:
         """The same episodes, in the same order, with their worth.
 
-        They come with priority 1 and windows valued by their seconds, so `episode.scaled(priority)` is enough.
+        They come with priority 1 and windows valued by their seconds: `episode.scaled(priority)` will do.
         """
         ...
 

@@ -31,7 +31,7 @@ class Chain:
         return {name: sum(row.values()) for name, row in self.pairs.items()}
 
     def probability(self, first: str, second: str) -> float:
-        """P(second | first). A pair that was never seen counts as half an occurrence, so that no product is zero."""
+        """P(second | first). An unseen pair counts as half an occurrence, so that no product is zero."""
         total = self._totals.get(first) or max(len(self.pairs), 1)
         return self.pairs.get(first, {}).get(second, 0.5) / total
 

@@ -14,7 +14,7 @@ BYSTANDER_WORTH = 0.1
 
 
 def notable_touches(timeline: Timeline, ranked: Sequence[Episode]) -> list[Episode]:
-    """Touches that carried a threat, where the feed measures it. They are worth little until a viewer likes the player."""
+    """Touches that the feed says carried a threat. They are worth little until a viewer likes the player."""
     domain = timeline.domain
     notable = [
         event

@@ -13,7 +13,7 @@ ROWS_AT_ONCE = 8192
 
 @dataclass(frozen=True)
 class Tree:
-    """Splits and leaves in left-to-right order. A row goes left where its feature is at most the threshold."""
+    """Splits and leaves in left-to-right order. A row goes left up to and at the threshold."""
 
     features: list[int]
     thresholds: list[float]
@@ -23,7 +23,7 @@ class Tree:
 
 
 class Trees:
-    """A probability from a row of numbers. Rows hold no NaN: mark what is absent with a value out of range."""
+    """A probability from a row of numbers. Rows hold no NaN: what is absent has a value out of range."""
 
     def __init__(self, trees: list[Tree]) -> None:
         self.trees = trees

@@ -39,7 +39,7 @@ def episodes_of(timeline: Timeline, groups: Sequence[Group], windows: str = "pad
 
 
 def tight_span(domain: Domain, event: Event) -> Span:
-    """The least that shows an event: all the time in which it may lie, padded to its class's shortest clip."""
+    """The least that shows an event: all the time in which it may lie, padded to its shortest clip."""
     before, after = domain.window(event.type)
     missing = max(domain.shortest(event.type) - (event.latest - event.time), 0.0)
     lead = round(2 * missing * before / (before + after)) / 2 if before + after else 0.0

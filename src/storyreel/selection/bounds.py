@@ -24,7 +24,7 @@ class Bounds:
         self._starts = [(span.period, span.start) for span in self.spans]
 
     def fit(self, spans: Iterable[Span]) -> tuple[Span, ...]:
-        """The parts that lie inside. A part cut short by an edge, or under the shortest clip, grows inwards."""
+        """The parts that lie inside. One cut short by an edge, or under the shortest clip, grows inwards."""
         parts = []
         for span in spans:
             first = max(bisect_right(self._starts, (span.period, span.start)) - 1, 0)

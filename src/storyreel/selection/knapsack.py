@@ -55,7 +55,7 @@ def _clearing_price(values: Floats, costs: Ints, capacity: int) -> tuple[float, 
 
 
 def _fill_table(values: Floats, costs: Ints, capacity: int) -> Ints:
-    # Each row's least value is set aside, so that a large bonus on all its columns drowns no small difference.
+    # Each row's least value is set aside, so that a bonus on all its columns drowns no small difference.
     exists = np.isfinite(values)
     values = values - np.where(exists, values, np.inf).min(axis=1, keepdims=True)
     best = np.zeros(capacity + 1)

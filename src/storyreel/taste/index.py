@@ -1,4 +1,4 @@
-"""Finding a timeline's events by class, team, person or words. Answers are kept, since viewers repeat them."""
+"""Finding a timeline's events by class, team, person or words. Viewers repeat them, so answers are kept."""
 
 import re
 from collections.abc import Iterable

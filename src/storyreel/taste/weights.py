@@ -21,7 +21,7 @@ WORDS_WEIGHT = 5.0
 PLOTLINE_WEIGHT = 10.0
 AROUND, MOST_AROUND = 0.75, 12.0
 STEEPNESS = 1.5
-"""Editors keep a shot some thirty times as often as a foul, so a liking must count for more than in the thesis."""
+"""Editors keep a shot thirty times as often as a foul, so a liking counts for more than in the thesis."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Fitting the editor's three steps. Each learns from what the one before said of recordings it had not seen."""
+"""Fitting the editor's three steps. Each learns from what the one before said of unseen recordings."""
 
 import random
 from collections.abc import Callable, Collection, Sequence

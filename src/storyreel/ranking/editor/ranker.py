@@ -27,7 +27,7 @@ class Editor:
     uses_length: ClassVar[bool] = True
 
     def __init__(self, without: str = "", rounds: int = 350) -> None:
-        """`without` names what to leave out, joined by +: families of features, `length`, or `edges` for fixed windows."""
+        """`without` names what to leave out, joined by +: families of features, `length` or `edges`."""
         self.without, self.rounds = without, rounds
         self._left_out = set(filter(None, without.split("+")))
         if unknown := self._left_out - {*FEATURE_FAMILIES, "length", "edges"}:
@@ -47,7 +47,7 @@ class Editor:
         return self
 
     def usual_length(self, length: float) -> float:
-        """The nearest of a few lengths that editors cut to. A short reel has another shape than a long one."""
+        """The nearest of a few lengths that editors cut to. Short reels have their own shape."""
         return min(self._lengths, key=lambda usual: abs(usual - length))
 
     def rank(self, timeline: Timeline, episodes: Sequence[Episode], length: float) -> list[Episode]:

@@ -21,7 +21,7 @@ LEAST_LIKELY = 0.015
 FADE = 20.0
 """An event's claim on the seconds around it falls by a factor of e over this many seconds."""
 EVENT_WORTH, DOUBTFUL = 1.2, 0.35
-"""An event in a window adds this many seconds' worth, times how far its likelihood is above or below doubtful."""
+"""An event in a window adds this many seconds' worth, times its likelihood's lead over doubtful."""
 FLOOR = 0.3
 """The share of its seconds' worth that a window keeps, however unlikely its events."""
 USUAL_CLIP = 10.0
@@ -113,7 +113,7 @@ class Shaper:
         curve = self._curve[owned]
         chance = self._keep.get(point, 0.0) + 1e-9
         core = self._core(episode, point)
-        options = {spans: False for spans in last_resorts(self._domain, episode.events)} | {core: True}
+        options = dict.fromkeys(last_resorts(self._domain, episode.events), False) | {core: True}
         for level in LEVELS * curve.max(initial=0.0):
             if level >= LEAST_LIKELY:
                 options[tuple(merge_spans([*core, *_runs(point.period, times[curve > level])], JOIN))] = True
