@@ -4,7 +4,8 @@
 
 Needs ffmpeg, torch and transformers. The footage is joined from the real clips of the data folder: each
 shot is a random stretch of one, cropped and perhaps mirrored, and x264 picks the keyframes.
-`--quick` takes one minute instead of ten. `--memory` adds a cut of the footage repeated for two hours.
+`--quick` takes one minute instead of ten, to check that the script runs: short videos are looked at in full.
+`--memory` adds a cut of the footage repeated for two hours.
 """
 
 import argparse

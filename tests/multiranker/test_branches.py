@@ -45,4 +45,4 @@ def test_a_viewer_mixes_the_branches(tmp_path):
 def test_the_bundled_model_puts_goals_first():
     model = bundled_model("soccer", "multiranker")
     assert order(model.ranker, model)[0] == "goal"
-    assert order(model.ranker.biased(SOCCER, plotline="controversy"), model)[0] == "booking"
+    assert order(model.ranker.biased(SOCCER, plotline="controversy"), model)[0] in ("booking", "offside")

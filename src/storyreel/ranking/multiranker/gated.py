@@ -25,7 +25,8 @@ MOST_ANCHORS = 64
 SIGNAL_WEIGHT = 0.17
 OWN_WEIGHT = 0.3
 HEADROOM = 5.0
-GATE_FREEDOM = 100.0
+GATE_GAIN = 10.0
+"""Larger inputs weaken the gate's penalty, whose own setting changes name between scikit-learn releases."""
 
 
 class Problem(NamedTuple):
@@ -152,9 +153,9 @@ def _fit_gate(rows: Array, labels: Array, heads: int) -> Array:
 
     gate = np.zeros((rows.shape[1] + 1, heads), np.float32)
     if heads > 1:
-        fitted = LogisticRegression(C=GATE_FREEDOM, max_iter=1000).fit(rows, labels)
+        fitted = LogisticRegression(max_iter=1000).fit(GATE_GAIN * rows, labels)
         # For two classes scikit-learn gives only the second's column.
-        gate[:, -len(fitted.coef_) :] = np.vstack([fitted.coef_.T, fitted.intercept_])
+        gate[:, -len(fitted.coef_) :] = np.vstack([GATE_GAIN * fitted.coef_.T, fitted.intercept_])
     return gate
 
 

@@ -19,7 +19,7 @@ FLASH = 0.6
 """A clip in a series of quick shots never begins or ends with less of one than this."""
 FILLING = 3.0
 """Added to the worth of every second, so that a reel is filled before its clips are bettered."""
-CUT_COST = 0.1
+CUT_COST = 0.5
 """The seconds' worth that each further clip costs: of two equal reels, the calmer wins."""
 DISTINCT, DUPLICATE = 0.7, 0.95
 DUPLICATE_WORTH = 0.3
