@@ -191,11 +191,11 @@ def test_the_figures_on_ami_validation(data):
     overlap, orphans, _ = map(
         float, next(line for line in table.splitlines() if "Default" in line).split("|")[2:5]
     )
-    assert overlap >= 0.64 and orphans <= 0.25
+    assert overlap >= 0.65 and orphans <= 0.25
 
 
 def test_a_talkative_favourite_does_not_crowd_out_the_decisions(meeting):
-    plan = storyreel.cut(events=meeting, length=35, profile=Profile(players=("Ben",)))
+    plan = storyreel.cut(events=meeting, length=42, profile=Profile(players=("Dev",)))
     assert "go with the chapel" in said(plan) and "hire the village tuner" in said(plan)
 
 

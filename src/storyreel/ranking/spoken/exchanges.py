@@ -110,7 +110,7 @@ class Stretches:
         return Window(clips, float(max(value - STRAY_REPLY * self._stray_replies(clips), value / 4)))
 
     def _stray_replies(self, clips: tuple[Span, ...]) -> int:
-        """Replies from other threads that these clips overhear, such as a late "yeah" to the last sentence."""
+        """Replies that these clips only overhear, such as a late "yeah" to the sentence before."""
         count = 0
         for clip in clips:
             first = bisect_left(self._replies, (clip.start,))

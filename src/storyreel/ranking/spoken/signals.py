@@ -72,7 +72,10 @@ class Talk:
                 shifted(self.pauses, -1),
                 *(shifted(values, step) for values in (self.words, subjects) for step in (-2, -1, 1, 2)),
                 *(self.around(subjects, *reach) for reach in ((15, 0), (0, 15), (60, 60))),
-                *(self.around(1.0 * (self.words < 3), *reach) for reach in ((15, 0), (0, 15), (60, 60))),
+                *(
+                    self.around((self.words < 3).astype(np.float64), *reach)
+                    for reach in ((15, 0), (0, 15), (60, 60))
+                ),
             ]
         )
 
