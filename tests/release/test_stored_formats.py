@@ -1,0 +1,88 @@
+"""What a release stored opens whole in every later one. Never make the samples again: add new ones beside them."""
+
+import gzip
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support.matches import match, write_table
+from support.meetings import write_meeting
+
+import storyreel
+from storyreel.api.viewing.folder import WORK, Folder
+from storyreel.api.viewing.projects import Projects
+from storyreel.feeds.profile_file import read_profile
+from storyreel.model import load_model
+from storyreel.video.scenes.model import SceneModel
+
+STORED = Path(__file__).parent / "stored"
+
+
+def test_a_plan(tmp_path):
+    plan = storyreel.load_plan(shutil.copy(STORED / "plan-1.json", tmp_path))
+    again = json.loads(plan.save(tmp_path / "again.json").read_text(encoding="utf-8"))
+    assert again == json.loads((STORED / "plan-1.json").read_text(encoding="utf-8"))
+
+
+def test_a_profile_with_feedback():
+    profile = read_profile(STORED / "profile-1.toml")
+    assert (profile.name, profile.length, profile.players, profile.avoid) == (
+        "Sam",
+        90,
+        ("Zoë Okafor",),
+        ("fouls",),
+    )
+    assert [(verdict.kept, verdict.traits["class:goal"]) for verdict in profile.feedback] == [
+        (True, 1),
+        (False, 1),
+    ]
+
+
+@pytest.mark.parametrize("method", ["editor", "markov", "cbr", "kmeans", "multiranker"])
+def test_a_model_still_cuts_as_it_was_taught(method, tmp_path):
+    plan = storyreel.cut(
+        write_table(match(7), tmp_path / "match.csv"), length=60, model=STORED / f"model-1-{method}.json.gz"
+    )
+    kinds = [event.type for clip in plan.clips for event in clip.events]
+    assert plan.method == method
+    assert kinds.count("goal") + kinds.count("corner") > len(kinds) / 2
+
+
+def test_a_meeting_model(tmp_path):
+    plan = storyreel.cut(
+        write_meeting(tmp_path / "meeting.vtt"), length=40, model=STORED / "model-1-meeting.json.gz"
+    )
+    assert plan.seconds == pytest.approx(40, rel=0.02)
+
+
+def test_a_video_model():
+    features = np.random.default_rng(1).normal(size=(30, 3))
+    scores = SceneModel.load(STORED / "video-model-1.json").ranker.score(features)
+    assert np.corrcoef(scores, features[:, 0])[0, 1] > 0.7
+
+
+def test_the_web_apps_work(tmp_path):
+    (tmp_path / WORK / "projects").mkdir(parents=True)
+    shutil.copy(STORED / "project-1.json", tmp_path / WORK / "projects" / "0123456789ab.json")
+    project = Projects(Folder(tmp_path)).read("0123456789ab")
+    assert project.kickoff == {1: (1, 2.0), 2: (1, 65.0)}
+    assert [(mark.span, mark.verdict.kept) for mark in project.drafts["sam"].marks] == [((1, 10, 18), True)]
+
+
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [
+        ("plan-1.json", storyreel.load_plan),
+        ("profile-1.toml", read_profile),
+        ("model-1-editor.json.gz", load_model),
+        ("video-model-1.json", SceneModel.load),
+    ],
+)
+def test_a_newer_version_is_refused_by_name(name, read, tmp_path):
+    content = (gzip.decompress if name.endswith(".gz") else bytes)((STORED / name).read_bytes())
+    newer = tmp_path / name.removesuffix(".gz")
+    newer.write_bytes(content.replace(b"1", b"9", 1))
+    with pytest.raises(storyreel.StoryreelError, match="version 9 is newer"):
+        read(newer)
