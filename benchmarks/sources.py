@@ -18,6 +18,20 @@ def footage(seconds: int = 600) -> Path:
     return _once(f"footage-{seconds}s.mp4", "-stream_loop", "-1", "-i", loop, "-t", seconds, "-c", "copy")
 
 
+def variant(name: str) -> Path:
+    """Ten minutes of the same footage, harder to cut in one way."""
+    x264 = ("-c:v", "libx264", "-preset", "superfast", "-sc_threshold", 0)
+    settings = {
+        "1080p": ("-s", "1920x1080", *x264, "-g", 60),
+        "4K": ("-s", "3840x2160", *x264, "-g", 60),
+        "10 s GOPs": (*x264, "-g", 300),
+        "HEVC": ("-c:v", "libx265", "-preset", "ultrafast", "-x265-params", "keyint=60:log-level=error"),
+    }[name]
+    stem = name.replace(" ", "-")
+    loop = _once(f"{stem}-loop.mp4", "-i", _loop(), "-t", 10, *settings, "-c:a", "copy")
+    return _once(f"{stem}.mp4", "-stream_loop", "-1", "-i", loop, "-t", 600, "-c", "copy")
+
+
 def ffmpeg(*arguments: object) -> None:
     subprocess.run(["ffmpeg", "-v", "error", "-nostdin", "-y", *map(str, arguments)], check=True)
 

@@ -5,7 +5,7 @@ import os
 import tomllib
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -84,16 +84,19 @@ def validated(kind: type[T], data: Any, path: Path) -> T:
         return TypeAdapter(kind).validate_python(data)
     except ValidationError as error:
         first = error.errors()[0]
-        place = ".".join(str(part) for part in first["loc"]) or "the file"
-        raise StoryreelError(f"{path}: {place}: {first['msg']}") from None
+        place = ".".join(str(part) for part in first["loc"])
+        problem = (
+            first["msg"].removeprefix("Value error, ").replace("Unexpected keyword argument", "no such key")
+        )
+        raise StoryreelError(": ".join(filter(None, (str(path), place, problem)))) from None
 
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """A scratch path that takes the final name only once the block has finished."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         yield scratch
         os.replace(scratch, path)
     except OSError as error:
@@ -101,7 +104,8 @@ def atomic(path: Path) -> Iterator[Path]:
             f"{path}: cannot be written ({error.strerror}); check the folder and its free space"
         ) from error
     finally:
-        scratch.unlink(missing_ok=True)
+        with suppress(OSError):
+            scratch.unlink()
 
 
 def write_text(path: Path, text: str) -> None:

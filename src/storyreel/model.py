@@ -1,7 +1,5 @@
 """A fitted way from a timeline to valued episodes, and the file that stores it."""
 
-import gzip
-import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache
@@ -15,13 +13,13 @@ from storyreel.core.episode import Episode
 from storyreel.core.errors import StoryreelError
 from storyreel.core.ontology import Domain
 from storyreel.core.timeline import Example, Timeline
-from storyreel.files import LARGEST_TEXT, atomic, check_version, require_file, validated
+from storyreel.files import validated
 from storyreel.grouping.base import Grouper
 from storyreel.ranking.base import Ranker
 from storyreel.ranking.chain import Chain
 from storyreel.ranking.windows import episodes_of
+from storyreel.sealed import read_model, write_model
 
-VERSION = 1
 DEFAULT_METHOD = "editor"
 
 # Classes are named, not imported, so that a cut loads only the method that it uses.
@@ -104,7 +102,6 @@ class Model:
             self.domain.name
         )
         data = {
-            "version": VERSION,
             "method": self.method,
             "domain": self.domain.name if bundled else asdict(self.domain),
             "windows": self.windows,
@@ -113,9 +110,7 @@ class Model:
             "ranker": self.ranker.to_data(),
             "chain": self.chain.pairs,
         }
-        content = json.dumps(data, separators=(",", ":")).encode()
-        with atomic(Path(path)) as scratch:
-            scratch.write_bytes(gzip.compress(content, mtime=0) if Path(path).suffix == ".gz" else content)
+        write_model(Path(path), data)
 
 
 def ranker_class(method: str, domain: Domain) -> Any:
@@ -145,26 +140,17 @@ def fit_model(
 
 
 def load_model(source: str | Path) -> Model:
-    path = require_file(Path(source))
-    try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
-            data = json.loads(file.read(LARGEST_TEXT))
-        check_version(data, VERSION, "model", path)
-        stored = data["domain"]
-        domain = (
-            domains.load_domain(stored)
-            if stored in domains.bundled_names()
-            else validated(Domain, stored, path)
-        )
-        grouper = grouper_class(data["grouping"], domain).from_data(data["grouper"])
-        ranker = ranker_class(data["method"], domain).from_data(data["ranker"])
-        return Model(data["method"], domain, grouper, ranker, data["windows"], Chain(dict(data["chain"])))
-    except StoryreelError:
-        raise
-    except Exception as error:  # A damaged file can fail anywhere in a method's own reader.
+    path = Path(source)
+    data = read_model(path)
+    if "grouping" not in data:
         raise StoryreelError(
-            f"{path}: not a model for event feeds, or damaged; make it again with storyreel train"
-        ) from error
+            f"{path}: this model is for bare video; leave out --events, or train one on feeds"
+        )
+    stored = data["domain"]
+    domain = domains.load_domain(stored) if isinstance(stored, str) else validated(Domain, stored, path)
+    grouper = grouper_class(data["grouping"], domain).from_data(data["grouper"])
+    ranker = ranker_class(data["method"], domain).from_data(data["ranker"])
+    return Model(data["method"], domain, grouper, ranker, data["windows"], Chain(data["chain"]))
 
 
 def bundled_model(domain: Domain | str, method: str = DEFAULT_METHOD) -> Model:
@@ -176,7 +162,8 @@ def default_model(timeline: Timeline, method: str | None = None) -> Model:
     domain = timeline.domain
     ranker_class(method or DEFAULT_METHOD, domain)
     lender = domain.name if _stored(domain.name, method or DEFAULT_METHOD) else domain.maps_to or domain.name
-    if method == "rarity" or (method in (None, DEFAULT_METHOD) and lender not in domains.bundled_names()):
+    unmodelled = not domain.maps_to and lender not in domains.bundled_names()
+    if method == "rarity" or (method in (None, DEFAULT_METHOD) and unmodelled):
         return fit_model([Example(timeline, ())], "rarity")
     return bundled_model(lender, method or DEFAULT_METHOD)
 

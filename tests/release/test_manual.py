@@ -22,7 +22,8 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 EVENTS = (
     "time,type,team,player\n12,corner,Harbour City,Ida Berg\n15,goal,Harbour City,Ana Reyes\n"
-    "40,foul,Millbrook United,Mia Stone\n70,shot,Harbour City,Ana Reyes\n100,goal,Millbrook United,Mia Stone\n"
+    "40,foul,Millbrook United,Mia Stone\n70,shot,Harbour City,Ana Reyes\n"
+    "100,goal,Millbrook United,Mia Stone\n"
 )
 
 

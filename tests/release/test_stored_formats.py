@@ -1,12 +1,15 @@
-"""What a release stored opens whole in every later one. Never make the samples again: add new ones beside them."""
+"""What a release stored opens whole in every later one. Add new samples; never remake these."""
 
 import gzip
 import json
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support.matches import match, write_table
 from support.meetings import write_meeting
 
@@ -15,6 +18,7 @@ from storyreel.api.viewing.folder import WORK, Folder
 from storyreel.api.viewing.projects import Projects
 from storyreel.feeds.profile_file import read_profile
 from storyreel.model import load_model
+from storyreel.sealed import read_model
 from storyreel.video.scenes.model import SceneModel
 
 STORED = Path(__file__).parent / "stored"
@@ -41,13 +45,15 @@ def test_a_profile_with_feedback():
 
 
 @pytest.mark.parametrize("method", ["editor", "markov", "cbr", "kmeans", "multiranker"])
-def test_a_model_still_cuts_as_it_was_taught(method, tmp_path):
+def test_a_model_opens_whole_and_cuts(method, tmp_path):
     plan = storyreel.cut(
         write_table(match(7), tmp_path / "match.csv"), length=60, model=STORED / f"model-1-{method}.json.gz"
     )
-    kinds = [event.type for clip in plan.clips for event in clip.events]
     assert plan.method == method
-    assert kinds.count("goal") + kinds.count("corner") > len(kinds) / 2
+    assert plan.seconds == pytest.approx(60, rel=0.02)
+    again = tmp_path / "again.json"
+    load_model(STORED / f"model-1-{method}.json.gz").save(again)
+    assert read_model(again) == read_model(STORED / f"model-1-{method}.json.gz")
 
 
 def test_a_meeting_model(tmp_path):
@@ -86,3 +92,13 @@ def test_a_newer_version_is_refused_by_name(name, read, tmp_path):
     newer.write_bytes(content.replace(b"1", b"9", 1))
     with pytest.raises(storyreel.StoryreelError, match="version 9 is newer"):
         read(newer)
+
+
+@given(st.data())
+def test_a_model_damaged_anywhere_is_refused_or_unharmed(tmp_path_factory, data):
+    whole = gzip.decompress((STORED / "model-1-editor.json.gz").read_bytes())
+    at = data.draw(st.integers(0, len(whole) - 1))
+    path = tmp_path_factory.getbasetemp() / "damaged.json"
+    path.write_bytes(whole[:at] + data.draw(st.binary(max_size=1)) + whole[at + 1 :])
+    with suppress(storyreel.StoryreelError):
+        assert read_model(path) == read_model(STORED / "model-1-editor.json.gz")

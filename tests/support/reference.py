@@ -9,8 +9,10 @@ from storyreel.cli import build_app
 PAGE = Path(__file__).parents[2] / "docs" / "reference" / "commands.md"
 OPENING = """# Commands
 
-The exit status is 0 on success, and 2 on bad input, with one line that names the cause. `batch` gives 1 if some viewers failed.
-A time is written `83`, `1:23`, `1:02:03.5` or `3m`. `python tests/support/reference.py` writes this page from `--help`.
+The exit status is 0 on success, and 2 on bad input, with one line that names the cause.
+`batch` gives 1 if some viewers failed.
+A time is written `83`, `1:23`, `1:02:03.5` or `3m`.
+`python tests/support/reference.py` writes this page from `--help`.
 """
 
 

@@ -32,7 +32,8 @@ def reason(
     if not episodes:
         return describe(key_event(domain, shown)) + ", kept by you" if shown else "Kept by you"
     episode = episodes[0]
-    own = [event for event in episode.events if event in shown]
+    present = set(shown)
+    own = [event for event in episode.events if event in present]
     if episode.reason:
         why = next((why for event in own if (why := taste.why(event))), "")
         return f"{episode.reason}, {why}" if why else episode.reason

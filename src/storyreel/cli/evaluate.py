@@ -54,7 +54,9 @@ def evaluate(
     results: options.Results = None,
     squads: options.Squads = None,
     splits: learning.Splits = None,
-    ablations: Annotated[bool, Option("--ablations", help="For HDF5: leave each part out in turn.")] = False,
+    ablations: Annotated[
+        bool, Option("--ablations", help="For HDF5: vary pairs, batch, lambda and the preferences.")
+    ] = False,
 ) -> None:
     """Measure a method against editors' cuts. With no options: the bundled model of DATA's domain."""
     protocols = {"train": train, "model": model, "folds": folds, "leave_one_out": leave_one_out}

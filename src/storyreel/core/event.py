@@ -20,7 +20,7 @@ class Event:
     team: str | None = None
     player: str | None = None
     text: str = ""
-    details: dict[str, str] = field(default_factory=dict, hash=False)
+    details: dict[str, str] = field(default_factory=dict)
     confidence: float = 1.0
     group: int | None = None
     """The context group that the feed gives: a paragraph, or a possession."""
@@ -34,6 +34,10 @@ class Event:
     """The score once it has happened."""
     preposition: str = "by"
     """What joins its class to its player or team in a sentence."""
+
+    def __hash__(self) -> int:
+        # Events key many tables, and these few fields tell nearly all of them apart.
+        return hash((self.id, self.period, self.time))
 
     @property
     def latest(self) -> float:

@@ -3,13 +3,15 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, ClassVar
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.names import snake_case
-from storyreel.core.time import format_seconds
+from storyreel.core.time import LONGEST_TIME, format_seconds
 
 DEFAULT_WINDOW = (7.0, 5.0)
 SHORTEST_CLIP = 3.0
+LONGEST_WINDOW = 3600.0
 DEEPEST_HIERARCHY = 32
 
 
@@ -63,9 +65,18 @@ class Domain:
     mapping: dict[str, str] = field(default_factory=dict)
     version: int = 1
 
+    __pydantic_config__: ClassVar[dict[str, Any]] = {"allow_inf_nan": False, "extra": "forbid"}
+
     def __post_init__(self) -> None:
-        for name in self.classes:
+        for name, kind in self.classes.items():
             self.lineage(name)
+            seconds = (*(kind.window or ()), kind.shortest or 0, *kind.caused_by.values())
+            if not all(0 <= one <= LONGEST_WINDOW for one in seconds):
+                raise StoryreelError(
+                    f"class {name!r}: its seconds must lie between 0 and {LONGEST_WINDOW:.0f}"
+                )
+        if not all(0 < one <= LONGEST_TIME for one in (*self.periods, *self.lifts.values())):
+            raise StoryreelError("periods and lifts must be above zero, and a period is in seconds")
 
     @cached_property
     def _labels(self) -> dict[str, tuple[str, str | None]]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, ClassVar
 
 from storyreel.core.event import Event
 from storyreel.core.progress import Progress, silent
@@ -50,6 +51,8 @@ class Plan:
     sources: tuple[str, ...] = ()
     """The files that it was made from, which no output may overwrite."""
     version: int = 1
+
+    __pydantic_config__: ClassVar[dict[str, Any]] = {"allow_inf_nan": False}
 
     @property
     def seconds(self) -> float:

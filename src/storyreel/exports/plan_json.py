@@ -1,6 +1,7 @@
 """The plan itself, as JSON. Nothing is lost: `load_plan` gives the same plan back."""
 
 import json
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -42,4 +43,4 @@ def plan_data(plan: Plan, folder: Path) -> dict[str, Any]:
 
 
 def _fields(item: Any) -> dict[str, Any]:
-    return {name: getattr(item, name) for name in item.__dataclass_fields__}
+    return {field.name: getattr(item, field.name) for field in fields(item)}
