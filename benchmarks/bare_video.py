@@ -14,13 +14,14 @@ import random
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
+import peers
+import sources
+from sources import DATA
 
-DATA = Path(os.environ.get("STORYREEL_DATA", Path(__file__).parents[2] / "shared" / "data"))
-SCRATCH = Path(os.environ.get("STORYREEL_BENCH", Path(tempfile.gettempdir()) / "storyreel-bench")) / "bare"
+SCRATCH = sources.SCRATCH / "bare"
 MODEL = "google/siglip-base-patch16-224"
 CLIPS = {
     "soccer/broadcast_wide_26s.mp4": 25.0,
@@ -99,14 +100,10 @@ def reference(video: Path, output: Path) -> None:
     np.savez(output, pictures=unit(torch.cat(pictures)).numpy(), words=unit(words).numpy())
 
 
-def run(*command: object) -> tuple[float, float]:
+def run(*arguments: object) -> tuple[float, float]:
     """Wall seconds and peak megabytes of a Python process."""
-    began = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, command)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed: {command}")
-    return time.perf_counter() - began, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    done = peers.run(sys.executable, *arguments)
+    return done.seconds, done.megabytes
 
 
 def cut(video: Path, length: str, prefer: str, avoid: str) -> tuple[float, float]:

@@ -4,14 +4,12 @@ python benchmarks/feedback_curve.py [--split train|validation] [--quick] [--prio
 """
 
 import argparse
-import os
-from pathlib import Path
+
+from sources import DATA
 
 from storyreel.api.cutting import analyse
 from storyreel.evaluation.viewers import learning_curve
 from storyreel.taste import feedback
-
-DATA = Path(os.environ.get("STORYREEL_DATA", Path(__file__).parents[2] / "shared" / "data"))
 
 
 def main() -> None:

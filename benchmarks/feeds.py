@@ -6,17 +6,17 @@ python benchmarks/feeds.py [--quick]
 import argparse
 import csv
 import gzip
-import os
 import random
-import tempfile
 import time
 from pathlib import Path
+
+import sources
+from sources import DATA
 
 from storyreel.feeds import read_feed
 from storyreel.feeds.profile_file import read_profiles
 
-SCRATCH = Path(os.environ.get("STORYREEL_BENCH", Path(tempfile.gettempdir()) / "storyreel-bench")) / "feeds"
-DATA = Path(os.environ.get("STORYREEL_DATA", Path(__file__).parents[2] / "shared" / "data"))
+SCRATCH = sources.SCRATCH / "feeds"
 TYPES = ["Ball out of play", "Throw-in", "Foul", "Clearance", "Corner", "Shots on target", "Goal"]
 
 

@@ -2,22 +2,22 @@
 
     python benchmarks/leave_one_out.py [--quick]
 
-The budget is a minute each. The ratio is to two folds, which cut as many reels and train only twice.
+The budget is a minute each.
 `--quick` takes eight matches.
 """
 
 import argparse
 import json
-import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
-DATA = Path(os.environ.get("STORYREEL_DATA", Path(__file__).parents[2] / "shared" / "data"))
-SCRATCH = Path(os.environ.get("STORYREEL_BENCH", Path(tempfile.gettempdir()) / "storyreel-bench")) / "cuts"
+import sources
+from sources import DATA
+
+SCRATCH = sources.SCRATCH / "cuts"
 VARIANTS = [
     "--method markov",
     "--method markov --set features=weighted",
@@ -45,12 +45,11 @@ def main() -> None:
         for path in sorted((folder / "train").iterdir())[:16]:
             shutil.copyfile(path, SCRATCH / path.name)
         folder = SCRATCH
-    print(f"{'':46} matches  seconds  over 2 folds  event F1")
+    print(f"{'':46} matches  seconds  event F1")
     for options in VARIANTS:
         seconds, report = evaluate(folder, f"{options} --leave-one-out")
-        ratio = seconds / evaluate(folder, f"{options} --folds 2")[0]
         matches, f1 = len(report["recordings"]), report["measures"]["event_f1"]["mean"]
-        print(f"{options:46} {matches:7} {seconds:8.1f} {ratio:12.1f}x {f1:9.3f}", flush=True)
+        print(f"{options:46} {matches:7} {seconds:8.1f} {f1:9.3f}", flush=True)
 
 
 if __name__ == "__main__":

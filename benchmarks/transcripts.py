@@ -10,16 +10,13 @@ import argparse
 import gzip
 import html
 import json
-import os
 import subprocess
 import sys
-import tempfile
 import time
 from itertools import cycle
 from pathlib import Path
 
-DATA = Path(os.environ.get("STORYREEL_DATA", Path(__file__).parents[2] / "shared" / "data"))
-SCRATCH = Path(os.environ.get("STORYREEL_BENCH", Path(tempfile.gettempdir()) / "storyreel-bench"))
+from sources import DATA, SCRATCH
 
 
 def transcript(hours: float) -> tuple[Path, int]:

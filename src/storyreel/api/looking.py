@@ -1,8 +1,9 @@
 """Preferences in words for a recording that has a feed: what the feed cannot answer, the pictures do."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,18 +14,24 @@ from storyreel.core.plan import Clip
 from storyreel.core.progress import Progress
 from storyreel.selection.knapsack import Floats
 
+if TYPE_CHECKING:
+    from storyreel.api.scenes import Scenes
 
-@dataclass
+
 class PictureLooker:
-    footage: Footage
-    encoder: str | Path | None
-    progress: Progress
+    def __init__(self, footage: Footage, encoder: str | Path | None, progress: Progress) -> None:
+        self.footage, self.progress = footage, progress
+        self._encoder = Path(encoder) if encoder else None
+        self._scenes = lru_cache(maxsize=8)(self._analyse)
+
+    def _analyse(self, video: str, ranges: tuple[tuple[float, float], ...]) -> "Scenes":
+        from storyreel.api.scenes import Scenes
+
+        return Scenes.analyse(Path(video), self._encoder, progress=self.progress, ranges=ranges)
 
     def __call__(
         self, prefer: Sequence[str], avoid: Sequence[str], episodes: Sequence[Episode]
     ) -> tuple[Floats, list[str]]:
-        from storyreel.api.scenes import Scenes
-
         by_video: dict[str, dict[int, tuple[float, float]]] = {}
         for row, episode in enumerate(episodes):
             usual = episode.windows[len(episode.windows) // 2].spans[-1]
@@ -36,8 +43,7 @@ class PictureLooker:
         weights, notes = np.ones(len(episodes)), []
         for video, ranges in by_video.items():
             wanted = list(ranges.values())
-            encoder = Path(self.encoder) if self.encoder else None
-            scenes = Scenes.analyse(Path(video), encoder, progress=self.progress, ranges=wanted)
+            scenes = self._scenes(video, tuple(wanted))
             weights[list(ranges)] = scenes.match(prefer, avoid, wanted)
             notes.append(scenes.notes(prefer, avoid) if prefer else [])
         return weights, [

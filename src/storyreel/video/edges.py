@@ -4,7 +4,6 @@ Only the seconds that are asked about are read, and each of them once.
 """
 
 import math
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby, pairwise
@@ -19,6 +18,7 @@ from storyreel.video.container import open_media
 from storyreel.video.frames import decode, video_packets
 from storyreel.video.loudness import loudness
 from storyreel.video.probe import Source
+from storyreel.video.workers import cores
 
 REACH = 1.0
 """Seconds by which an edge may move."""
@@ -92,7 +92,7 @@ class Surroundings:
         frames = [self.boundaries(*one).times.tolist() for one in ranges]
         frames = [[time for time in times if time < self.source.duration] for times in frames]
         unseen = [times for times in frames if any(time not in self._changes for time in times[1:])]
-        if workers := min(len(unseen), os.cpu_count() or 1, 4):
+        if workers := min(len(unseen), cores(), 4):
             with ThreadPoolExecutor(workers) as pool:
                 for changes in pool.map(self._compare, (unseen[n::workers] for n in range(workers))):
                     self._changes |= changes

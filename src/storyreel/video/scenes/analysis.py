@@ -1,7 +1,6 @@
 """Looking through a video once, in parts that run side by side and are kept as each one finishes."""
 
 import math
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from itertools import compress, islice, pairwise
@@ -24,6 +23,7 @@ from storyreel.video.scenes.cache import analysis_folder, fingerprint, prune
 from storyreel.video.scenes.encoder import Encoder
 from storyreel.video.scenes.glance import glance, stand_ins
 from storyreel.video.scenes.sampling import STEP, SURE_CUT, FrameIndex, pictures
+from storyreel.video.workers import cores
 
 VERSION = 1
 PART = 30.0
@@ -159,5 +159,4 @@ def _load(path: Path) -> Samples | None:
 
 
 def _workers(source: Source) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(min(cores, MOST_WORKERS, PIXELS_IN_FLIGHT // max(source.width * source.height, 1)), 1)
+    return max(min(cores(), MOST_WORKERS, PIXELS_IN_FLIGHT // max(source.width * source.height, 1)), 1)
