@@ -41,7 +41,7 @@ def row(
 ):
     cells = ["" if work is None else f"{timed(work):.2f}" for work in (api, web)]
     done = run(*STORYREEL, *command)
-    print(f"| {name} | {cells[0]} | {done.seconds:.2f} | {cells[1]} | {done.megabytes:.0f} |", flush=True)
+    print(f"| {name} | {cells[0]} | {done.seconds:.2f} | {cells[1]} |", flush=True)
 
 
 def through_web(files: list[Path], suffix: str | None, seconds: float | None) -> None:
@@ -106,7 +106,7 @@ def main(folder: Path) -> None:
     storyreel.cut(MATCHES[0]).save(folder / "warm.html")
     through_web([here(MATCHES[0])], None, None)
     print(
-        "| Feature and input | API, s | Command, s | Web, s | Command's memory, MB |\n|---|---|---|---|---|"
+        "| Feature and input | API, s | Command, s | Web, s |\n|---|---|---|---|"
     )
     row("`--help`", None, ["--help"])
     row("`demo`", None, ["demo"])
