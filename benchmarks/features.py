@@ -105,9 +105,7 @@ def main(folder: Path) -> None:
 
     storyreel.cut(MATCHES[0]).save(folder / "warm.html")
     through_web([here(MATCHES[0])], None, None)
-    print(
-        "| Feature and input | API, s | Command, s | Web, s |\n|---|---|---|---|"
-    )
+    print("| Feature and input | API, s | Command, s | Web, s |\n|---|---|---|---|")
     row("`--help`", None, ["--help"])
     row("`demo`", None, ["demo"])
     cut_row("Plan: a ticker", here(min((DATA / "tickers" / "espn").iterdir())), seconds=300)

@@ -128,6 +128,12 @@ def test_bad_input_gets_one_line_and_loses_nothing(feed, arguments, cause):
     assert feed.read_text() == EVENTS
 
 
+def test_a_terminal_that_cannot_show_a_name(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    (tmp_path / "events.csv").write_text("time,type,player\n20,goal,Zoë\n", encoding="utf-8")
+    assert "Goal by Zo?" in run("cut", tmp_path / "events.csv").stdout
+
+
 def test_the_thesis_example(data):
     def cut(viewer, length):
         plan = storyreel.cut(

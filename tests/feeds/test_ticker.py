@@ -91,6 +91,12 @@ def test_layouts_of_a_paste(read, layout, mark):
     assert read(*lines).events == read(MATCH).events
 
 
+@pytest.mark.parametrize("stamp", ["4o'", "46:93", "\x1b[32m46:03"])
+def test_a_broken_stamp_is_named_and_never_takes_its_neighbours_time(read, stamp):
+    with pytest.raises(StoryreelError, match="is not a time of the match"):
+        read("9' Foul by Bea Cole (Wanderers).", f"{stamp} {GOAL.format(1, 0)}")
+
+
 def test_wrapped_lines_are_joined(read):
     lines = [textwrap.fill(line, 72, break_on_hyphens=False) for line in MATCH.splitlines()]
     assert read(*lines).events == read(MATCH).events

@@ -22,7 +22,7 @@ from storyreel.core.errors import StoryreelError
 from storyreel.core.event import Event
 from storyreel.core.plan import Clip
 from storyreel.exports.captions import captions
-from storyreel.video.frames import frame_times, keyframe_times, picture
+from storyreel.video.frames import frames_between, picture
 from storyreel.video.probe import Colours, probe
 from storyreel.video.proxy import write_proxy
 from storyreel.video.sound import samples
@@ -37,7 +37,8 @@ def video(tmp_path_factory):
 def test_times_come_from_timestamps(tmp_path):
     source = probe(make_video(tmp_path / "a.ts", 3, start=1000))
     assert (source.duration, source.rate, source.origin) == (3, 25, 1000)
-    assert frame_times(source, 1.0, 1.1) == [1.0, 1.04, 1.08] and keyframe_times(source) == [0, 1, 2]
+    assert [time for time, _ in frames_between(source, 1.0, 1.1)] == [1.0, 1.04, 1.08]
+    assert [time for time, frame in frames_between(source) if frame.key_frame] == [0, 1, 2]
     assert [number_in(picture(source, time)) for time in (0, 1.3, 99)] == [0, 32, 74]
 
 

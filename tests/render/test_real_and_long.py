@@ -9,10 +9,14 @@ from support.browser import play
 from support.media import NTSC, frame_numbers, make_video
 from support.reels import beep_errors, chapters_of, frames_asked, plan_of, render
 
-from storyreel.video.frames import frame_times, picture
+from storyreel.video.frames import frames_between, picture
 from storyreel.video.probe import probe
 
 pytestmark = pytest.mark.slow
+
+
+def frame_times(source, *within):
+    return [time for time, _ in frames_between(source, *within)]
 
 
 @pytest.mark.filterwarnings("error")

@@ -1,5 +1,6 @@
 """The `storyreel` command. A module per subcommand; each imports the library only when it runs."""
 
+import io
 import sys
 import warnings
 from collections.abc import Iterable
@@ -52,6 +53,8 @@ def _about(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal can show every name.
     warnings.formatwarning = lambda message, *_, **__: f"storyreel: {printable(str(message))}\n"
     try:
         build_app([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)(prog_name="storyreel")

@@ -15,10 +15,6 @@ def overlap_f1(ours: Sequence[Span], theirs: Sequence[Span]) -> float:
     return _ratio(2 * max(each - total_seconds([*ours, *theirs]), 0.0), each)
 
 
-def event_f1(timeline: Timeline, ours: Sequence[Span], theirs: Sequence[Span]) -> float:
-    return event_measures(timeline, ours, theirs)["event_f1"]
-
-
 def event_measures(timeline: Timeline, ours: Sequence[Span], theirs: Sequence[Span]) -> dict[str, float]:
     """Over the events inside each cut. By class, any event of the right class will do (Dolbear 4.3)."""
     events = timeline.events

@@ -1,4 +1,4 @@
-"""Frames and their times."""
+"""Decoding frames, and the packets that they need."""
 
 from collections.abc import Callable, Iterator
 from heapq import heappop, heappush
@@ -84,16 +84,6 @@ def frames_between(
             yield float(source.time(frame.pts or 0)), frame
 
 
-def frame_times(source: Source, start: float = 0.0, end: float | None = None) -> list[float]:
-    """When each frame from `start` up to `end` begins. Nothing is decoded."""
-    return _times(source, start, end, keyframes=False)
-
-
-def keyframe_times(source: Source, start: float = 0.0, end: float | None = None) -> list[float]:
-    """When each keyframe from `start` up to `end` begins. Nothing is decoded."""
-    return _times(source, start, end, keyframes=True)
-
-
 def upright(source: Source, width: int | None = None) -> Callable[[VideoFrame], "NDArray[np.uint8]"]:
     """A function from stored frames to RGB arrays as shown: upright, in square pixels, HDR tone-mapped."""
     size = (width, max(1, round(width * source.height / source.width))) if width else source.size
@@ -124,10 +114,3 @@ def _ticks(source: Source, start: float, end: float | None) -> tuple[int, int]:
 
 def _shown(packets: Iterator[Packet]) -> Iterator[int]:
     return (packet.pts for packet in packets if packet.pts is not None and not packet.is_discard)
-
-
-def _times(source: Source, start: float, end: float | None, keyframes: bool) -> list[float]:
-    first, last = _ticks(source, start, end)
-    with open_media(source.path) as container:
-        packets = (p for p in video_packets(container, source, first, last) if p.is_keyframe or not keyframes)
-        return [float(source.time(tick)) for tick in sorted(set(_shown(packets))) if first <= tick < last]

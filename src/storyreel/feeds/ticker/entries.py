@@ -24,6 +24,7 @@ _TO_THE_SECOND = re.compile(
 _TO_THE_MINUTE = re.compile(
     rf"(?:Posted at )?{MINUTE_PATTERN}(?: ?min(?:ute)?s?\b(?: plus (\d\d?))?)?(?![:.]\d){_APART}(?![a-z\d])"
 )
+_BROKEN_STAMP = re.compile(r"\S{0,8}\d\S?(?:['’′]|:\d\d\w?) (?=[A-Z](?:\S+ ){4})")
 _MILESTONE = re.compile(
     r"Lineups are|Match ends|(?:\w+ Half|Penalty Shoot-?out)[\w ]{0,12} (?:begins|ends)", re.I
 )
@@ -51,7 +52,7 @@ def read_entries(path: Path, text: str) -> list[Entry]:
     if text.count("\n") > MOST_LINES:
         raise StoryreelError(f"{path}: not an event table, and over a ticker's limit of {MOST_LINES:,} lines")
     table = find_table(path, text, lambda columns: {"time", "text"} <= set(columns), _ALIASES)
-    entries = _without_strays(_exported(table) if table else _pasted(text))
+    entries = _without_strays(_exported(table) if table else _pasted(path, text))
     return list(dict.fromkeys(entries[::-1] if _is_newest_first(entries) else entries))
 
 
@@ -75,11 +76,16 @@ def _split_stamp(line: str) -> tuple[Stamp | None, str]:
     return (stamp, line[match.end() :]) if stamp.clock < LAST_MINUTE * MINUTE else (None, line)
 
 
-def _pasted(text: str) -> list[Entry]:
+def _pasted(path: Path, text: str) -> list[Entry]:
     """A stamp holds for the lines under it, up to the next stamp or the start or end of a period."""
     entries: list[Entry] = []
     stamp, fresh, running, heading = None, False, False, ""
     for found, line in _stamped_lines(text):
+        if (broken := _BROKEN_STAMP.match(line)) and not found and not _split_stamp(line)[0]:
+            # Or the entry would silently take the time of the one above.
+            raise StoryreelError(
+                f"{path}: {broken[0].strip()!r} is not a time of the match: write it like 9', 45+2' or 88:06"
+            )
         if found:
             if fresh and heading:
                 entries.append(Entry(stamp, heading))  # It headed nothing, so it was a remark.
