@@ -18,7 +18,7 @@ from storyreel.grouping.base import Grouper
 from storyreel.ranking.base import Ranker
 from storyreel.ranking.chain import Chain
 from storyreel.ranking.windows import episodes_of
-from storyreel.sealed import read_model, write_model
+from storyreel.sealed import read_sealed, write_sealed
 
 DEFAULT_METHOD = "editor"
 
@@ -110,7 +110,7 @@ class Model:
             "ranker": self.ranker.to_data(),
             "chain": self.chain.pairs,
         }
-        write_model(Path(path), data)
+        write_sealed(Path(path), data)
 
 
 def ranker_class(method: str, domain: Domain) -> Any:
@@ -141,7 +141,7 @@ def fit_model(
 
 def load_model(source: str | Path) -> Model:
     path = Path(source)
-    data = read_model(path)
+    data = read_sealed(path)
     if "grouping" not in data:
         raise StoryreelError(
             f"{path}: this model is for bare video; leave out --events, or train one on feeds"

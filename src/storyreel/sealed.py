@@ -1,4 +1,4 @@
-"""Model files: JSON with a version and a checksum, so that damage shows at once and never as a wrong cut."""
+"""JSON with a version and a checksum, for models and caches: damage shows at once, never as a wrong cut."""
 
 import gzip
 import json
@@ -12,14 +12,14 @@ from storyreel.files import LARGEST_TEXT, atomic, check_version, require_file
 VERSION = 1
 
 
-def write_model(path: Path, data: dict[str, Any]) -> None:
+def write_sealed(path: Path, data: dict[str, Any]) -> None:
     """Gzipped if the name ends in .gz."""
     content = _compact({"version": VERSION, "checksum": zlib.crc32(_compact(data)), **data})
     with atomic(path) as scratch:
         scratch.write_bytes(gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
 
 
-def read_model(path: Path) -> dict[str, Any]:
+def read_sealed(path: Path) -> dict[str, Any]:
     refusal = StoryreelError(f"{path}: not a model, or damaged; make it again with storyreel train")
     require_file(path)
     try:

@@ -18,7 +18,7 @@ from storyreel.api.viewing.folder import WORK, Folder
 from storyreel.api.viewing.projects import Projects
 from storyreel.feeds.profile_file import read_profile
 from storyreel.model import load_model
-from storyreel.sealed import read_model
+from storyreel.sealed import read_sealed
 from storyreel.video.scenes.model import SceneModel
 
 STORED = Path(__file__).parent / "stored"
@@ -53,7 +53,7 @@ def test_a_model_opens_whole_and_cuts(method, tmp_path):
     assert plan.seconds == pytest.approx(60, rel=0.02)
     again = tmp_path / "again.json"
     load_model(STORED / f"model-1-{method}.json.gz").save(again)
-    assert read_model(again) == read_model(STORED / f"model-1-{method}.json.gz")
+    assert read_sealed(again) == read_sealed(STORED / f"model-1-{method}.json.gz")
 
 
 def test_a_meeting_model(tmp_path):
@@ -101,4 +101,4 @@ def test_a_model_damaged_anywhere_is_refused_or_unharmed(tmp_path_factory, data)
     path = tmp_path_factory.getbasetemp() / "damaged.json"
     path.write_bytes(whole[:at] + data.draw(st.binary(max_size=1)) + whole[at + 1 :])
     with suppress(storyreel.StoryreelError):
-        assert read_model(path) == read_model(STORED / "model-1-editor.json.gz")
+        assert read_sealed(path) == read_sealed(STORED / "model-1-editor.json.gz")

@@ -94,3 +94,14 @@ def test_words_pick_the_right_real_scene(data, tmp_path):
         assert seconds_within(without, 9 * place + 0.05, 9 * place + 8.95) == 0, phrases[-1]
     for absent in ("a dog", "an underwater coral reef"):
         assert "Nothing in the video" in story.plan(storyreel.Profile(prefer=(absent,)), 5).notes[0]
+
+
+@pytest.mark.slow
+def test_a_damaged_encoder_cache_is_made_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("STORYREEL_CACHE", str(tmp_path))
+    load_encoder()
+    (weights,) = tmp_path.glob("encoders/*/text.weights")
+    size = weights.stat().st_size
+    weights.write_bytes(b"cut short")
+    assert np.linalg.norm(load_encoder().phrase("a dog")) == pytest.approx(1, abs=1e-3)
+    assert weights.stat().st_size == size

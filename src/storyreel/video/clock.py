@@ -3,10 +3,10 @@
 Finding text is slow and reading one small strip is quick, so the strip is found once.
 """
 
-import json
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from storyreel.core.errors import StoryreelError, missing_extra
 from storyreel.core.progress import Progress
-from storyreel.files import cache_folder, read_json, write_text
+from storyreel.files import cache_folder
+from storyreel.sealed import read_sealed, write_sealed
 from storyreel.video.clock_fit import Reading
 from storyreel.video.fingerprint import fingerprint
 from storyreel.video.frames import picture
@@ -38,11 +39,11 @@ def read_clock(source: Source, progress: Progress) -> list[Reading]:
     if not source.has_video:
         return []
     stored = cache_folder() / "clock-1" / f"{fingerprint(source.path)}.json"
-    if stored.is_file():
-        return [(time, shown) for time, shown in read_json(stored)]
+    with suppress(StoryreelError):
+        return [(time, shown) for time, shown in read_sealed(stored)["readings"]]
     _engine()
     readings = list(_readings(source, progress))
-    write_text(stored, json.dumps(readings))
+    write_sealed(stored, {"readings": readings})
     progress(_STAGE, 1.0)
     return readings
 

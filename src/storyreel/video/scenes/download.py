@@ -3,12 +3,14 @@
 import json
 import math
 import os
+import zlib
 from pathlib import Path
 from typing import Any
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.progress import Progress
 from storyreel.files import atomic, read_json, write_text
+from storyreel.sealed import read_sealed, write_sealed
 from storyreel.video.scenes.cache import fingerprint
 
 DEFAULT_ENCODER = "google/siglip-base-patch16-224"
@@ -46,7 +48,7 @@ def download(progress: Progress) -> Path:
 
 
 def prepare(checkpoint: Path, folder: Path, fast: bool, progress: Progress) -> None:
-    """Write the graphs. `encoder.json` comes last, so a folder that has it is whole."""
+    """Write the graphs. `encoder.json` comes last, and vouches for the rest."""
     from safetensors import SafetensorError, safe_open
 
     from storyreel.video.scenes.graph import Tower
@@ -76,5 +78,21 @@ def prepare(checkpoint: Path, folder: Path, fast: bool, progress: Progress) -> N
         "scale": math.exp(scale),
         "bias": bias,
     }
-    write_text(folder / "encoder.json", json.dumps(facts))
+    write_sealed(folder / "encoder.json", {**facts, "parts": _signatures(folder)})
     progress("Preparing the encoder (once)", 1.0)
+
+
+def is_prepared(folder: Path) -> bool:
+    try:
+        return read_sealed(folder / "encoder.json").get("parts") == _signatures(folder)
+    except (StoryreelError, OSError):
+        return False
+
+
+def _signatures(folder: Path) -> dict[str, int]:
+    """The weights go by their size, since reading them all would slow every cut."""
+    small = {
+        name: zlib.crc32((folder / name).read_bytes())
+        for name in ("tokenizer.json", "vision.onnx", "text.onnx")
+    }
+    return small | {name: (folder / name).stat().st_size for name in ("vision.weights", "text.weights")}

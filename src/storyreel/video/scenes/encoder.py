@@ -14,7 +14,7 @@ from storyreel.core.progress import Progress, silent
 from storyreel.files import cache_folder
 from storyreel.ranking.multiranker.arrays import Array
 from storyreel.video.scenes.cache import fingerprint
-from storyreel.video.scenes.download import DEFAULT_ENCODER, FILES, download, prepare
+from storyreel.video.scenes.download import DEFAULT_ENCODER, FILES, download, is_prepared, prepare
 
 GRAPH_VERSION = 1
 LONGEST_PHRASE = 1000
@@ -45,8 +45,7 @@ def load_encoder(
         )
     name = fingerprint(checkpoint / FILES[-1])[:32] if checkpoint else "default"
     folder = cache_folder() / "encoders" / f"{name}-{'int8' if fast else 'float32'}-{GRAPH_VERSION}"
-    parts = ("encoder.json", "tokenizer.json", "vision.onnx", "vision.weights", "text.onnx", "text.weights")
-    if not all((folder / part).is_file() for part in parts):
+    if not is_prepared(folder):
         prepare(checkpoint or download(progress), folder, fast, progress)
     return _opened(folder)
 

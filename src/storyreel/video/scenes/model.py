@@ -6,7 +6,7 @@ from typing import Self
 
 from storyreel.core.errors import StoryreelError
 from storyreel.ranking.multiranker import MultiRanker
-from storyreel.sealed import read_model, write_model
+from storyreel.sealed import read_sealed, write_sealed
 
 BUNDLED = Path(__file__).parents[2] / "domains" / "video" / "importance.json"
 
@@ -19,11 +19,11 @@ class SceneModel:
 
     def save(self, path: Path) -> None:
         data = {"method": "multiranker", "domain": "video", "encoder": self.encoder}
-        write_model(path, {**data, "ranker": self.ranker.to_data()})
+        write_sealed(path, {**data, "ranker": self.ranker.to_data()})
 
     @classmethod
     def load(cls, path: str | Path = BUNDLED) -> Self:
-        data = read_model(Path(path))
+        data = read_sealed(Path(path))
         if "encoder" not in data:
             raise StoryreelError(f"{path}: not a model for bare video; add --events, or train one on videos")
         return cls(MultiRanker.from_data(data["ranker"]), data["encoder"])
