@@ -73,6 +73,19 @@ def cut_row(name: str, *files: Path, suffix: str = ".json", seconds: float = 180
     )
 
 
+def bare_row(name: str, video: Path, seconds: float) -> None:
+    """Each interface gets a copy that no cache knows, by a few bytes at its end."""
+    api, command, web = (video.with_stem(f"{video.stem}-{interface}") for interface in range(3))
+    for copy in (api, command, web):
+        copy.write_bytes(video.read_bytes() + b"\0\0\0\x18free" + os.urandom(16))
+    row(
+        name,
+        lambda: storyreel.cut(api, length=seconds),
+        ["cut", command, "--length", seconds, "-o", video.with_suffix(".json")],
+        partial(through_web, [web], None, seconds),
+    )
+
+
 def log(path: Path, hours: float) -> Path:
     """Real matches end to end, on one clock."""
     with path.open("w", encoding="utf-8", newline="") as file:
@@ -116,6 +129,9 @@ def main(folder: Path) -> None:
     cut_row(
         "Plan: a real Zoom call", here(min((DATA / "meetings" / "transcripts").glob("zoom*"))), seconds=300
     )
+
+    bare_row("Plan: a bare video of 26 s", here(DATA / "clips" / "soccer" / "broadcast_wide_26s.mp4"), 8)
+    bare_row("Plan: a bare broadcast of 10 minutes", here(footage(600)), 60)
 
     match, events = here(footage(6000)), log(folder / "match.csv", 6000 / 3600)
     for suffix in (".mp4", ".html", ".fcpxml"):

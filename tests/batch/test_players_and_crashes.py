@@ -51,7 +51,7 @@ def wait_for(condition):
 
 def test_a_playlist_plays_through_with_hls_js(tmp_path):
     match = write_match(tmp_path, seconds=70, rate=25, gop=50, size=(320, 192))
-    (tmp_path / "fans.csv").write_text("name,length,events\nAda,21,shot\n")
+    (tmp_path / "fans.csv").write_text("name,length,events\nAda,21,foul\n")
     for kind in ("hls", "json"):
         run_batch(match, tmp_path / "fans.csv", tmp_path, format=kind)
     clips = load_plan(tmp_path / "Ada.json").clips

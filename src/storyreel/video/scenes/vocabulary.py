@@ -4,6 +4,7 @@
 """
 
 import hashlib
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -28,10 +29,12 @@ class Vocabulary(NamedTuple):
 
 
 def vocabulary(encoder: Encoder, progress: Progress = silent) -> Vocabulary:
-    path = SHIPPED / _file_name(encoder)
-    if not path.is_file() and not (path := cache_folder() / "encoders" / path.name).is_file():
-        _write(encoder, path, progress)
-    return Vocabulary(_names(), np.load(path).astype(np.float32))
+    cached = cache_folder() / "encoders" / _file_name(encoder)
+    for path in (SHIPPED / cached.name, cached):
+        with suppress(OSError, ValueError, EOFError):
+            return Vocabulary(_names(), np.load(path).astype(np.float32))
+    _write(encoder, cached, progress)
+    return Vocabulary(_names(), np.load(cached).astype(np.float32))
 
 
 @cache
