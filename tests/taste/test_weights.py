@@ -53,6 +53,11 @@ def test_a_second_team_that_meets_the_first_is_an_opponent():
     assert taste(Profile(team="Elsewhere", other_teams=(AWAY,))).event_weights.tolist() == [1, 1, 1, 2, 2]
 
 
+def test_a_substitution_is_no_controversy():
+    index = EventIndex(soccer([Event("foul", 10), Event("substitution", 90), Event("shot", 200)]))
+    assert Taste(index, Profile(), "controversy").event_weights.tolist() == [10, 1, 1]
+
+
 def test_no_profile_is_neutral():
     assert set(taste(Profile()).event_weights) == {1}
 

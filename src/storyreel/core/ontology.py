@@ -58,6 +58,8 @@ class Domain:
     """Factors on the odds of a class or class/variant being kept, used where a model never saw it."""
     plotlines: dict[str, str] = field(default_factory=dict)
     """A plotline's name, and the branch of classes that it dwells on."""
+    routine: tuple[str, ...] = ()
+    """Classes that a plotline does not lift, though they lie in its branch."""
     spoken: bool = False
     """Events are utterances with their own start and end."""
     maps_to: str | None = None

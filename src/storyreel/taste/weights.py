@@ -51,7 +51,7 @@ class Taste:
             *self._phrases(profile.avoid, 0.0),
         ]
         if plotline:
-            branch = index.of_class(index.domain.plotlines[plotline])
+            branch = index.of_class(index.domain.plotlines[plotline]) & ~index.of_class(*index.domain.routine)
             self.likings.append(Liking(branch, PLOTLINE_WEIGHT, f"part of the {plotline}", in_utility=False))
         self.event_weights = np.ones(len(index.none))
         for liking in self.likings:
