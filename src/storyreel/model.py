@@ -76,6 +76,10 @@ class Model:
         ranked = self.ranker.rank(seen, lent, length)
         return [episode.scaled(other.priority) for episode, other in zip(own, ranked, strict=True)]
 
+    def suits(self, domain: Domain) -> bool:
+        """Whether it was fitted on that domain, or on the one that it maps to."""
+        return self.domain.name in (domain.name, domain.maps_to)
+
     def ranking_length(self, length: float) -> float:
         """A length that ranks as this one does, so that viewers with similar lengths share one ranking."""
         if hasattr(self.ranker, "usual_length"):

@@ -4,12 +4,12 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 
+from storyreel.core.arrays import Floats
 from storyreel.core.episode import Episode
 from storyreel.core.placement import Placement
 from storyreel.core.plan import Clip
 from storyreel.core.time import Span
 from storyreel.selection import Selection
-from storyreel.selection.knapsack import Floats
 
 
 def episodes_by_clip(

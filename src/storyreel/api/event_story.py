@@ -11,6 +11,7 @@ import numpy as np
 from storyreel.api.clips import episodes_by_clip
 from storyreel.api.reasons import reason, what_is_missing
 from storyreel.api.story import Offer, Story
+from storyreel.core.arrays import Floats
 from storyreel.core.episode import Episode
 from storyreel.core.errors import StoryreelError
 from storyreel.core.event import Event
@@ -21,7 +22,6 @@ from storyreel.core.timeline import Timeline
 from storyreel.model import Model
 from storyreel.ranking.touches import involvement, notable_touches
 from storyreel.selection import Menu, Selection
-from storyreel.selection.knapsack import Floats
 from storyreel.taste.index import EventIndex
 from storyreel.taste.weights import Members, Taste
 

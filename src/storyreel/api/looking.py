@@ -9,10 +9,10 @@ import numpy as np
 
 from storyreel.api.clips import place
 from storyreel.api.footage import Footage
+from storyreel.core.arrays import Floats
 from storyreel.core.episode import Episode
 from storyreel.core.plan import Clip
 from storyreel.core.progress import Progress
-from storyreel.selection.knapsack import Floats
 
 if TYPE_CHECKING:
     from storyreel.api.scenes import Scenes

@@ -54,7 +54,7 @@ def read_ranked(
         timeline = with_background(
             timeline, Path(results) if results else None, Path(squads) if squads else None
         )
-    if fitted and fitted.domain.name not in (timeline.domain.name, timeline.domain.maps_to):
+    if fitted and not fitted.suits(timeline.domain):
         raise StoryreelError(
             f"{model}: this model is for {fitted.domain.name}, and {feed} is {timeline.domain.name}; "
             "add --mapping FILE, or train a model on this domain"

@@ -8,13 +8,14 @@ from typing import Self
 import numpy as np
 
 from storyreel.api.scene_training import holds_bare_videos, train_on_videos
+from storyreel.core.arrays import Array
 from storyreel.core.episode import Episode
 from storyreel.core.errors import StoryreelError
 from storyreel.core.names import words
 from storyreel.core.ontology import SHORTEST_CLIP
 from storyreel.core.progress import Progress, silent
 from storyreel.core.time import Span, format_seconds, total_seconds
-from storyreel.ranking.multiranker.arrays import Array, ranks
+from storyreel.ranking.multiranker.arrays import ranks
 from storyreel.video.probe import Source, probe
 from storyreel.video.scenes.analysis import Samples, look_through
 from storyreel.video.scenes.encoder import Encoder, load_encoder

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from storyreel.api.clips import place
+from storyreel.core.arrays import Floats
 from storyreel.core.episode import Episode
 from storyreel.core.errors import StoryreelError
 from storyreel.core.ontology import SHORTEST_CLIP, Domain
@@ -20,7 +21,6 @@ from storyreel.core.time import (
     total_seconds,
 )
 from storyreel.selection import Menu, Selection
-from storyreel.selection.knapsack import Floats
 
 if TYPE_CHECKING:
     from storyreel.api.footage import Footage

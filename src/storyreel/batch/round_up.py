@@ -14,12 +14,13 @@ from numpy.typing import NDArray
 
 from storyreel.api.event_story import EventStory
 from storyreel.api.story import Story
+from storyreel.core.arrays import Floats
 from storyreel.core.errors import StoryreelError
 from storyreel.core.plan import Plan
 from storyreel.core.profile import Profile
 from storyreel.core.time import Span, format_seconds, total_seconds
 from storyreel.selection import Menu
-from storyreel.selection.knapsack import Floats, knapsack
+from storyreel.selection.knapsack import knapsack
 
 _STEP = 0.5
 _MOST_STEPS = 4000

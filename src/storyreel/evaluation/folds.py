@@ -36,7 +36,7 @@ def under_model(
 ) -> HeldOut:
     """A fitted model for all. As in `cut`, another grouping than its own learns from each recording alone."""
     domain = examples[0].timeline.domain
-    if model.domain.name not in (domain.name, domain.maps_to):
+    if not model.suits(domain):
         raise StoryreelError(f"the model is for {model.domain.name}, and these recordings are {domain.name}")
     return [(model.adjusted(example.timeline, grouping, windows), example) for example in examples]
 

@@ -5,16 +5,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from storyreel.core.arrays import Array
 from storyreel.core.errors import StoryreelError
 from storyreel.files import read_json, require_file
 
 SIGNATURE = b"\x89HDF\r\n\x1a\n"
 MOST_VALUES = 10**9
 MOST_FRAMES = 10**7
-
-Array = NDArray[Any]
 
 
 @dataclass(frozen=True)

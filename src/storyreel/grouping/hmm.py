@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from storyreel.core.arrays import Floats
 from storyreel.core.episode import Group
 from storyreel.core.timeline import Example, Timeline
 from storyreel.grouping.causes import CauseGrouper
@@ -19,8 +20,6 @@ LONGEST_GROUP = 8
 END = LONGEST_GROUP
 """The ninth state, which alone emits the end symbol."""
 ROUNDS = 20
-
-Floats = NDArray[np.float64]
 
 
 class HmmGrouper:

@@ -8,6 +8,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from storyreel.core.arrays import Floats
 from storyreel.core.episode import Episode, Group
 from storyreel.core.timeline import Example, Timeline
 from storyreel.grouping.base import Grouper
@@ -19,8 +20,6 @@ from storyreel.ranking.shown import shown
 LONGEST_GROUP = 8
 PADDING = -1.0
 MOST_ROUNDS = 100
-
-Floats = NDArray[np.float64]
 
 
 @dataclass

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from storyreel.core.arrays import Floats
+
 Ints = NDArray[np.int64]
 
 

@@ -6,12 +6,13 @@ from functools import lru_cache
 
 import numpy as np
 
+from storyreel.core.arrays import Floats
 from storyreel.core.episode import Episode, Window
 from storyreel.core.event import Event
 from storyreel.core.ontology import SHORTEST_CLIP, Domain
 from storyreel.core.time import Span, subtract
 from storyreel.selection.bounds import Bounds
-from storyreel.selection.knapsack import Floats, knapsack
+from storyreel.selection.knapsack import knapsack
 
 FINEST_STEP = 0.5
 MOST_STEPS = 2000
@@ -42,25 +43,9 @@ class Menu:
         self._spans: dict[tuple[int, int], tuple[Span, ...]] = {}
         # Per tier, the cells that show a must-keep event. Tier 0 is for showing one together with its cause.
         self._needs: dict[int, list[tuple[int, int, int]]] = {}
-        tiers = {name: domain.tier(name) for name in domain.classes} if domain else {}
-        tally_period = domain.tally_period if domain else None
-        kicks = (
-            event
-            for episode in episodes
-            for event in episode.events
-            if event.period == tally_period and tiers.get(event.type)
-        )
-        decider = max((kick.time for kick in kicks), default=0.0)
+        tiers = _tiers(episodes, domain) if domain else {}
         for row, episode in enumerate(episodes):
-            # A shoot-out's many kicks, but for the last, come after all that is needed from open play.
-            needed = [
-                (
-                    1 + (event.time == decider) if event.period == tally_period else 1 + tiers[event.type],
-                    event,
-                )
-                for event in episode.events
-                if tiers.get(event.type)
-            ]
+            needed = [(tiers[event], event) for event in episode.events if event in tiers]
             for column, window in enumerate(episode.windows, 1):
                 self._enter(row, column, window, needed)
         self._exists = np.isfinite(self._values)
@@ -155,6 +140,19 @@ class Menu:
             liked = np.maximum(favour[ids], 1.0) if tier and favour is not None else np.ones(len(ids))
             np.add.at(values, (rows, columns), unit * liked / liked.min())
         return np.where(self._exists, values, -np.inf)
+
+
+def _tiers(episodes: Sequence[Episode], domain: Domain) -> dict[Event, int]:
+    """How badly each must-keep event is needed, from 1 up.
+
+    A shoot-out's many kicks, but for the last, come after all that is needed from open play.
+    """
+    by_class = {name: domain.tier(name) for name in domain.classes}
+    needed = [event for episode in episodes for event in episode.events if by_class.get(event.type)]
+    kicks = [event for event in needed if event.period == domain.tally_period]
+    last = max((kick.time for kick in kicks), default=0.0)
+    in_play = {event: 1 + by_class[event.type] for event in needed}
+    return in_play | {kick: 2 if kick.time == last else 1 for kick in kicks}
 
 
 def _shows(spans: Sequence[Span], event: Event) -> bool:

@@ -10,13 +10,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from storyreel.core.arrays import Floats
 from storyreel.core.episode import Episode
 from storyreel.core.plan import Clip
 from storyreel.core.profile import Verdict
 from storyreel.core.timeline import Timeline
 from storyreel.taste.traits import Describer, Traits
-
-Floats = NDArray[np.float64]
 
 PRIOR = 0.6
 """The precision of the prior on each weight. Higher learns more slowly."""

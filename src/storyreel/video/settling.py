@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
+from storyreel.core.arrays import Floats
 from storyreel.core.event import MINUTE
 from storyreel.core.ontology import SHORTEST_CLIP, Domain
 from storyreel.core.placement import Placement
@@ -26,8 +26,6 @@ _A_SECOND_MOVED, _OFF_KEYFRAME, _IN_SPEECH, _A_FLASH, _A_BROKEN_RULE = 0.6, 1.0,
 _AROUND_AN_EVENT = 1.0
 _ROUNDS = 4
 _SLIVER = 1e-6
-
-Floats = NDArray[np.float64]
 
 
 @dataclass

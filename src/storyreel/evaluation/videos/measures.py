@@ -5,8 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.stats import kendalltau, rankdata
 
+from storyreel.core.arrays import Array
 from storyreel.feeds.hdf5 import RatedVideo
-from storyreel.ranking.multiranker.arrays import Array, unit
+from storyreel.ranking.multiranker.arrays import unit
 from storyreel.selection.knapsack import knapsack
 
 SUMMARY_SHARE = 0.15

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from storyreel.core.arrays import Floats
 from storyreel.core.episode import Group
 from storyreel.core.timeline import Timeline
 from storyreel.ranking.cbr.cases import Case, EventArrays, case_groups
-
-Floats = NDArray[np.float64]
 
 _CLASS, _PLAYER, _TEAM = range(3)
 _OWN_CLASS, _SIBLING = 4.0, 2.0

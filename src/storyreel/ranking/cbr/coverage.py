@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from storyreel.core.arrays import Floats
 from storyreel.core.episode import Group
 from storyreel.core.timeline import Example
 from storyreel.grouping.base import Grouper
@@ -13,8 +14,6 @@ from storyreel.grouping.memo import per_example
 from storyreel.ranking.cbr.adaptation import Query
 from storyreel.ranking.cbr.cases import Case
 from storyreel.ranking.shown import shown
-
-Floats = NDArray[np.float64]
 
 NEAR_F1 = 0.10
 NEAR_DISTANCE = 10.0

@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from storyreel.core.arrays import Floats
 from storyreel.grouping.counts import added
 from storyreel.ranking.cbr.cases import CLASS_PREFIX, Case
-
-Floats = NDArray[np.float64]
 
 
 class CaseIndex:

@@ -6,16 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from storyreel.ranking.editor.log import (
-    PERIOD_STRIDE,
-    VAGUE,
-    Classes,
-    Floats,
-    Log,
-    at_index,
-    neighbours,
-    sum_between,
-)
+from storyreel.core.arrays import Floats
+from storyreel.ranking.editor.log import PERIOD_STRIDE, VAGUE, Classes, Log, at_index, neighbours, sum_between
 from storyreel.ranking.editor.wording import Lines, Wording
 
 FEATURE_FAMILIES = ("neighbours", "state", "words", "background")

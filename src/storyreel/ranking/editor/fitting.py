@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from storyreel.core.arrays import Floats
 from storyreel.core.timeline import Example
 from storyreel.ranking.editor.features import Said, event_rows, second_rows, seconds_near
-from storyreel.ranking.editor.log import VAGUE, Classes, Floats, Log, axis, inside, sum_between
+from storyreel.ranking.editor.log import VAGUE, Classes, Log, axis, inside, sum_between
 from storyreel.ranking.editor.views import views
 from storyreel.ranking.editor.wording import Lesson, Wording
 from storyreel.ranking.trees import Trees

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from storyreel.core.arrays import Floats
 from storyreel.core.event import Event
 from storyreel.core.ontology import Domain
-from storyreel.ranking.editor.log import Classes, Floats, Log, kind_of
+from storyreel.ranking.editor.log import Classes, Log, kind_of
 
 USUAL_THREAT = 0.08
 LOUDEST_LIFT = 6.0

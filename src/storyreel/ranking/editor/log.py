@@ -8,12 +8,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from storyreel.core.arrays import Floats
 from storyreel.core.episode import Group, key_event
 from storyreel.core.event import Event
 from storyreel.core.time import Span, merge_spans
 from storyreel.core.timeline import Example, Timeline
-
-Floats = NDArray[np.float64]
 
 PERIOD_STRIDE = 1e6
 """Periods lie this far apart on the axis, so that no event is another period's neighbour."""

@@ -6,13 +6,14 @@ from itertools import pairwise
 
 import numpy as np
 
+from storyreel.core.arrays import Floats
 from storyreel.core.episode import Episode, Window, key_event
 from storyreel.core.event import Event
 from storyreel.core.ontology import SHORTEST_CLIP
 from storyreel.core.time import Span, merge_spans
 from storyreel.core.timeline import Timeline
 from storyreel.grouping.links import far_causes, near_causes
-from storyreel.ranking.editor.log import VAGUE, Floats, axis
+from storyreel.ranking.editor.log import VAGUE, axis
 from storyreel.ranking.windows import build_up, last_resorts, tight_span
 
 LEVELS = np.geomspace(0.9, 0.05, 14)

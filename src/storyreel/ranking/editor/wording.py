@@ -11,10 +11,11 @@ from typing import Any, Self
 
 import numpy as np
 
+from storyreel.core.arrays import Floats
 from storyreel.core.event import COMMENTARY
 from storyreel.core.names import words
 from storyreel.core.timeline import Example
-from storyreel.ranking.editor.log import Floats, Log, axis, inside
+from storyreel.ranking.editor.log import Log, axis, inside
 
 LAG = 40.0
 """Commentary is mostly typed within this long of the play."""

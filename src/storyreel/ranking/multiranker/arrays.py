@@ -4,9 +4,8 @@ import base64
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from storyreel.core.arrays import Array
 
 
 def unit(rows: Array) -> Array:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from storyreel.ranking.multiranker.arrays import Array, ranks, unit
+from storyreel.core.arrays import Array
+from storyreel.ranking.multiranker.arrays import ranks, unit
 
 # Comparing each segment with no more than this many others keeps long videos linear in time and memory.
 COMPARED = 512

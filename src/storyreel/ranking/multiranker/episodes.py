@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from storyreel.core.arrays import Array
 from storyreel.core.episode import Episode, Group
 from storyreel.core.errors import StoryreelError
 from storyreel.core.ontology import Domain
@@ -16,7 +17,7 @@ from storyreel.core.profile import Profile
 from storyreel.core.time import intersect, total_seconds
 from storyreel.core.timeline import Example, Timeline
 from storyreel.grouping.base import Grouper
-from storyreel.ranking.multiranker.arrays import Array, sigmoid
+from storyreel.ranking.multiranker.arrays import sigmoid
 from storyreel.ranking.multiranker.ranker import MultiRanker
 from storyreel.ranking.settings import settings_of
 from storyreel.ranking.shown import shown

@@ -11,7 +11,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from storyreel.ranking.multiranker.arrays import Array, sigmoid
+from storyreel.core.arrays import Array
+from storyreel.ranking.multiranker.arrays import sigmoid
 from storyreel.ranking.multiranker.context import signals, smooth, strength
 from storyreel.ranking.multiranker.kinds import Kinds
 from storyreel.ranking.multiranker.loss import Pairs, draw_pairs, pair_loss

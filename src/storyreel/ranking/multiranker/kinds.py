@@ -5,7 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from storyreel.ranking.multiranker.arrays import Array, unit
+from storyreel.core.arrays import Array
+from storyreel.ranking.multiranker.arrays import unit
 
 COMMON_WEIGHT = 0.4
 STYLE_WEIGHT = 0.4

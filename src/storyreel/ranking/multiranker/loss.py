@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyreel.ranking.multiranker.arrays import Array, sigmoid
+from storyreel.core.arrays import Array
+from storyreel.ranking.multiranker.arrays import sigmoid
 
 
 class Pairs(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from storyreel.ranking.multiranker.arrays import Array
+from storyreel.core.arrays import Array
 from storyreel.ranking.multiranker.loss import Pairs, pair_loss
 
 RATE = 2e-4

@@ -7,8 +7,9 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from storyreel.core.arrays import Array
 from storyreel.core.errors import StoryreelError
-from storyreel.ranking.multiranker.arrays import Array, pack, unpack
+from storyreel.ranking.multiranker.arrays import pack, unpack
 from storyreel.ranking.multiranker.gated import GatedHeads
 from storyreel.ranking.multiranker.loss import draw_pairs
 from storyreel.ranking.multiranker.paper import LinearHeads

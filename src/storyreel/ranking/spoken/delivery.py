@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from storyreel.core.arrays import Floats
 from storyreel.core.event import Event
 from storyreel.ranking.spoken.english import GENERAL, tokens
-from storyreel.ranking.spoken.phrasing import Floats
 from storyreel.ranking.spoken.signals import Talk
 
 NEVER = 999.0

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
+from storyreel.core.arrays import Floats
 from storyreel.core.episode import Episode, Group
 from storyreel.core.event import Event
 from storyreel.core.timeline import Example, Timeline
@@ -11,7 +12,6 @@ from storyreel.grouping.base import Grouper
 from storyreel.ranking.settings import require_choice, require_count, settings_of
 from storyreel.ranking.spoken.exchanges import Needs, Stretches, whole_exchanges
 from storyreel.ranking.spoken.extracts import Extracts
-from storyreel.ranking.spoken.phrasing import Floats
 from storyreel.ranking.spoken.signals import Talk
 from storyreel.ranking.spoken.styles import (
     STYLES,

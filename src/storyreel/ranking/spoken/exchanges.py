@@ -5,10 +5,10 @@ from collections import defaultdict
 
 import numpy as np
 
+from storyreel.core.arrays import Floats
 from storyreel.core.episode import Group, Window
 from storyreel.core.ontology import SHORTEST_CLIP
 from storyreel.core.time import Span, merge_spans
-from storyreel.ranking.spoken.phrasing import Floats
 from storyreel.ranking.spoken.signals import Talk
 
 Needs = dict[int, list[int]]

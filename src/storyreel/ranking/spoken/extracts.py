@@ -7,12 +7,13 @@ from typing import Any, Self
 
 import numpy as np
 
+from storyreel.core.arrays import Floats
 from storyreel.core.errors import StoryreelError
 from storyreel.core.time import Span, merge_spans
 from storyreel.core.timeline import Example
 from storyreel.ranking.spoken.delivery import delivery
 from storyreel.ranking.spoken.english import SUBJECT, masked, tokens
-from storyreel.ranking.spoken.phrasing import Floats, Phrasing, Terms, size, terms
+from storyreel.ranking.spoken.phrasing import Phrasing, Terms, size, terms
 from storyreel.ranking.spoken.signals import Talk, shifted
 from storyreel.ranking.spoken.standing import standing
 from storyreel.ranking.trees import Trees

@@ -9,9 +9,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from storyreel.core.arrays import Floats
 from storyreel.ranking.spoken.english import masked, tokens
 
-Floats = NDArray[np.float64]
 Terms = tuple[str, ...]
 
 

@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
+from storyreel.core.arrays import Floats
 from storyreel.core.event import Event
 from storyreel.ranking.spoken.english import NUMBER, masked, subject_words, tokens
-from storyreel.ranking.spoken.phrasing import Floats
 
 NEW_TURN = 1.0
 """In a transcript with no speakers, a pause this long counts as a change of speaker."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from storyreel.ranking.spoken.phrasing import Floats
+from storyreel.core.arrays import Floats
 from storyreel.ranking.spoken.signals import Talk
 
 ROWS_AT_ONCE = 256

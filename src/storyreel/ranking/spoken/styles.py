@@ -7,9 +7,9 @@ from itertools import groupby
 
 import numpy as np
 
+from storyreel.core.arrays import Floats
 from storyreel.core.event import Event
 from storyreel.ranking.spoken.english import subject_words, tokens
-from storyreel.ranking.spoken.phrasing import Floats
 from storyreel.ranking.spoken.signals import Talk
 
 STYLES = ("debate", "minutes")

@@ -11,11 +11,12 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from storyreel.core.arrays import Array
 from storyreel.core.errors import StoryreelError
 from storyreel.core.progress import Progress, silent
 from storyreel.core.time import Span, merge_spans
 from storyreel.files import atomic
-from storyreel.ranking.multiranker.arrays import Array, unit
+from storyreel.ranking.multiranker.arrays import unit
 from storyreel.video.edges import Surroundings
 from storyreel.video.loudness import loudness
 from storyreel.video.probe import Source

@@ -9,10 +9,10 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from storyreel.core.arrays import Array
 from storyreel.core.errors import StoryreelError
 from storyreel.core.progress import Progress, silent
 from storyreel.files import cache_folder
-from storyreel.ranking.multiranker.arrays import Array
 from storyreel.video.scenes.cache import fingerprint
 from storyreel.video.scenes.download import DEFAULT_ENCODER, FILES, download, is_prepared, prepare
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyreel.ranking.multiranker.arrays import Array
+from storyreel.core.arrays import Array
 
 CELLS = 28
 BLACK_LEVEL = 24

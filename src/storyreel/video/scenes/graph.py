@@ -11,7 +11,7 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
-from storyreel.ranking.multiranker.arrays import Array
+from storyreel.core.arrays import Array
 
 # Seven bits: eight overflow the 16-bit sums of processors without VNNI.
 LARGEST_WEIGHT = 63

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyreel.ranking.multiranker.arrays import Array, sigmoid
+from storyreel.core.arrays import Array
+from storyreel.ranking.multiranker.arrays import sigmoid
 from storyreel.video.scenes.encoder import Encoder
 from storyreel.video.scenes.vocabulary import Vocabulary
 

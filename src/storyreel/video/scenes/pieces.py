@@ -6,10 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from storyreel.core.arrays import Array
 from storyreel.core.episode import Episode, Window
 from storyreel.core.ontology import SHORTEST_CLIP
 from storyreel.core.time import Span
-from storyreel.ranking.multiranker.arrays import Array, unit
+from storyreel.ranking.multiranker.arrays import unit
 from storyreel.video.scenes.shots import Layout, overlaps
 
 LONGEST_PIECE = 12.0

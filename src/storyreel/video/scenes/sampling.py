@@ -10,7 +10,7 @@ import av
 import numpy as np
 from av.container import InputContainer
 
-from storyreel.ranking.multiranker.arrays import Array
+from storyreel.core.arrays import Array
 from storyreel.video.container import open_media
 from storyreel.video.frames import video_packets
 from storyreel.video.look import SDR, Look

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from storyreel.core.arrays import Array
 from storyreel.core.ontology import SHORTEST_CLIP
 from storyreel.core.time import Span, subtract
-from storyreel.ranking.multiranker.arrays import Array
 from storyreel.video.scenes.analysis import SAME_SHOT, UNSEEN, Samples
 from storyreel.video.scenes.glance import FROZEN, SOUND
 from storyreel.video.scenes.sampling import SPIKE, STEP, SURE_CUT

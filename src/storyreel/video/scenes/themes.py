@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from storyreel.ranking.multiranker.arrays import Array, unit
+from storyreel.core.arrays import Array
+from storyreel.ranking.multiranker.arrays import unit
 from storyreel.video.scenes.vocabulary import Vocabulary
 
 MOST_THEMES = 8

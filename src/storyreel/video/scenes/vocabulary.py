@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from storyreel.core.arrays import Array
 from storyreel.core.progress import Progress, silent
 from storyreel.files import atomic, cache_folder
-from storyreel.ranking.multiranker.arrays import Array
 from storyreel.video.scenes.encoder import Encoder, load_encoder
 from storyreel.video.scenes.model import BUNDLED
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from storyreel.ranking.spoken.phrasing import Floats
+from storyreel.core.arrays import Floats
 from storyreel.ranking.spoken.signals import Talk, shifted
 from storyreel.ranking.trees import Trees
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from storyreel.core.arrays import Floats
 from storyreel.core.event import Event
 from storyreel.feeds.transcripts.recognition.decisions import announced, proposal_behind
 from storyreel.feeds.transcripts.recognition.links import fit_links, likeliest_links
@@ -13,7 +14,7 @@ from storyreel.feeds.transcripts.recognition.stances import stance
 from storyreel.feeds.transcripts.recognition.titles import topic_titles
 from storyreel.feeds.transcripts.recognition.topics import TopicFinder
 from storyreel.feeds.transcripts.speech import Speech
-from storyreel.ranking.spoken.phrasing import Floats, Phrasing, Terms, size, terms
+from storyreel.ranking.spoken.phrasing import Phrasing, Terms, size, terms
 from storyreel.ranking.spoken.signals import Talk, shifted
 from storyreel.ranking.trees import Trees
 

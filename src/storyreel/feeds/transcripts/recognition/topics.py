@@ -8,8 +8,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from storyreel.core.arrays import Floats
 from storyreel.ranking.spoken.english import tokens
-from storyreel.ranking.spoken.phrasing import Floats, Phrasing, terms
+from storyreel.ranking.spoken.phrasing import Phrasing, terms
 from storyreel.ranking.spoken.signals import Talk, shifted
 from storyreel.ranking.trees import Trees
 
