@@ -115,9 +115,9 @@ def compare(video: Path, theirs: Path) -> None:
     """Spearman's correlation, at the reference's frames, between its similarities and ours."""
     from scipy.stats import spearmanr
 
-    from storyreel.api.scenes import Scenes
+    from storyreel import analyse
 
-    scenes, stored = Scenes.analyse(video), np.load(theirs)
+    scenes, stored = analyse(video).valuer.ranker, np.load(theirs)
     times = 2.0 * np.arange(len(stored["pictures"])) + 0.99  # ffmpeg takes the last frame before 1 s, 3 s...
     found = {
         query: spearmanr(scenes.similarity(query, times), stored["pictures"] @ words).statistic

@@ -7,8 +7,8 @@ import argparse
 
 from sources import DATA
 
-from storyreel.api.cutting import analyse
 from storyreel.evaluation.viewers import learning_curve
+from storyreel.pipeline.analysis import analyse
 from storyreel.taste import feedback
 
 

@@ -14,7 +14,7 @@ import sources
 from sources import DATA
 
 from storyreel.feeds import read_feed
-from storyreel.feeds.profile_file import read_profiles
+from storyreel.storage.profile_file import read_profiles
 
 SCRATCH = sources.SCRATCH / "feeds"
 TYPES = ["Ball out of play", "Throw-in", "Foul", "Clearance", "Corner", "Shots on target", "Goal"]

@@ -10,6 +10,26 @@ settings.load_profile("seeded")
 DATA = Path(os.environ.get("STORYREEL_DATA", Path(__file__).parents[2] / "shared" / "data"))
 
 
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Fail any test or module that would skip.")
+
+
+def _without_skips(node, report):
+    if report.skipped and not hasattr(report, "wasxfail") and node.config.getoption("no_skips"):
+        report.outcome, report.longrepr = "failed", f"It skipped, which --no-skips forbids: {report.longrepr}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return _without_skips(item, (yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _without_skips(collector, (yield))
+
+
 @pytest.fixture(scope="session")
 def data():
     """The development data, which is not part of the repository."""

@@ -16,17 +16,17 @@ from baselines import best_first, logistic_scores
 from labels import labelled
 from scores import counts, pooled
 
-from storyreel.api.event_story import EventStory
+from storyreel.core.english import GENERAL
 from storyreel.core.time import Span, total_seconds
 from storyreel.core.timeline import Example, Timeline
+from storyreel.detectors.dialogue.recogniser import VARIANTS
 from storyreel.evaluation.cuts import at_random
 from storyreel.evaluation.report import markdown_table
-from storyreel.feeds import read_feed
-from storyreel.feeds.transcripts.recognition.recogniser import VARIANTS
 from storyreel.model import Model, bundled_model, fit_model
+from storyreel.pipeline.evidence import read_timeline
+from storyreel.pipeline.story import Story
 from storyreel.ranking.likeness import Likeness
 from storyreel.ranking.mapping import with_mapping
-from storyreel.ranking.spoken.english import GENERAL
 
 NEAR_BOUNDARY = 30.0
 
@@ -35,7 +35,7 @@ def read(cues: list[dict]) -> Timeline:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "meeting.vtt")
         path.write_text(webvtt(cues), encoding="utf-8")
-        return read_feed(path)
+        return read_timeline(path)
 
 
 def on_another_subject(acts: list[dict]) -> list[dict]:
@@ -51,7 +51,7 @@ def on_another_subject(acts: list[dict]) -> list[dict]:
 def row(name: str, validation: list[list[dict]], timelines: list[Timeline], model: Model) -> list[str]:
     scored = []
     for acts, timeline in zip(validation, timelines, strict=True):
-        plan = EventStory(timeline, model).plan(length=total_seconds(extract(acts)), outlook=False)
+        plan = Story(timeline, model).plan(length=total_seconds(extract(acts)), outlook=False)
         scored.append(counts(acts, [clip.span for clip in plan.clips]))
     return [name, *(f"{value:.3f}" for value in pooled(scored).values())]
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from ami import meetings, turns
 from labels import labelled
 
-from storyreel.feeds.transcripts.recognition import BUNDLED, Recogniser
-from storyreel.files import atomic
+from storyreel.detectors.dialogue import BUNDLED, Recogniser
+from storyreel.storage.files import atomic
 
 
 def fit(training: list[list[dict]]) -> Recogniser:

@@ -1,8 +1,8 @@
 """AMI's dialogue acts, links and topics, as Dolbear's classes on the sentences that storyreel reads."""
 
-from storyreel.feeds.transcripts.recognition import Labelled
+from storyreel.core.speech import Speech
+from storyreel.detectors.dialogue import Labelled
 from storyreel.feeds.transcripts.sentences import sentences
-from storyreel.feeds.transcripts.speech import Speech
 
 FILLERS = {"bck", "stl", "fra", "und", "oth", "el.und", "unlab"}
 EDGE_ACTS = 3

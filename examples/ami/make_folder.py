@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ami import extract, meetings, webvtt
 
-from storyreel.files import write_text
+from storyreel.storage.files import write_text
 
 
 def main() -> None:

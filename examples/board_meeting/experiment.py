@@ -12,10 +12,10 @@ from storyreel.core.event import Event
 from storyreel.core.time import Span
 from storyreel.core.timeline import Timeline
 from storyreel.evaluation.report import markdown_table
-from storyreel.feeds import read_feed
 from storyreel.grouping.given import GivenGrouper
 from storyreel.grouping.single import SingleGrouper
 from storyreel.model import Model, bundled_model
+from storyreel.pipeline.evidence import read_timeline
 
 # The events that the thesis ticks, by initial and start. Where appendix C differs, its time.
 TICKED = {
@@ -73,7 +73,7 @@ def main() -> None:
     parser.add_argument("ticker", type=Path)
     parser.add_argument("--list", action="store_true", help="print each summary too")
     arguments = parser.parse_args()
-    timeline, model = read_feed(arguments.ticker), bundled_model("soccer", "markov")
+    timeline, model = read_timeline(arguments.ticker), bundled_model("soccer", "markov")
     swap = timeline.domain.mapping | {"proposal": "goal", "decision": "shot"}
     swapped = replace(timeline, domain=replace(timeline.domain, mapping=swap))
     rows = []

@@ -3,27 +3,40 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from storyreel.core.version import __version__ as __version__
+
 if TYPE_CHECKING:
-    from storyreel.api.cutting import analyse, cut
     from storyreel.core.errors import StoryreelError
     from storyreel.core.plan import Clip, Plan
     from storyreel.core.profile import Profile
-    from storyreel.feeds.plan_json import load_plan
+    from storyreel.pipeline.analysis import analyse, cut
+    from storyreel.pipeline.options import Options
     from storyreel.ranking.multiranker import MultiRanker
+    from storyreel.storage.plan_file import load_plan
 
-__all__ = ["Clip", "MultiRanker", "Plan", "Profile", "StoryreelError", "analyse", "cut", "load_plan"]
-__version__ = "0.1.0"
+__all__ = [
+    "Clip",
+    "MultiRanker",
+    "Options",
+    "Plan",
+    "Profile",
+    "StoryreelError",
+    "analyse",
+    "cut",
+    "load_plan",
+]
 
-# Names load on first use, so that `storyreel --help` imports no heavy library.
+# Names load on first use, so that the command's help imports no heavy library.
 _HOMES = {
     "Clip": "core.plan",
     "MultiRanker": "ranking.multiranker",
+    "Options": "pipeline.options",
     "Plan": "core.plan",
     "Profile": "core.profile",
     "StoryreelError": "core.errors",
-    "analyse": "api.cutting",
-    "cut": "api.cutting",
-    "load_plan": "feeds.plan_json",
+    "analyse": "pipeline.analysis",
+    "cut": "pipeline.analysis",
+    "load_plan": "storage.plan_file",
 }
 
 

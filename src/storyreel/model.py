@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache
-from importlib import import_module
 from inspect import signature
 from pathlib import Path
 from typing import Any
@@ -12,35 +11,37 @@ from storyreel import domains
 from storyreel.core.episode import Episode
 from storyreel.core.errors import StoryreelError
 from storyreel.core.ontology import Domain
+from storyreel.core.registry import load_part
+from storyreel.core.remedies import option
 from storyreel.core.timeline import Example, Timeline
-from storyreel.files import validated
 from storyreel.grouping.base import Grouper
-from storyreel.ranking.base import Ranker
+from storyreel.ranking.base import HasLengthBands, Ranker
 from storyreel.ranking.chain import Chain
 from storyreel.ranking.windows import episodes_of
-from storyreel.sealed import read_sealed, write_sealed
+from storyreel.storage.domain_file import domain_from_data
+from storyreel.storage.model_file import read_model_file, write_model_file
 
 DEFAULT_METHOD = "editor"
 
-# Classes are named, not imported, so that a cut loads only the method that it uses.
 RANKERS = {
-    "editor": "ranking.editor:Editor",
-    "markov": "ranking.markov:MarkovRanker",
-    "cbr": "ranking.cbr:CbrRanker",
-    "kmeans": "ranking.kmeans:KMeansRanker",
-    "multiranker": "ranking.multiranker:EpisodeMultiRanker",
-    "rarity": "ranking.rarity:RarityRanker",
+    "editor": "storyreel.ranking.editor:Editor",
+    "markov": "storyreel.ranking.markov:MarkovRanker",
+    "cbr": "storyreel.ranking.cbr:CbrRanker",
+    "kmeans": "storyreel.ranking.kmeans:KMeansRanker",
+    "multiranker": "storyreel.ranking.multiranker:EpisodeMultiRanker",
+    "rarity": "storyreel.ranking.rarity:RarityRanker",
 }
-SPOKEN_RANKERS = RANKERS | {"editor": "ranking.spoken:SpokenEditor"}
+RANKERS_FOR = {"speech": {"editor": "storyreel.ranking.spoken:SpokenEditor"}}
+"""Methods that have another class for what a domain ranks."""
 GROUPERS = {
-    "causes": "grouping.causes:CauseGrouper",
-    "given": "grouping.given:GivenGrouper",
-    "single": "grouping.single:SingleGrouper",
-    "markov": "grouping.markov:MarkovGrouper",
-    "markov-best": "grouping.markov:BestMarkovGrouper",
-    "hmm": "grouping.hmm:HmmGrouper",
-    "hmm-best": "grouping.hmm:BestHmmGrouper",
-    "threads": "grouping.threads:ThreadGrouper",
+    "causes": "storyreel.grouping.causes:CauseGrouper",
+    "given": "storyreel.grouping.given:GivenGrouper",
+    "single": "storyreel.grouping.single:SingleGrouper",
+    "markov": "storyreel.grouping.markov:MarkovGrouper",
+    "markov-best": "storyreel.grouping.markov:BestMarkovGrouper",
+    "hmm": "storyreel.grouping.hmm:HmmGrouper",
+    "hmm-best": "storyreel.grouping.hmm:BestHmmGrouper",
+    "threads": "storyreel.grouping.threads:ThreadGrouper",
 }
 
 
@@ -54,6 +55,7 @@ class Model:
     chain: Chain
 
     def episodes(self, timeline: Timeline, length: float) -> list[Episode]:
+        """Return the timeline's context groups, each with windows valued for a reel of this length."""
         if timeline.domain.name == self.domain.name:
             return self.ranker.rank(
                 timeline, episodes_of(timeline, self.grouper.group(timeline), self.windows), length
@@ -66,11 +68,11 @@ class Model:
         )
         own = episodes_of(
             timeline,
-            [tuple(timeline.events[event.id or 0] for event in group) for group in groups],
+            [tuple(timeline.events[event.index] for event in group) for group in groups],
             self.windows,
         )
         lent = [
-            replace(episode, events=tuple(seen.events[event.id or 0] for event in episode.events))
+            replace(episode, events=tuple(seen.events[event.index] for event in episode.events))
             for episode in own
         ]
         ranked = self.ranker.rank(seen, lent, length)
@@ -82,7 +84,7 @@ class Model:
 
     def ranking_length(self, length: float) -> float:
         """A length that ranks as this one does, so that viewers with similar lengths share one ranking."""
-        if hasattr(self.ranker, "usual_length"):
+        if isinstance(self.ranker, HasLengthBands):
             return self.ranker.usual_length(length)
         return length if self.ranker.uses_length else 0.0
 
@@ -114,15 +116,15 @@ class Model:
             "ranker": self.ranker.to_data(),
             "chain": self.chain.pairs,
         }
-        write_sealed(Path(path), data)
+        write_model_file(Path(path), data)
 
 
 def ranker_class(method: str, domain: Domain) -> Any:
-    return _named(SPOKEN_RANKERS if domain.spoken else RANKERS, method, "method")
+    return load_part(RANKERS | RANKERS_FOR.get(domain.ranker, {}), method, "method")
 
 
 def grouper_class(grouping: str | None, domain: Domain) -> Any:
-    return _named(GROUPERS, grouping or ("threads" if domain.spoken else "causes"), "grouping")
+    return load_part(GROUPERS, grouping or domain.grouping, "grouping")
 
 
 def fit_model(
@@ -144,14 +146,17 @@ def fit_model(
 
 
 def load_model(source: str | Path) -> Model:
-    path = Path(source)
-    data = read_sealed(path)
+    """Return the model of events in a file."""
+    return model_from_data(read_model_file(Path(source)), Path(source))
+
+
+def model_from_data(data: dict[str, Any], path: Path) -> Model:
     if "grouping" not in data:
         raise StoryreelError(
-            f"{path}: this model is for bare video; leave out --events, or train one on feeds"
+            f"{path}: this model is for bare video; leave out {option('events')}, or train one on feeds"
         )
     stored = data["domain"]
-    domain = domains.load_domain(stored) if isinstance(stored, str) else validated(Domain, stored, path)
+    domain = domains.load_domain(stored) if isinstance(stored, str) else domain_from_data(stored, path)
     grouper = grouper_class(data["grouping"], domain).from_data(data["grouper"])
     ranker = ranker_class(data["method"], domain).from_data(data["ranker"])
     return Model(data["method"], domain, grouper, ranker, data["windows"], Chain(data["chain"]))
@@ -177,8 +182,8 @@ def _bundled(domain: str, method: str) -> Model:
     stored = _stored(domain, method)
     if not stored:
         raise StoryreelError(
-            f"no {method} model is bundled for {domain}: make one with "
-            f"storyreel train FOLDER --method {method} -o MODEL, and pass it as --model"
+            f"no {method} model is bundled for {domain}: train one with {option('method', method)}, "
+            f"and give it as {option('model')}"
         )
     return load_model(stored[0])
 
@@ -187,10 +192,3 @@ def _stored(domain: str, method: str) -> list[Path]:
     return (
         sorted((domains.FOLDER / domain).glob(f"{method}.json*")) if domain in domains.bundled_names() else []
     )
-
-
-def _named(table: dict[str, str], name: str, kind: str) -> Any:
-    if name not in table:
-        raise StoryreelError(f"there is no {kind} called {name!r}: choose one of {', '.join(table)}")
-    module, attribute = table[name].split(":")
-    return getattr(import_module(f"storyreel.{module}"), attribute)

@@ -13,8 +13,8 @@ from support.reels import beep_errors, captions_of, chapters_of, frames_asked
 from storyreel import StoryreelError, cut, load_plan
 from storyreel.batch import Match, read_manifest, run_batch
 from storyreel.batch.manifest import is_manifest
-from storyreel.batch.names import Names
-from storyreel.feeds.profile_file import read_profiles
+from storyreel.storage.file_names import UniqueNames
+from storyreel.storage.profile_file import read_profiles
 
 pytestmark = pytest.mark.usefixtures("in_threads")
 
@@ -95,7 +95,7 @@ def test_plans_need_no_video(match, tmp_path):
     run_batch(feed, fans, tmp_path / "out", format="json", length="15s")
     plan = load_plan(tmp_path / "out" / "fan1.json")
     assert plan.viewer == "fan1" and 14.7 <= plan.seconds <= 15
-    assert "--format json" in run_batch(feed, fans, tmp_path / "out").failures[0].message
+    assert "`format='json'`" in run_batch(feed, fans, tmp_path / "out").failures[0].message
 
 
 def test_one_bad_video_or_profile_fails_alone(match, tmp_path):
@@ -125,7 +125,7 @@ def test_names_stay_in_the_folder_and_overwrite_nothing(tmp_path):
 
 @given(st.lists(st.text(max_size=6) | st.sampled_from(["a", "A", "a-2", "é", "e\u0301"]), max_size=12))
 def test_claimed_names_are_plain_and_distinct(wanted):
-    names = Names()
+    names = UniqueNames()
     claimed = [names.claim(name) for name in wanted]
     assert len({name.casefold() for name in claimed}) == len(wanted)
     assert all(name and name[0] != "." and set(name).isdisjoint("/\\:\0\n") for name in claimed)
@@ -173,3 +173,21 @@ def test_one_players_season_passes_over_matches_without_them(week, tmp_path):
     report = run_batch(week, fans, tmp_path, format="json", round_up=True, only="Eva Lund")
     clips = load_plan(tmp_path / "fan0.json").clips
     assert not report.failures and all("Eva Lund" in {e.player for e in clip.events} for clip in clips)
+
+
+def test_a_batch_writes_any_format_that_cut_does(tmp_path):
+    (tmp_path / "fans.csv").write_text("name,length\nreport,20\n")
+    run_batch(write_match(tmp_path), tmp_path / "fans.csv", tmp_path / "out", format="csv")
+    assert [row["file"] for row in report_rows(tmp_path / "out")] == ["report-2.csv"]
+    assert "Goal by Ana Reyes" in (tmp_path / "out" / "report-2.csv").read_text()
+
+
+def test_a_round_up_keeps_the_lower_tiers_of_a_followed_match(tmp_path):
+    shots = "".join(f"{time},Shot on target,Rovers\n" for time in range(100, 2000, 100))
+    (tmp_path / "a.csv").write_text(f"time,type,team\n{shots}2200,goal,Rovers\n2400,red card,Rovers\n")
+    (tmp_path / "b.csv").write_text("time,type,team\n50,goal,Town\n90,red card,City\n")
+    (tmp_path / "fan.toml").write_text('team = "Rovers"\nlength = 22')
+    matches = [Match(events=tmp_path / name) for name in ("a.csv", "b.csv")]
+    run_batch(matches, tmp_path / "fan.toml", tmp_path / "out", format="json", round_up=True)
+    clips = load_plan(tmp_path / "out" / "fan.json").clips
+    assert [event.type for clip in clips for event in clip.events] == ["goal", "sending_off", "goal"]

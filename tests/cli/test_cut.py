@@ -115,7 +115,7 @@ def test_a_plan_finds_its_video_after_their_folder_moves(tmp_path):
         (["events.csv", "-o", "reel.mp4"], "needs footage"),
         (["events.csv", "--length", "soon"], "not a time"),
         (["events.csv", "--length", "1"], "nothing fits"),
-        (["events.csv", "--kickoff", "12:34"], "PERIOD=TIME"),
+        (["events.csv", "--kickoff", "12:34"], "write --kickoff 1=12:34"),
         (["events.csv", "--method", "magic"], "no method called"),
         (["events.csv", "--model", "events.csv"], "not a model"),
     ],

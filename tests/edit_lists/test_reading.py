@@ -9,7 +9,7 @@ from opentimelineio.opentime import RationalTime, TimeRange
 from support.media import make_video
 
 from storyreel.core.errors import StoryreelError
-from storyreel.feeds.edit_lists import read_edit_list
+from storyreel.cuts.edit_lists import read_edit_list
 
 AN_EDITORS = """TITLE: Sunday's match
 FCM: NON-DROP FRAME

@@ -10,8 +10,8 @@ from support.media import NTSC, make_video
 from storyreel.core.errors import StoryreelError
 from storyreel.core.event import Event
 from storyreel.core.plan import Clip, Plan
-from storyreel.feeds.cut_table import read_cut
-from storyreel.feeds.edit_lists import read_edit_list
+from storyreel.cuts.cut_table import read_cut
+from storyreel.cuts.edit_lists import read_edit_list
 
 NAME = 'Ü & "I" #1 50%: 결승 <it\'s>.v2.mov'
 NASTY = '=1+1 <script>alert("x")</script> & \x07\n001  AX'
@@ -54,7 +54,7 @@ def test_opentimelineio_reads_back_the_same_frames(source, suffix, tmp_path):
     if adapter not in otio.adapters.available_adapter_names():
         pytest.skip(f"OpenTimelineIO's {adapter} adapter is not installed")
     if suffix == ".fcpxml" and rate.denominator > 1:
-        pytest.skip("OpenTimelineIO's FCPXML adapter takes whole rates only")
+        pytest.xfail("OpenTimelineIO's FCPXML adapter takes whole rates only")
     path = plan_of(video, rate).save(tmp_path / f"reel{suffix}")
     timeline = otio.adapters.read_from_file(
         str(path), adapter, **({"rate": float(rate)} if suffix == ".edl" else {})

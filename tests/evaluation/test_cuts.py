@@ -6,13 +6,13 @@ from pytest import approx
 from support.cuts import worked
 from support.matches import edited, match
 
-from storyreel.api.event_story import EventStory
 from storyreel.core.errors import StoryreelError
 from storyreel.core.profile import Profile
 from storyreel.core.time import Span, total_seconds
 from storyreel.evaluation.cuts import Comparison, Conditions, score_all
 from storyreel.evaluation.folds import cross_validated, refuse_shared, under_model
 from storyreel.model import bundled_model
+from storyreel.pipeline.story import Story
 from storyreel.training import Recipe, read_examples
 
 EXAMPLE = worked("GOAL SHOT foul shot GOAL")
@@ -22,7 +22,7 @@ MODEL = Recipe("markov").fit([EXAMPLE])
 def test_the_cut_that_is_measured_is_the_plan_of_cut():
     example, fan = edited(match(3)), Profile(events=("foul", "goal"))
     model = bundled_model("soccer", "markov")
-    plan = EventStory(example.timeline, model).plan(fan, 90)
+    plan = Story(example.timeline, model).plan(fan, 90)
     comparison = Comparison(model, example, Conditions(profile=fan))
     assert comparison.cut(90) == [clip.span for clip in plan.clips]
     scores = comparison.scores(90)

@@ -4,11 +4,11 @@ from pytest import approx
 from support.cuts import worked
 from support.matches import soccer
 
+from storyreel.core.coverage import inside_cut
 from storyreel.core.event import Event
 from storyreel.core.time import Span
 from storyreel.evaluation.measures import event_measures, length_error, overlap_f1
 from storyreel.evaluation.report import estimate
-from storyreel.ranking.shown import shown
 
 SPANS = st.lists(
     st.builds(
@@ -37,7 +37,7 @@ def test_overlap_f1_counts_each_second_once(ours, theirs):
 def test_an_event_is_shown_when_its_time_may_lie_in_the_cut(cut, period, time, precision):
     seconds = {at for span in cut if span.period == period for at in range(span.start, span.end)}
     expected = not seconds.isdisjoint(range(time, time + max(precision, 1)))
-    assert shown([Event("goal", time, period, precision)], cut) == [expected]
+    assert inside_cut([Event("goal", time, period, precision)], cut) == [expected]
 
 
 def test_event_measures_by_hand():

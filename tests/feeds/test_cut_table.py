@@ -2,7 +2,7 @@ import pytest
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.time import Span
-from storyreel.feeds.cut_table import CutTable, read_cut
+from storyreel.cuts.cut_table import CutTable, read_cut
 
 
 @pytest.fixture

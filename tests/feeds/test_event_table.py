@@ -110,7 +110,7 @@ def test_a_second_half_that_starts_at_2700_gives_the_same_events(read):
 
 def test_unknown_types_get_a_bare_domain_and_a_note(read):
     text = "time,type\n5,Scrum\n9,Line-out\n20,Penalty\n"
-    assert (read(text).domain.name, "--domain FILE" in read(text).notes[0]) == ("generic", True)
+    assert (read(text).domain.name, "`domain`" in read(text).notes[0]) == ("generic", True)
     assert "'Line-out', 'Scrum'" in read(text, domain="soccer").notes[0]
 
 

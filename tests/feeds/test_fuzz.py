@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from support.tickers import MATCH
 
 from storyreel.core.errors import StoryreelError
+from storyreel.cuts.cut_table import read_cut
 from storyreel.feeds import read_feed
-from storyreel.feeds.cut_table import read_cut
-from storyreel.feeds.profile_file import read_profile, read_profiles
+from storyreel.storage.profile_file import read_profile, read_profiles
 
 SAMPLES = {
     "ticker.txt": MATCH,

@@ -1,6 +1,8 @@
 import pytest
 
-from storyreel.core.names import resolve
+from storyreel.domains import load_domain
+
+resolve = load_domain("soccer").names.resolve
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from storyreel.api.reading import read_domain
 from storyreel.core.errors import StoryreelError
 from storyreel.core.ontology import Domain, EventClass
 from storyreel.domains import bundled_names, load_domain
-from storyreel.feeds.owl import read_owl, write_domain
+from storyreel.storage.domain_file import read_domain_file
+from storyreel.storage.ontology_file import write_domain
 
+DOMAINS = [*map(load_domain, bundled_names()), Domain("rugby", {"try": EventClass(points=5)})]
 SUFFIXES = [".owl", ".ttl", ".toml"]
 PREFIXES = """@prefix : <http://example.invalid/rugby#> .
 @prefix owl: <http://www.w3.org/2002/07/owl#> .
@@ -34,23 +35,21 @@ FROM_PROTEGE = """<?xml version="1.0"?>
 
 def round_trip(domain, path):
     write_domain(domain, path)
-    return read_domain(path)
+    return load_domain(path)
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
-@pytest.mark.parametrize("name", bundled_names())
-def test_a_bundled_domain_survives_with_its_order(name, suffix, tmp_path):
-    domain = load_domain(name)
+@pytest.mark.parametrize("domain", DOMAINS, ids=lambda domain: domain.name)
+def test_a_domain_survives_with_its_order(domain, suffix, tmp_path):
     back = round_trip(domain, tmp_path / f"other name{suffix}")
     assert back == domain
     assert list(back.classes) == list(domain.classes)
 
 
 @pytest.mark.parametrize("record", [Domain, EventClass])
-def test_the_bundled_domains_use_every_field(record):
+def test_those_domains_use_every_field(record):
     """So the round trip above covers them all, and a new field cannot be missed."""
-    domains = [load_domain(name) for name in bundled_names()]
-    used = domains if record is Domain else [kind for domain in domains for kind in domain.classes.values()]
+    used = DOMAINS if record is Domain else [kind for domain in DOMAINS for kind in domain.classes.values()]
     assert [field.name for field in fields(record) if not any(getattr(one, field.name) for one in used)] == []
 
 
@@ -68,7 +67,7 @@ def test_any_text_survives(tmp_path_factory, name, kind, aliases, suffix):
 def test_another_tool_s_ontology_is_read_and_its_import_is_not_fetched(tmp_path, monkeypatch):
     monkeypatch.setattr(urllib.request.OpenerDirector, "open", lambda *_, **__: pytest.fail("it fetched"))
     (tmp_path / "Rugby.owl").write_text(FROM_PROTEGE.format(more="", label="Field goal"))
-    assert read_owl(tmp_path / "Rugby.owl") == Domain(
+    assert read_domain_file(tmp_path / "Rugby.owl") == Domain(
         "rugby",
         {"drop_goal": EventClass("score", ("Field goal",)), "knock_on": EventClass(), "score": EventClass()},
     )
@@ -78,7 +77,7 @@ def test_an_alias_edited_in_the_ontology_takes_effect(tmp_path):
     path = tmp_path / "soccer.ttl"
     write_domain(load_domain("soccer"), path)
     path.write_text(path.read_text().replace('skos:altLabel "Back pass"', 'skos:altLabel "Pass back"'))
-    assert read_owl(path).classes["backpass"].aliases == ("Pass back",)
+    assert read_domain_file(path).classes["backpass"].aliases == ("Pass back",)
 
 
 def test_a_file_named_by_an_entity_is_not_read(tmp_path):
@@ -86,7 +85,7 @@ def test_a_file_named_by_an_entity_is_not_read(tmp_path):
     entity = f'<!ENTITY other SYSTEM "{(tmp_path / "other.txt").as_uri()}">'
     (tmp_path / "rugby.owl").write_text(FROM_PROTEGE.format(more=entity, label="&other;"))
     with pytest.raises(StoryreelError, match="not readable as OWL"):
-        read_owl(tmp_path / "rugby.owl")
+        read_domain_file(tmp_path / "rugby.owl")
 
 
 def test_entities_that_multiply_are_refused(tmp_path):
@@ -95,7 +94,7 @@ def test_entities_that_multiply_are_refused(tmp_path):
     )
     (tmp_path / "rugby.owl").write_text(FROM_PROTEGE.format(more=entities, label="&e9;"))
     with pytest.raises(StoryreelError, match="not readable as OWL"):
-        read_owl(tmp_path / "rugby.owl")
+        read_domain_file(tmp_path / "rugby.owl")
 
 
 @pytest.mark.parametrize(
@@ -113,5 +112,5 @@ def test_entities_that_multiply_are_refused(tmp_path):
 def test_a_bad_ontology_gives_one_line(tmp_path, text, message):
     (tmp_path / "bad.owl").write_text(text)
     with pytest.raises(StoryreelError, match=message) as raised:
-        read_owl(tmp_path / "bad.owl")
+        read_domain_file(tmp_path / "bad.owl")
     assert "\n" not in str(raised.value)

@@ -2,7 +2,7 @@ import pytest
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.profile import Profile, Verdict
-from storyreel.feeds.profile_file import read_profile, read_profiles, write_profile
+from storyreel.storage.profile_file import read_profile, read_profiles, write_profile
 
 VERSION_1 = """\
 version = 1

@@ -32,7 +32,7 @@ def timeline(request, tmp_path):
 def test_own_goal_counts_for_the_other_side_and_the_shoot_out_apart(timeline):
     assert timeline.teams == ("Rovers", "Wanderers")
     assert timeline.tally() == {"Rovers": 1, "Wanderers": 1}
-    assert timeline.tally(shoot_out=True) == {"Rovers": 1, "Wanderers": 0}
+    assert timeline.tally(tie_break=True) == {"Rovers": 1, "Wanderers": 0}
     own_goal = of_type(timeline, "goal")[1]
     assert (own_goal.team, own_goal.player, own_goal.details["own_goal"]) == (
         "Wanderers",
@@ -91,7 +91,7 @@ def test_missing_line_up_names_the_remedy_which_works(tmp_path):
     events, squads = write(tmp_path, "opta")
     (tmp_path / "elsewhere").mkdir()
     moved = squads.rename(tmp_path / "elsewhere" / "f7.xml")
-    with pytest.raises(StoryreelError, match=r"Opta F7 line-up file.*--lineup"):
+    with pytest.raises(StoryreelError, match=r"Opta F7 line-up file.*`lineup`"):
         read_feed(events)
     assert read_feed(events, lineup=moved).tally() == {"Rovers": 1, "Wanderers": 1}
     with pytest.raises(StoryreelError, match="is not the Opta F7 line-up file"):

@@ -163,7 +163,7 @@ def test_extra_time_and_a_shoot_out(read, stamp, order):
         (5, 0),
     ]
     assert timeline.tally() == {"Rovers": 1, "Wanderers": 1}
-    assert timeline.tally(shoot_out=True) == {"Rovers": 1, "Wanderers": 0}
+    assert timeline.tally(tie_break=True) == {"Rovers": 1, "Wanderers": 0}
     kicks = [event for event in timeline.events if event.type == "penalty"]
     assert [kick.details.get("variant") for kick in kicks] == [None, "saved", "missed"]
 
@@ -285,7 +285,7 @@ def test_real_tickers_give_their_scores(data):
     assert rows
     for row in rows:
         timeline = read_feed(data / "tickers" / row["file"])
-        scores = [*timeline.tally().values(), *timeline.tally(shoot_out=True).values()]
+        scores = [*timeline.tally().values(), *timeline.tally(tie_break=True).values()]
         assert scores == [
             int(row[f"{side}_{part}"]) for part in ("goals", "shootout") for side in ("home", "away")
         ], row

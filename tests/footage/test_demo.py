@@ -1,13 +1,13 @@
 import pytest
 from support.command import storyreel
 
-from storyreel.api.cutting import cut
-from storyreel.api.footage import KickoffNeeded
 from storyreel.core.progress import silent
 from storyreel.demo import unused_stem, write_match
 from storyreel.demo.script import AWAY, HOME, Broadcast, Moment
 from storyreel.demo.ticker import ticker
 from storyreel.feeds import read_feed
+from storyreel.pipeline.analysis import cut
+from storyreel.timeline.alignment import KickoffNeeded
 from storyreel.video.probe import probe
 
 TELEVISED = Broadcast(

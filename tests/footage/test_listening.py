@@ -3,8 +3,19 @@ import pytest
 from support.footage import goal, match
 from support.media import make_video
 
-from storyreel.api.footage import Footage
 from storyreel.core.event import Event
+from storyreel.pipeline.evidence import aligned, with_evidence
+from storyreel.pipeline.options import Options
+from storyreel.video.container import open_media
+from storyreel.video.probe import probe
+from storyreel.video.recording import Recording
+from storyreel.video.sound import read_sound
+
+
+def listened(videos, timeline, kickoff=0, audio_track=None):
+    options = Options(kickoff={1: kickoff})
+    recording, _ = aligned(Recording(videos, audio_track), timeline, options)
+    return with_evidence(timeline, recording, options).events
 
 
 @pytest.fixture
@@ -24,10 +35,7 @@ def heard(tmp_path):
                 tmp_path / f"{number}.wav", seconds, sound=lambda t: crowd(t + number * seconds), **settings
             )
 
-        timeline = match(*events)
-        return (
-            Footage.tie([part(number) for number in range(files)], timeline, {1: 0}).listen(timeline).events
-        )
+        return listened([part(number) for number in range(files)], match(*events))
 
     return listen
 
@@ -102,11 +110,42 @@ def test_a_near_miss_is_louder_than_a_tame_shot_and_exact_times_stay(heard):
 def test_the_start_of_the_sound_is_no_roar(tmp_path):
     video = make_video(tmp_path / "late.wav", 70, draw=None, sound=np.sin, audio_codec="pcm_s16le")
     timeline = match(minute("goal", 0))
-    [scored] = Footage.tie([video], timeline, {1: -20}).listen(timeline).events
+    [scored] = listened([video], timeline, -20)
     assert scored.precision == 60
 
 
-def test_real_commentary_over_ordinary_play_places_nothing(data):
-    timeline = match(minute("goal", 0))
-    footage = Footage.tie([data / "clips/soccer/broadcast_wide_26s.mp4"], timeline, {1: 0})
-    assert footage.listen(timeline).events[0].precision == 60
+def test_the_chosen_sound_track_is_the_one_that_is_heard(tmp_path):
+    def crowd(roar):
+        noise = np.random.default_rng(0).standard_normal
+        return lambda t: 0.02 * (1 + 5 * ((t >= roar) & (t < roar + 8))) * noise(len(t))
+
+    settings = {"draw": None, "audio_codec": "pcm_s16le", "sample_rate": 8000}
+    video = make_video(tmp_path / "two.mkv", 130, sound=[crowd(70), crowd(100)], **settings)
+    for track, roar in ((None, 70), (2, 100), (1, 70)):
+        assert placed_at(listened([video], match(minute("goal")), audio_track=track)[0], roar)
+
+
+@pytest.mark.parametrize("roar", [None, 25, 44])
+def test_a_roar_is_told_from_real_commentary_over_ordinary_play(data, tmp_path, roar):
+    rate, source = 16000, probe(data / "clips/soccer/broadcast_wide_26s.mp4")
+    with open_media(source.path) as container:
+        [play], _ = read_sound(container, source, source.track(), 0, 20 * rate, rate, 1)
+    sound = np.concatenate([play, play[::-1]] * 2)
+    if roar:
+        swell = np.random.default_rng(0).standard_normal(8 * rate)
+        sound[roar * rate : (roar + 8) * rate] += 2.5 * play.std() * swell
+    video = make_video(
+        tmp_path / "match.wav",
+        75,
+        draw=None,
+        sound=lambda times: sound[np.round(times * rate).astype(int)].clip(-1, 1),
+        audio_codec="pcm_s16le",
+        sample_rate=rate,
+    )
+    [scored] = listened([video], match(minute("goal", 0)))
+    if roar:
+        assert placed_at(scored, roar)
+        assert scored.number("crowd") > 0.6
+    else:
+        assert scored.precision == 60
+        assert 0 < scored.number("crowd") < 0.5

@@ -1,10 +1,13 @@
 import pytest
-from support.footage import goal, match
+from support.footage import align, goal, match
 from support.media import make_video
 
-from storyreel.api.footage import Footage, KickoffNeeded
+from storyreel.cli.run_options import as_flag
 from storyreel.core.errors import StoryreelError
-from storyreel.video import clock
+from storyreel.core.remedies import options_worded_by
+from storyreel.detectors import clock
+from storyreel.timeline.anchors import KickoffNeeded
+from storyreel.video.recording import Recording
 
 
 @pytest.fixture(scope="module")
@@ -14,6 +17,12 @@ def film(tmp_path_factory):
     return lambda name, minutes: make_video(
         folder / name, minutes * 60, rate="1/10", size=(32, 32), sound=None
     )
+
+
+@pytest.fixture(autouse=True)
+def flags():
+    with options_worded_by(as_flag):
+        yield
 
 
 @pytest.fixture
@@ -31,26 +40,26 @@ def shows(monkeypatch):
 
 
 def laid_out(footage):
-    return [(*p.span, p.video.rpartition("/")[2], p.offset) for p in footage.placements]
+    return [(*p.span, p.video.rpartition("/")[2], p.offset) for p in footage.recording.placements]
 
 
 BOTH_HALVES = match(goal(600), goal(2800), goal(2500, 2))
 
 
 def test_a_period_reaches_from_its_build_up_to_the_next_ones(film):
-    footage = Footage.tie([film("a.mp4", 120)], BOTH_HALVES, {1: 300, 2: 4000})
+    footage = align([film("a.mp4", 120)], BOTH_HALVES, {1: 300, 2: 4000})
     assert laid_out(footage) == [(1, -60, 3640, "a.mp4", 300), (2, -60, 3200, "a.mp4", 4000)]
     assert footage.notes == []
 
 
 def test_with_the_break_cut_out_a_goal_in_added_time_stays_in_its_half(film):
-    footage = Footage.tie([film("a.mp4", 95)], BOTH_HALVES, {1: 0, 2: 2820})
+    footage = align([film("a.mp4", 95)], BOTH_HALVES, {1: 0, 2: 2820})
     assert laid_out(footage) == [(1, 0, 2820, "a.mp4", 0), (2, 0, 2880, "a.mp4", 2820)]
 
 
 def test_a_half_runs_across_a_cameras_chunks(film):
     files = [film(name, 40) for name in ("a.mp4", "b.mp4", "c.mp4")]
-    assert laid_out(Footage.tie(files, BOTH_HALVES, {1: 100, 2: 4000})) == [
+    assert laid_out(align(files, BOTH_HALVES, {1: 100, 2: 4000})) == [
         (1, -60, 2300, "a.mp4", 100),
         (1, 2300, 3840, "b.mp4", -2300),
         (2, -60, 800, "b.mp4", 1600),
@@ -61,21 +70,21 @@ def test_a_half_runs_across_a_cameras_chunks(film):
 @pytest.mark.parametrize("kickoff", [35, -20])
 def test_a_half_in_its_own_file_does_not_reach_into_the_other(film, kickoff):
     files = [film("a.mp4", 50), film("b.mp4", 50)]
-    assert laid_out(Footage.tie(files, BOTH_HALVES, {1: (1, 10), 2: (2, kickoff)})) == [
+    assert laid_out(align(files, BOTH_HALVES, {1: (1, 10), 2: (2, kickoff)})) == [
         (1, -10, 2990, "a.mp4", 10),
         (2, -kickoff, 3000 - kickoff, "b.mp4", kickoff),
     ]
 
 
 def test_video_times_need_no_anchor(film):
-    footage = Footage.tie([film("a.mp4", 10)], match(goal(50), on_video_clock=True), {})
-    assert laid_out(footage) == laid_out(Footage.whole([film("a.mp4", 10)])) == [(1, 0, 600, "a.mp4", 0)]
+    footage = align([film("a.mp4", 10)], match(goal(50), on_video_clock=True), {})
+    assert laid_out(footage) == [(1, 0, 600, "a.mp4", 0)]
 
 
 def test_a_first_half_alone_is_cut_and_what_it_lacks_is_named(film, shows):
     shows(a=lambda time: None)
-    footage = Footage.tie([film("a.mp4", 52)], BOTH_HALVES, {1: 60})
-    assert [placement.span.period for placement in footage.placements] == [1]
+    footage = align([film("a.mp4", 52)], BOTH_HALVES, {1: 60})
+    assert [placement.span.period for placement in footage.recording.placements] == [1]
     assert footage.notes == [
         "The video is too short to hold period 2; if it does, add --kickoff 2=TIME",
         "Outside the video: 87' Goal by Home",
@@ -95,34 +104,34 @@ def test_a_first_half_alone_is_cut_and_what_it_lacks_is_named(film, shows):
 def test_an_anchor_is_never_assumed(film, shows, kickoff, message):
     shows(a=lambda time: None)
     with pytest.raises(KickoffNeeded, match=message):
-        Footage.tie([film("a.mp4", 120)], BOTH_HALVES, kickoff)
+        align([film("a.mp4", 120)], BOTH_HALVES, kickoff)
 
 
 def test_files_are_checked(film):
     video = film("a.mp4", 10)
     with pytest.raises(StoryreelError, match="no file 2"):
-        Footage.tie([video], BOTH_HALVES, {1: 0, 2: (2, 0)})
+        align([video], BOTH_HALVES, {1: 0, 2: (2, 0)})
     with pytest.raises(StoryreelError, match="named twice"):
-        Footage.whole([video, video])
+        Recording([video, video])
 
 
 def test_anchors_from_the_clock_are_printed_and_the_users_own_win(film, shows):
     shows(a=lambda t: t - 300 if 300 <= t < 3100 else t - 4000 + 2700 if t >= 4000 else None)
     video = film("a.mp4", 120)
-    read = Footage.tie([video], BOTH_HALVES, {})
+    read = align([video], BOTH_HALVES, {})
     assert read.notes == ["Read from the on-screen clock: --kickoff 1=5:00 --kickoff 2=1:06:40"]
-    mixed = Footage.tie([video], BOTH_HALVES, {1: 290})
-    assert [placement.offset for placement in mixed.placements] == [290, 4000]
+    mixed = align([video], BOTH_HALVES, {1: 290})
+    assert [placement.offset for placement in mixed.recording.placements] == [290, 4000]
 
 
 def test_the_clock_finds_a_second_file_that_starts_after_its_kick_off(film, shows):
     shows(a=lambda time: time, b=lambda time: time + 2720)
-    footage = Footage.tie([film("a.mp4", 50), film("b.mp4", 50)], BOTH_HALVES, {})
+    footage = align([film("a.mp4", 50), film("b.mp4", 50)], BOTH_HALVES, {})
     assert laid_out(footage) == [(1, 0, 3000, "a.mp4", 0), (2, 20, 3020, "b.mp4", -20)]
     assert footage.notes == ["Read from the on-screen clock: --kickoff 1=1@0:00 --kickoff 2=2@-0:20"]
 
 
 def test_the_clock_puts_halves_given_in_the_wrong_order_right(film, shows):
     shows(a=lambda time: time, b=lambda time: time + 2700)
-    footage = Footage.tie([film("b.mp4", 50), film("a.mp4", 50)], BOTH_HALVES, {})
+    footage = align([film("b.mp4", 50), film("a.mp4", 50)], BOTH_HALVES, {})
     assert laid_out(footage) == [(1, 0, 3000, "a.mp4", 0), (2, 0, 3000, "b.mp4", 0)]

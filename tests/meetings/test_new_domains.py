@@ -61,7 +61,6 @@ def test_an_unmapped_class_follows_its_parent_or_keeps_its_name():
         ({"maps_to": "soccer", "mapping": {"decision": 3}}, "mapping.decision"),
         ({"maps_to": "soccer", "mapping": {"decision": "gaol"}}, "'gaol', which soccer lacks"),
         ({"maps_to": "soccer", "mapping": {"decison": "goal"}}, "names 'decison'"),
-        ({"version": 2}, "version 2 is newer"),
     ],
 )
 def test_a_wrong_mapping_is_named(data, message):
@@ -100,7 +99,7 @@ def test_unknown_types_give_the_rare_ones_first_and_a_hint(tmp_path):
     ]
     plan = storyreel.cut(events=table(tmp_path / "race.csv", kinds), length=36)
     assert types(plan) == ["crash", "overtake", "overtake"]
-    assert "--domain" in " ".join(plan.notes)
+    assert "`domain`" in " ".join(plan.notes)
 
 
 @pytest.mark.parametrize(("game", "goals"), [("2024021015", 4), ("2024030413", 7)])
@@ -126,3 +125,10 @@ def test_groups_leave_no_reply_without_its_cause_in_the_thesis_experiment(data):
     }
     assert orphans["25 min, groups: here"] == orphans["10 min, groups: here"] == "0"
     assert int(orphans["10 min, single events: here"]) > 0
+
+
+def test_a_newer_mapping_is_refused_by_name(tmp_path):
+    (tmp_path / "mapping.toml").write_text("version = 2")
+    (tmp_path / "log.csv").write_text("time,type\n5,goal\n")
+    with pytest.raises(StoryreelError, match="version 2 is newer"):
+        storyreel.cut(tmp_path / "log.csv", mapping=tmp_path / "mapping.toml")

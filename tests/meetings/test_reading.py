@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from support.meetings import clock, spoken, vtt
 
 from storyreel.core.errors import StoryreelError
-from storyreel.feeds import read_feed
+from storyreel.core.speech import Speech
 from storyreel.feeds.transcripts import looks_like_transcript, read_sentences
 from storyreel.feeds.transcripts.sentences import LONGEST_SENTENCE, sentences
-from storyreel.feeds.transcripts.speech import Speech
+from storyreel.pipeline.evidence import read_timeline
 
 SAID = spoken()
 SRT = "\n".join(
@@ -125,7 +125,7 @@ def test_a_cue_with_a_broken_time_is_reported(saved):
 )
 def test_bad_files_name_the_cause(saved, name, text, message):
     with pytest.raises(StoryreelError, match=message):
-        read_feed(saved(name, text))
+        read_timeline(saved(name, text))
 
 
 def test_timed_words_place_a_sentence_exactly(saved):
@@ -182,7 +182,7 @@ def test_damage_gives_a_timeline_or_a_message(tmp_path_factory, form, at, lost, 
     path = tmp_path_factory.getbasetemp() / form[0]
     path.write_text(form[1][:at] + junk + form[1][at + lost :], encoding="utf-8")
     try:
-        events = read_feed(path).events
+        events = read_timeline(path).events
     except StoryreelError as error:
         assert path.name in str(error)
     else:
@@ -190,7 +190,7 @@ def test_damage_gives_a_timeline_or_a_message(tmp_path_factory, form, at, lost, 
 
 
 def test_the_typed_ticker(saved):
-    events = read_feed(saved("board.txt", TICKER)).events
+    events = read_timeline(saved("board.txt", TICKER)).events
     assert [(e.type, e.player, e.time, e.end, e.group, e.causes) for e in events] == [
         ("agenda_item", None, 60, None, 0, ()),
         ("proposal", "Ana", 60, 80, 1, ()),
@@ -215,7 +215,7 @@ def test_a_match_is_no_transcript(saved):
 
 def test_the_real_transcripts(data):
     folder = data / "meetings" / "transcripts"
-    timelines = {path.name: read_feed(path) for path in folder.iterdir()}
+    timelines = {path.name: read_timeline(path) for path in folder.iterdir()}
     assert all(t.on_video_clock and t.domain.name == "meeting" and not t.notes for t in timelines.values())
     assert len(timelines["board-meeting.txt"].events) == 148
     assert {event.player for event in timelines["teams.vtt"].events} == {"Speaker A", "Speaker B", None}

@@ -9,16 +9,17 @@ from hypothesis import strategies as st
 from support.meetings import SCRIPT, spoken, write_meeting
 
 import storyreel
-from storyreel.api.event_story import Angle, EventStory
 from storyreel.core.event import Event
 from storyreel.core.plan import Clip, Plan
 from storyreel.core.profile import Profile
 from storyreel.core.timeline import Timeline
+from storyreel.detectors.dialogue.decisions import announced
 from storyreel.domains import load_domain
 from storyreel.exports.meeting_notes import markdown
-from storyreel.feeds import read_feed
-from storyreel.feeds.transcripts.recognition.decisions import announced
 from storyreel.model import bundled_model, fit_model, load_model
+from storyreel.pipeline.evidence import read_timeline
+from storyreel.pipeline.options import Options
+from storyreel.pipeline.story import Story
 from storyreel.ranking.spoken.phrasing import terms
 from storyreel.training import read_examples
 
@@ -35,7 +36,7 @@ def said(plan):
 
 
 def test_classes_links_and_topics_are_recognised(meeting):
-    events = read_feed(meeting).events
+    events = read_timeline(meeting).events
     kinds = {2: "agenda_item", 5: "question", 6: "answer", 7: "proposal", 8: "oppose", 11: "decision"}
     assert {index: events[index].type for index in kinds} == kinds
     assert (events[6].causes, events[8].causes, events[11].causes) == ((5,), (7,), (7,))
@@ -76,7 +77,9 @@ def test_a_short_debate_has_the_decisions_and_no_housekeeping(meeting):
 
 def test_minutes_list_outcomes_under_their_topics(meeting):
     text = markdown(
-        EventStory(read_feed(meeting), bundled_model("meeting"), angle=Angle(style="minutes")).plan(length=60)
+        Story(read_timeline(meeting), bundled_model("meeting"), options=Options(style="minutes")).plan(
+            length=60
+        )
     )
     _, venue, piano = text.split("\n## ")[-3:]
     assert "**Decision**, Ana Ruiz: Okay, let's go with the chapel" in venue
@@ -86,8 +89,9 @@ def test_minutes_list_outcomes_under_their_topics(meeting):
 
 
 def test_a_preferred_topic_and_person_are_lifted(tmp_path):
-    story = EventStory(
-        read_feed(write_meeting(tmp_path / "a.vtt", SCRIPT[:11] + SCRIPT[15:20])), bundled_model("meeting")
+    story = Story(
+        read_timeline(write_meeting(tmp_path / "a.vtt", SCRIPT[:11] + SCRIPT[15:20])),
+        bundled_model("meeting"),
     )
 
     def share(profile, words):
@@ -147,8 +151,8 @@ def test_notes_keep_text_as_text_and_drop_stray_agreement():
 )
 @pytest.mark.parametrize("style", ["debate", "minutes"])
 def test_scant_and_foreign_transcripts_give_a_summary(tmp_path, script, style):
-    timeline = read_feed(write_meeting(tmp_path / "a.vtt", script))
-    plan = EventStory(timeline, bundled_model("meeting"), angle=Angle(style=style)).plan(length=30)
+    timeline = read_timeline(write_meeting(tmp_path / "a.vtt", script))
+    plan = Story(timeline, bundled_model("meeting"), options=Options(style=style)).plan(length=30)
     assert markdown(plan).count("\n- ") >= 1
     assert any("not read as English" in note for note in plan.notes) == (len(script) > 1)
 
@@ -161,7 +165,7 @@ def test_the_editor_learns_a_folder_of_transcripts(tmp_path):
     examples = read_examples(tmp_path)
     fit_model(examples, rounds=60).save(tmp_path / "model.json")
     plain = [replace(event, confidence=0.5) for event in examples[0].timeline.events]
-    plan = EventStory(
+    plan = Story(
         replace(examples[0].timeline, events=tuple(plain)), load_model(tmp_path / "model.json")
     ).plan(length=60)
     texts = [event.text for clip in plan.clips for event in clip.events]
@@ -169,9 +173,9 @@ def test_the_editor_learns_a_folder_of_transcripts(tmp_path):
 
 
 def test_the_board_meeting_shows_no_one_sided_debate(data):
-    timeline = read_feed(data / "meetings" / "transcripts" / "board-meeting.txt")
+    timeline = read_timeline(data / "meetings" / "transcripts" / "board-meeting.txt")
     for length in (300, 600, 1500, 3000):
-        plan = EventStory(timeline, bundled_model("meeting")).plan(length=length)
+        plan = Story(timeline, bundled_model("meeting")).plan(length=length)
         shown = {event for clip in plan.clips for event in clip.events}
         supported = {cause for event in shown if event.type == "support" for cause in event.causes}
         assert all(e in shown for e in timeline.events if e.type == "oppose" and supported & set(e.causes))

@@ -7,8 +7,8 @@ from support.benchmarks import write_benchmark
 
 from storyreel import StoryreelError
 from storyreel.evaluation.videos import evaluate_hdf5, report, train_hdf5
+from storyreel.evaluation.videos.hdf5 import read_splits, read_videos
 from storyreel.evaluation.videos.measures import agreement, human_agreement, keyshot_f1
-from storyreel.feeds.hdf5 import read_splits, read_videos
 from storyreel.video.scenes.model import SceneModel
 
 

@@ -8,12 +8,12 @@ from functools import cache
 import pytest
 from support.matches import edited, match, soccer
 
-from storyreel.api.event_story import EventStory
 from storyreel.core.event import Event
 from storyreel.core.time import Span
 from storyreel.core.timeline import Example, Timeline
 from storyreel.domains import load_domain
 from storyreel.model import GROUPERS, RANKERS, fit_model, grouper_class, load_model
+from storyreel.pipeline.story import Story
 from storyreel.ranking.windows import episodes_of
 
 SAID = {
@@ -84,7 +84,7 @@ def test_a_model_cuts_the_same_from_its_file_and_within_the_length(method, domai
     model, timeline = fitted(method, domain), EXAMPLES[domain][0].timeline
     model.save(tmp_path / "model.json")
     fresh, loaded = (
-        EventStory(timeline, one).plan(length=60) for one in (model, load_model(tmp_path / "model.json"))
+        Story(timeline, one).plan(length=60) for one in (model, load_model(tmp_path / "model.json"))
     )
     assert fresh == loaded
     assert 0 < fresh.seconds <= 60 + 1e-6
@@ -120,5 +120,5 @@ def test_a_grouper_puts_each_event_in_one_group_and_survives_json(grouping, doma
 def test_the_methods_of_the_thesis_take_any_grouping(method, grouping):
     first, *rest = EXAMPLES["soccer"]
     model = fit_model(rest, method, grouping)
-    assert not model.ranker.keeps_essentials
+    assert not model.ranker.honours_must_keep
     check_ranking(model, first.timeline)

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from support.matches import TEAMS, edited, match, soccer
 
-from storyreel.api.event_story import EventStory
 from storyreel.core.event import Event
 from storyreel.core.time import total_seconds
 from storyreel.evaluation.measures import overlap_f1
 from storyreel.model import bundled_model, fit_model
+from storyreel.pipeline.story import Story
 from storyreel.ranking.editor.wording import terms
 from storyreel.ranking.trees import Trees
 
@@ -29,16 +29,14 @@ def test_trees_in_numpy_agree_with_lightgbm():
 @pytest.mark.parametrize(("before", "after"), [(14, 4), (5, 15)])
 def test_it_learns_which_events_an_editor_keeps_and_where_the_clips_lie(before, after):
     *training, held_out = (edited(match(seed, gap=120), before=before, after=after) for seed in range(5))
-    plan = EventStory(held_out.timeline, fit_model(training, rounds=60)).plan(
-        length=total_seconds(held_out.cut)
-    )
+    plan = Story(held_out.timeline, fit_model(training, rounds=60)).plan(length=total_seconds(held_out.cut))
     assert overlap_f1([clip.span for clip in plan.clips], held_out.cut) > 0.8
 
 
 def test_one_recording_timed_to_the_minute_is_enough_to_train():
     example = edited(match(0))
     model = fit_model([replace(example, timeline=example.timeline.to_the_minute())], rounds=10)
-    assert EventStory(match(1), model).plan(length=60).seconds == pytest.approx(60, rel=0.02)
+    assert Story(match(1), model).plan(length=60).seconds == pytest.approx(60, rel=0.02)
 
 
 @pytest.mark.parametrize("evidence", [{"crowd": "1"}, {"threat": "0.7"}, {"variant": "woodwork"}])
@@ -46,7 +44,7 @@ def test_one_recording_timed_to_the_minute_is_enough_to_train():
 def test_a_near_miss_is_lifted(evidence, which):
     shots = [Event("shot", time, team=TEAMS[0], details={"variant": "off_target"}) for time in (600, 1200)]
     shots[which] = replace(shots[which], details=shots[which].details | evidence)
-    plan = EventStory(soccer([*shots, Event("foul", 2600)]), bundled_model("soccer")).plan(length=8)
+    plan = Story(soccer([*shots, Event("foul", 2600)]), bundled_model("soccer")).plan(length=8)
     assert plan.clips[0].events[0].time == shots[which].time
 
 

@@ -6,9 +6,8 @@ from contextlib import suppress
 import pytest
 
 import storyreel
-from storyreel.api.reading import read_domain
-from storyreel.api.rendering import load_cut
 from storyreel.domains import load_domain
+from storyreel.pipeline.existing_cut import load_cut
 
 
 @pytest.mark.parametrize(
@@ -58,12 +57,12 @@ def as_video(path):
         ("list.m3u8", "#EXTM3U\n#EXT-X-TARGETDURATION:9\n#EXTINF:9,\nURL\n#EXT-X-ENDLIST\n", as_video),
         ("script.mp4", "ffconcat version 1.0\nfile 'URL'\n", as_video),
         ("tags.xml", f"{ENTITY}<file><ALL_INSTANCES>&x;</ALL_INSTANCES></file>", storyreel.cut),
-        ("entity.owl", f"{ENTITY}<rdf:RDF {RDF}>&x;</rdf:RDF>", read_domain),
+        ("entity.owl", f"{ENTITY}<rdf:RDF {RDF}>&x;</rdf:RDF>", load_domain),
         (
             "imports.owl",
             f'<rdf:RDF {RDF}><owl:Ontology rdf:about="URL">'
             '<owl:imports rdf:resource="URL"/></owl:Ontology></rdf:RDF>',
-            read_domain,
+            load_domain,
         ),
         (
             "plan.json",

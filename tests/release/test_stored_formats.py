@@ -14,12 +14,13 @@ from support.matches import match, write_table
 from support.meetings import write_meeting
 
 import storyreel
-from storyreel.api.viewing.folder import WORK, Folder
-from storyreel.api.viewing.projects import Projects
-from storyreel.feeds.profile_file import read_profile
+from storyreel import Options
 from storyreel.model import load_model
-from storyreel.sealed import read_sealed
+from storyreel.storage.model_file import read_model_file
+from storyreel.storage.profile_file import read_profile
 from storyreel.video.scenes.model import SceneModel
+from storyreel.web.workspace.folder import WORK, Folder
+from storyreel.web.workspace.projects import Projects
 
 STORED = Path(__file__).parent / "stored"
 
@@ -53,7 +54,7 @@ def test_a_model_opens_whole_and_cuts(method, tmp_path):
     assert plan.seconds == pytest.approx(60, rel=0.02)
     again = tmp_path / "again.json"
     load_model(STORED / f"model-1-{method}.json.gz").save(again)
-    assert read_sealed(again) == read_sealed(STORED / f"model-1-{method}.json.gz")
+    assert read_model_file(again) == read_model_file(STORED / f"model-1-{method}.json.gz")
 
 
 def test_a_meeting_model(tmp_path):
@@ -69,11 +70,12 @@ def test_a_video_model():
     assert np.corrcoef(scores, features[:, 0])[0, 1] > 0.7
 
 
-def test_the_web_apps_work(tmp_path):
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_web_apps_work(version, tmp_path):
     (tmp_path / WORK / "projects").mkdir(parents=True)
-    shutil.copy(STORED / "project-1.json", tmp_path / WORK / "projects" / "0123456789ab.json")
+    shutil.copy(STORED / f"project-{version}.json", tmp_path / WORK / "projects" / "0123456789ab.json")
     project = Projects(Folder(tmp_path)).read("0123456789ab")
-    assert project.kickoff == {1: (1, 2.0), 2: (1, 65.0)}
+    assert Options.from_data(project.options).anchors == {1: (1, 2.0), 2: (1, 65.0)}
     assert [(mark.span, mark.verdict.kept) for mark in project.drafts["sam"].marks] == [((1, 10, 18), True)]
 
 
@@ -101,4 +103,4 @@ def test_a_model_damaged_anywhere_is_refused_or_unharmed(tmp_path_factory, data)
     path = tmp_path_factory.getbasetemp() / "damaged.json"
     path.write_bytes(whole[:at] + data.draw(st.binary(max_size=1)) + whole[at + 1 :])
     with suppress(storyreel.StoryreelError):
-        assert read_sealed(path) == read_sealed(STORED / "model-1-editor.json.gz")
+        assert read_model_file(path) == read_model_file(STORED / "model-1-editor.json.gz")

@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from support.media import NTSC, frame_numbers, make_video, read_frames, read_wave, tone
 from support.reels import beep_errors, frames_asked, plan_of, render
 
-from storyreel.exports.mp4 import lay_out
-from storyreel.video import h264
-from storyreel.video.encoder import Grade
+from storyreel.render import h264
+from storyreel.render.composition import Composition
+from storyreel.render.encoder import Encoding
+from storyreel.render.layout import lay_out
 from storyreel.video.workers import Reader
 
 B_FRAMES = {"bf": "3", "b_strategy": "0"}
@@ -64,8 +65,8 @@ def test_the_header_holds_both_encoders_sets_under_different_ids(forty):
 
 def test_only_the_head_and_the_last_few_frames_are_encoded(ntsc):
     with Reader() as reader:
-        pieces = lay_out(plan_of((ntsc, 2.5, 20.9)), reader).reel.pictures
-    head, *rest = [round((p.end - p.start) * NTSC) for p in pieces if p.grade is not Grade.COPY]
+        pieces = lay_out(Composition.of(plan_of((ntsc, 2.5, 20.9))), reader).reel.pictures
+    head, *rest = [round((p.end - p.start) * NTSC) for p in pieces if p.encoding is not Encoding.COPY]
     assert head == 15 and sum(rest) <= 3
 
 

@@ -21,10 +21,10 @@ from support.reels import beep_errors, captions_of, chapters_of, frames_asked, p
 from storyreel.core.errors import StoryreelError
 from storyreel.core.event import Event
 from storyreel.core.plan import Clip
-from storyreel.exports.captions import captions
+from storyreel.render.captions import captions
+from storyreel.render.proxy import write_proxy
 from storyreel.video.frames import frames_between, picture
 from storyreel.video.probe import Colours, probe
-from storyreel.video.proxy import write_proxy
 from storyreel.video.sound import samples
 from storyreel.video.tone_map import to_sdr
 

@@ -57,7 +57,8 @@ def test_a_thousand_clips_of_four_hours_keep_in_step_in_flat_memory(tmp_path):
     ranges = [(round(14.99 * number + 0.3, 2), round(14.99 * number + 1.63, 2)) for number in range(1000)]
     (tmp_path / "cut.csv").write_text("start,end\n" + "".join(f"{a},{b}\n" for a, b in ranges))
     script = (
-        "from storyreel.api.rendering import load_cut; load_cut('cut.csv', ['long.mov']).save('reel.mp4');"
+        "from storyreel.pipeline.existing_cut import load_cut;"
+        "load_cut('cut.csv', ['long.mov']).save('reel.mp4');"
         "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     )
     kilobytes = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path)

@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
 from support.media import make_video, tone
-from support.scenes import ColourEncoder, scene_video, seconds_within, story_of
+from support.scenes import ColourEncoder, scene_video, seconds_within, story_of, with_encoder
 
 from storyreel import Profile, StoryreelError
-from storyreel.api.scenes import Scenes, holds_bare_videos, train_on_videos
+from storyreel.exports.theme_sheet import write_sheet
+from storyreel.training.videos import holds_bare_videos, train_on_videos
+from storyreel.video.probe import probe
 
 TRIP = [("a fire", 9.3), ("a meadow", 14.4), ("the sea", 8.6), ("a desert", 7.7)]
 CUTS = [9.3, 23.7, 32.3]
@@ -55,19 +57,21 @@ def test_words_that_match_nothing_are_reported_with_the_themes(trip):
 def test_themes_are_named_and_have_thumbnails(trip, tmp_path):
     from PIL import Image
 
-    scenes = Scenes.analyse(trip, ColourEncoder())
+    scenes = story_of(trip).valuer
     themes = {theme.name: theme for theme in scenes.themes()}
     assert set(themes) == {"a fire", "a meadow", "the sea", "a desert"}
     assert 23.7 <= themes["the sea"].time < 32.3
-    scenes.save_themes(tmp_path / "themes.png")
+    write_sheet(probe(trip), scenes.themes(), tmp_path / "themes.png")
     red, green, _ = Image.open(tmp_path / "themes.png").getpixel((200, 100))
     assert green > red + 100  # The meadow is the largest, so it comes first.
 
 
-def test_ranges_of_a_feed_are_weighted_by_their_pictures(trip):
-    ranges = [(1.0, 6.0), (12.0, 18.0), (25.0, 30.0)]
-    weights = Scenes.analyse(trip, ColourEncoder(), ranges=ranges).match(["fire"], ["sea"], ranges)
-    assert weights[0] > 4 and weights[1] == pytest.approx(1, abs=0.1) and weights[2] < 0.01
+def test_words_that_a_feed_lacks_are_looked_for_in_its_pictures(trip, tmp_path):
+    (tmp_path / "feed.csv").write_text("time,type\n6,shot\n19,shot\n29,shot\n")
+    with with_encoder():
+        story = story_of(trip, events=tmp_path / "feed.csv")
+        fire, meadow, sea = story.valuation(Profile(prefer=("fire",), avoid=("sea",)), 10).weights
+    assert fire > 3 * meadow > 30 * sea
 
 
 @pytest.mark.parametrize("flawed", ["black", "frozen a meadow", "blurred a meadow"])
@@ -97,7 +101,7 @@ def test_a_scene_that_recurs_is_shown_once(tmp_path):
 
 def test_sound_raises_a_stretch(tmp_path):
     def curve(name, sound):
-        return Scenes.analyse(scene_video(tmp_path / name, TRIP, sound=sound), ColourEncoder()).curve()
+        return story_of(scene_video(tmp_path / name, TRIP, sound=sound)).valuer.ranker.curve()
 
     times, quiet = curve("quiet.mp4", None)
     _, loud = curve("loud.mp4", lambda times: tone(times) * ((times > 14) & (times < 20)))
@@ -112,7 +116,7 @@ def test_the_shortest_videos_are_taken_whole(tmp_path, seconds):
 
 def test_sound_alone_is_refused(tmp_path):
     with pytest.raises(StoryreelError, match="no picture"):
-        Scenes.analyse(make_video(tmp_path / "talk.m4a", 1, draw=None), ColourEncoder())
+        story_of(make_video(tmp_path / "talk.m4a", 1, draw=None))
 
 
 def test_a_model_learns_what_its_owner_keeps(tmp_path):
@@ -123,13 +127,14 @@ def test_a_model_learns_what_its_owner_keeps(tmp_path):
         (tmp_path / f"{name}.cut.csv").write_text(f"start,end\n{start},{start + 8}\n")
     assert holds_bare_videos(tmp_path)
     model = tmp_path / "mine.json"
-    assert '"the sea"' in train_on_videos(tmp_path, model, ColourEncoder())
+    with with_encoder():
+        assert '"the sea"' in train_on_videos(tmp_path, model)
     plan = story_of(scene_video(tmp_path / "new.mp4", TRIP), model=model).plan(length=6)
     assert seconds_within(plan, 23.7, 32.3) == pytest.approx(6)
 
     other = ColourEncoder()
     other.fingerprint = "another"
     with pytest.raises(StoryreelError, match="another encoder"):
-        Scenes.analyse(tmp_path / "new.mp4", other, model)
+        story_of(tmp_path / "new.mp4", other, model=model)
     with pytest.raises(StoryreelError, match="one of the inputs"):
-        train_on_videos(tmp_path, tmp_path / "one.cut.csv", ColourEncoder())
+        train_on_videos(tmp_path, tmp_path / "one.cut.csv")

@@ -3,16 +3,17 @@ import shutil
 import numpy as np
 import pytest
 from support.media import make_video, number_in
-from support.scenes import ColourEncoder, scene_video
+from support.scenes import ColourEncoder, scene_video, story_of
 
 from storyreel import StoryreelError
-from storyreel.api.scenes import Scenes
-from storyreel.files import cache_folder
+from storyreel.detectors.shots import samples, sampling
+from storyreel.detectors.shots.sampling import Sampler, pictures
+from storyreel.detectors.shots.thumbnails import representatives, thumbnail
+from storyreel.storage import cache
+from storyreel.storage.cache import cache_folder
+from storyreel.video.frame_index import FrameIndex
 from storyreel.video.probe import probe
-from storyreel.video.scenes import analysis, cache, sampling
-from storyreel.video.scenes.glance import glance, stand_ins
 from storyreel.video.scenes.model import SceneModel
-from storyreel.video.scenes.sampling import FrameIndex, pictures
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +24,7 @@ def long_trip(tmp_path_factory):
 
 def look(video, **settings):
     encoder = ColourEncoder()
-    return analysis.look_through(probe(video), encoder, **settings), encoder.pictures
+    return samples.sample_video(probe(video), encoder, **settings), encoder.pictures
 
 
 @pytest.mark.parametrize(
@@ -41,7 +42,7 @@ def look(video, **settings):
 def test_each_sample_is_the_frame_at_its_time(tmp_path, name, settings):
     settings = {"rate": 10, **settings}
     index = FrameIndex.of(probe(make_video(tmp_path / name, 14, sound=None, **settings)))
-    found = dict(pictures(index, index.choose(0, 14), 128))
+    found = dict(pictures(index, Sampler(index).choose(0, 14), 128))
     times = index.times[sorted(found)]
     assert np.diff([0, *times, 14]).max() <= 4.01
     assert [number_in(found[row]) for row in sorted(found)] == [
@@ -51,21 +52,23 @@ def test_each_sample_is_the_frame_at_its_time(tmp_path, name, settings):
 
 def test_a_long_video_skips_the_last_step_before_each_keyframe(tmp_path, monkeypatch):
     index = FrameIndex.of(probe(make_video(tmp_path / "match.mp4", 20, 10, sound=None, gop=80)))
-    assert len(index.choose(0, 16)) == 8
-    monkeypatch.setattr(sampling, "THRIFTY_FROM", 20)
-    assert index.times[index.choose(0, 16)] == pytest.approx([1, 3, 5, 9, 11, 13], abs=0.11)
+    assert len(Sampler(index).choose(0, 16)) == 8
+    monkeypatch.setattr(sampling, "LONG_VIDEO", 20)
+    assert index.times[Sampler(index).choose(0, 16)] == pytest.approx([1, 3, 5, 9, 11, 13], abs=0.11)
 
 
 def test_dense_keyframes_are_all_that_is_decoded(long_trip):
     index = FrameIndex.of(probe(long_trip))
-    assert index.is_key[index.choose(0, 100)].mean() > 0.9
+    assert index.is_key[Sampler(index).choose(0, 100)].mean() > 0.9
 
 
 def test_like_pictures_share_an_embedding_but_a_small_arrival_does_not():
     room = np.random.default_rng(0).integers(100, 140, (224, 224, 3), np.uint8)
     visited = room.copy()
     visited[150:190, 20:60] = 10
-    chosen, shares = stand_ins([glance(each) for each in (room, room, visited, room)], np.arange(4) * 2.0, 1)
+    chosen, shares = representatives(
+        [thumbnail(each) for each in (room, room, visited, room)], np.arange(4) * 2.0, 1
+    )
     assert sorted(chosen) == [0, 2]
     assert shares[2, chosen.index(2)] == 1
 
@@ -82,8 +85,8 @@ def test_a_copy_is_not_looked_at_again_but_a_changed_file_is(long_trip, tmp_path
 
 def test_an_interrupted_or_damaged_analysis_resumes_to_the_same_result(long_trip, monkeypatch):
     whole, embedded = look(long_trip)
-    shutil.rmtree(cache_folder() / "scenes")
-    monkeypatch.setattr(analysis, "MOST_WORKERS", 1)
+    shutil.rmtree(cache_folder() / "analyses")
+    monkeypatch.setattr(samples, "MOST_WORKERS", 1)
 
     def interrupt(stage, done):
         if done >= 0.5:
@@ -91,7 +94,7 @@ def test_an_interrupted_or_damaged_analysis_resumes_to_the_same_result(long_trip
 
     with pytest.raises(KeyboardInterrupt):
         look(long_trip, progress=interrupt)
-    next(cache_folder().glob("scenes/*/0.npz")).write_bytes(b"PK broken")
+    next(cache_folder().glob("analyses/*/0.npz")).write_bytes(b"PK broken")
     resumed, rest = look(long_trip)
     assert 0 < rest < embedded
     assert all(map(np.array_equal, whole, resumed))
@@ -106,7 +109,7 @@ def test_the_cache_drops_its_oldest_analyses(long_trip, tmp_path, monkeypatch):
     look(long_trip)
     short = scene_video(tmp_path / "short.mp4", [("the sea", 6)])
     look(short)
-    assert len(list(cache_folder().glob("scenes/*"))) == 1
+    assert len(list(cache_folder().glob("analyses/*"))) == 1
     assert look(short)[1] == 0
 
 
@@ -116,9 +119,9 @@ def test_a_damaged_stretch_does_not_stop_the_rest(tmp_path):
     third = len(content) // 3
     content[third : 2 * third] = bytes(third)
     video.write_bytes(content)
-    scenes = Scenes.analyse(video, ColourEncoder())
-    assert [span.seconds > 12 for span in scenes.usable] == [True, True]
-    assert any("unreadable" in note for note in scenes.notes())
+    story = story_of(video)
+    assert [span.seconds > 12 for span in story.valuer.ranker.usable] == [True, True]
+    assert any("unreadable" in note for note in story.plan().notes)
 
 
 @pytest.mark.parametrize(

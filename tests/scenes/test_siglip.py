@@ -10,7 +10,7 @@ from storyreel.core.progress import silent
 from storyreel.video.frames import picture
 from storyreel.video.probe import probe
 from storyreel.video.scenes import vocabulary
-from storyreel.video.scenes.download import FILES, download
+from storyreel.video.scenes.checkpoint import FILES, default_checkpoint
 from storyreel.video.scenes.encoder import load_encoder
 
 SCENES = {
@@ -29,7 +29,7 @@ def test_offline_there_is_a_clear_message(monkeypatch):
 
     monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *arguments: None)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
-    with pytest.raises(storyreel.StoryreelError, match=r"cannot download .* --encoder FOLDER"):
+    with pytest.raises(storyreel.StoryreelError, match=r"cannot download .* `encoder`"):
         load_encoder()
 
 
@@ -47,7 +47,7 @@ def test_embeddings_match_transformers(data, tmp_path, monkeypatch):
     torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
     from PIL import Image
 
-    checkpoint = download(silent)
+    checkpoint = default_checkpoint(silent)
     frames = [Image.fromarray(picture(probe(data / "clips" / name), 6)) for name in SCENES]
     squares = np.stack([frame.resize((224, 224)) for frame in frames])
     phrases = ["A dog.", "people talking at a café", "very " * 100 + "long"]

@@ -1,6 +1,6 @@
 """Invented meetings, and ways to write them down."""
 
-from storyreel.feeds.transcripts.speech import Speech
+from storyreel.core.speech import Speech
 
 SCRIPT = [
     ("Ana Ruiz", "Good morning everyone, can you hear me?"),

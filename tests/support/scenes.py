@@ -1,12 +1,12 @@
 """Generated videos of coloured scenes, and an encoder that knows only colours."""
 
+from unittest.mock import patch
+
 import numpy as np
 from PIL import Image, ImageFilter
 from support.media import make_video
 
-from storyreel.api.footage import Footage
-from storyreel.api.scenes import Scenes
-from storyreel.api.video_story import VideoStory
+from storyreel import analyse
 
 RATE = 10
 COLOURS = {
@@ -61,8 +61,13 @@ def scene_video(path, script, scene_cuts=True, **settings):
     return make_video(path, len(frames) / RATE, RATE, (96, 64), draw=draw, **settings)
 
 
-def story_of(video, **settings):
-    return VideoStory(Scenes.analyse(video, ColourEncoder(), **settings), Footage.whole([video]), "test")
+def with_encoder(encoder=None):
+    return patch("storyreel.video.scenes.encoder.load_encoder", return_value=encoder or ColourEncoder())
+
+
+def story_of(video, encoder=None, **options):
+    with with_encoder(encoder):
+        return analyse(video, **options)
 
 
 def seconds_within(plan, start, end):

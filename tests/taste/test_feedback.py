@@ -4,23 +4,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.matches import TEAMS, match
 
-from storyreel.api.event_story import EventStory
 from storyreel.core.episode import Episode, Window
-from storyreel.core.plan import Clip
 from storyreel.core.profile import Verdict
 from storyreel.core.time import Span
+from storyreel.core.timeline import Timeline
+from storyreel.domains import load_domain
 from storyreel.evaluation.viewers import COUNTS, learning_curve
 from storyreel.model import default_model
+from storyreel.pipeline.story import Story
 from storyreel.ranking.windows import episodes_of
-from storyreel.taste.feedback import LARGEST_FACTOR, REMEMBERED, Learner, verdict
+from storyreel.taste.feedback import LARGEST_FACTOR, REMEMBERED, FeedbackModel, verdict
 
 WATCHED, OTHER = match(1), match(2)
-LEARNER = Learner(episodes_of(OTHER, [(event,) for event in OTHER.events]), OTHER)
+LEARNER = FeedbackModel(episodes_of(OTHER, [(event,) for event in OTHER.events]), OTHER)
 
 
 def judged(kept, count, **wanted):
     events = [e for e in WATCHED.events if all(getattr(e, name) == value for name, value in wanted.items())]
-    return [verdict(Clip(1, 0, 9, events=(event,)), kept, WATCHED) for event in events[:count]]
+    return [verdict([event], kept, WATCHED) for event in events[:count]]
 
 
 def typical(verdicts, **wanted):
@@ -54,13 +55,11 @@ def test_old_verdicts_fade_out():
 
 
 def test_a_bare_video_learns_from_what_its_clips_show():
-    reasons = ["Looks like a dog; a loud moment", "Looks like a kitchen; it stands out", "Looks like a beach"]
-    episodes = [Episode((), (Window((Span(1, 0, 5),), 1.0),), reason=reason) for reason in reasons]
-    verdicts = [
-        verdict(Clip(1, 0, 5, reason='Matches "dog"'), True),
-        verdict(Clip(1, 0, 5, reason="Looks like a kitchen; a loud moment"), False),
-    ]
-    dog, kitchen, beach = Learner(episodes).weights(verdicts)
+    video = Timeline(load_domain("video"), ())
+    window = Window((Span(1, 0, 5),), 1.0)
+    episodes = [Episode((), (window,), subject=subject) for subject in ("a dog", "a kitchen", "a beach")]
+    verdicts = [verdict((), True, video, "dog"), verdict((), False, video, "a kitchen")]
+    dog, kitchen, beach = FeedbackModel(episodes, video).weights(verdicts)
     assert dog > beach > kitchen
 
 
@@ -73,6 +72,6 @@ def test_any_verdicts_give_bounded_weights(verdicts):
 
 
 def test_simulated_viewers_get_better_cuts_of_other_matches():
-    stories = [EventStory(timeline, default_model(timeline, "rarity")) for timeline in map(match, range(7))]
+    stories = [Story(timeline, default_model(timeline, "rarity")) for timeline in map(match, range(7))]
     points, _ = learning_curve(stories, viewers=8)
     assert points[COUNTS.index(10)].wanted > points[0].wanted + 0.08

@@ -6,7 +6,7 @@ from storyreel.core.episode import Episode
 from storyreel.core.event import Event
 from storyreel.ranking.chain import Chain
 from storyreel.taste.index import EventIndex
-from storyreel.taste.weights import Members, Taste
+from storyreel.taste.weights import EpisodeEvents, Taste
 
 HOME, AWAY = TEAMS
 CHANCE = 2**0.5
@@ -31,7 +31,9 @@ def test_weights_multiply_and_the_other_sides_fouls_please():
 
 
 def test_the_thesis_multiplies_over_a_group_and_weighs_a_favourite_goal_by_10000():
-    members = Members([Episode(MATCH.events[:2], (), point=MATCH.events[1]), Episode(MATCH.events[4:], ())])
+    members = EpisodeEvents(
+        [Episode(MATCH.events[:2], (), point=MATCH.events[1]), Episode(MATCH.events[4:], ())]
+    )
     assert taste(FAN).episode_weights(members, published=True) == pytest.approx([5 * 10 * 10000, 10000])
     assert taste(FAN).episode_weights(members, published=False) == pytest.approx(
         [(60 * (5 * CHANCE) ** 0.75) ** 1.5, 6**1.5]

@@ -3,7 +3,8 @@ from support.cuts import worked, write_folder
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.time import Span
-from storyreel.training import Recipe, read_examples, training_pairs
+from storyreel.training import Recipe, read_examples
+from storyreel.training.folders import training_pairs
 
 EVENTS = "time,type\n10,Goal\n50,Foul\n"
 CUT = "start,end\n5,15\n"

@@ -112,12 +112,12 @@ def test_an_upload_stays_inside_and_replaces_nothing(client, folder):
 
 
 def test_uploads_and_requests_are_limited(client, folder, monkeypatch):
-    monkeypatch.setattr("storyreel.api.viewing.folder.LARGEST_VIDEO", 1000)
+    monkeypatch.setattr("storyreel.web.workspace.folder.LARGEST_VIDEO", 1000)
     assert client.put("/api/files?name=big.mp4", content=bytes(1001)).status_code == 413
     assert client.put("/api/files?name=endless.mp4", content=iter([bytes(2000)])).status_code == 411
     assert client.put("/api/files?name=run.sh", content=b"echo").status_code == 400
     assert client.post("/api/projects", json={"files": ["x" * 1000] * 100}).status_code == 413
-    monkeypatch.setattr("storyreel.api.viewing.folder.SPARE_DISK", 2**70)
+    monkeypatch.setattr("storyreel.web.workspace.folder.SPARE_DISK", 2**70)
     assert "no room" in client.put("/api/files?name=small.mp4", content=b"a").json()["error"]
     assert [path.name for path in folder.iterdir()] == ["match.csv"]
 
@@ -163,7 +163,7 @@ def test_long_work_reports_progress_is_joined_by_a_reload_and_can_be_cancelled(c
 
     id = client.post("/api/projects", json={"files": ["match.csv"]}).json()["id"]
     with monkeypatch.context() as patch:
-        patch.setattr("storyreel.api.viewing.sitting.analyse", endless)
+        patch.setattr("storyreel.web.workspace.session.analyse", endless)
         first, second = (client.post(f"/api/projects/{id}/open", json={}).json() for _ in range(2))
         assert (second["job"], second["stage"], second["done"]) == (first["job"], "Looking", 0.25)
         client.delete(f"/api/jobs/{first['job']}")

@@ -6,7 +6,7 @@ from support.matches import TEAMS, match, write_table
 
 import storyreel
 from storyreel.core.time import Span, intersect
-from storyreel.feeds.profile_file import read_profile
+from storyreel.storage.profile_file import read_profile
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ def test_a_match_opens_with_its_choices_events_and_curve(opened):
 
 
 def test_changes_replan_without_analysing_again(opened, monkeypatch):
-    monkeypatch.delattr("storyreel.api.viewing.sitting.analyse")
+    monkeypatch.delattr("storyreel.web.workspace.session.analyse")
     before = opened.cut
     assert opened.do("taste", length=300)["seconds"] == pytest.approx(300, rel=0.02)
     after = opened.do("taste", players=["Ida Berg"])

@@ -9,6 +9,7 @@ from concurrent.futures import BrokenExecutor, CancelledError, Executor, Process
 from contextlib import contextmanager
 
 from storyreel.core.errors import StoryreelError, missing_extra
+from storyreel.core.remedies import option
 from storyreel.video.workers import cores
 
 _CONNECT_SECONDS, _WORKER_SECONDS = 20, 120
@@ -22,7 +23,8 @@ def local(workers: int | None) -> Iterator[Executor]:
         yield executor
     except BrokenExecutor:
         raise StoryreelError(
-            "a worker was killed, perhaps for memory: run the command again, with fewer --workers, to resume"
+            "a worker was killed, perhaps for memory: "
+            f"run the batch again, with fewer {option('workers')}, to resume"
         ) from None
     finally:
         executor.shutdown(cancel_futures=True)
@@ -33,7 +35,7 @@ def cluster(address: str) -> Iterator[Executor]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise missing_extra("cluster", "--scheduler") from None
+        raise missing_extra("cluster", option("scheduler")) from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
@@ -50,7 +52,7 @@ def cluster(address: str) -> Iterator[Executor]:
         except (KilledWorker, CancelledError):
             raise StoryreelError(
                 "the cluster lost its scheduler, or one task kept ending its workers: "
-                "read their logs, then run the command again to resume"
+                "read their logs, then run the batch again to resume"
             ) from None
 
 

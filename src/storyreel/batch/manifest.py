@@ -7,8 +7,8 @@ from pathlib import Path
 
 from storyreel.core.errors import StoryreelError
 from storyreel.feeds.fixture import recording_name
-from storyreel.feeds.table import Row, find_table, read_table
-from storyreel.files import read_text
+from storyreel.storage.files import read_text
+from storyreel.storage.table import Row, find_table, read_table
 
 _FILES, _TIMES = {"video", "events"}, {"time", "start", "minute", "type"}
 _ALIASES = {

@@ -6,40 +6,27 @@ their scoring. One knapsack over all the recordings decides what each is given o
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from storyreel.api.event_story import EventStory
-from storyreel.api.story import Story
-from storyreel.core.arrays import Floats
 from storyreel.core.errors import StoryreelError
+from storyreel.core.must_keep import first_tier_level
+from storyreel.core.ontology import Domain
 from storyreel.core.plan import Plan
 from storyreel.core.profile import Profile
 from storyreel.core.time import Span, format_seconds, total_seconds
-from storyreel.selection import Menu
+from storyreel.pipeline.story import Story
+from storyreel.pipeline.valuers.base import Valuation
 from storyreel.selection.knapsack import knapsack
+from storyreel.selection.objective import Objective
 
-_STEP = 0.5
-_MOST_STEPS = 4000
-
-
-class _Table(NamedTuple):
-    """A menu's windows, a row for each episode. Column 0 is the choice of none."""
-
-    spans: list[list[tuple[Span, ...]]]
-    values: Floats
-    seconds: Floats
-    scores: NDArray[np.int64]
-    """How many scoring events each window shows."""
+_FIRST_TIER = 10**6
+"""A level above any of a domain's own."""
 
 
 class RoundUp:
     def __init__(self, stories: Sequence[tuple[str, Story]]) -> None:
         self._stories = stories
-        self._table = lru_cache(maxsize=16 * len(stories))(_table)
 
     def plan(self, profile: Profile, length: float | str | None) -> Plan:
         stories = [story for _, story in self._stories]
@@ -72,33 +59,21 @@ class RoundUp:
 
     def _choose(self, profile: Profile, seconds: float, followed: list[bool]) -> tuple[list[list[Span]], int]:
         """Each recording's spans; and how many episodes with scoring in them are left out."""
-        offers = [story.offer(profile, seconds) for _, story in self._stories]
-        tables = [
-            self._table(offer.menu, story) for offer, (_, story) in zip(offers, self._stories, strict=True)
+        valuations = [story.valuation(profile, seconds) for _, story in self._stories]
+        parts = [
+            _objective(valuation, story.timeline.domain, follows)
+            for valuation, (_, story), follows in zip(valuations, self._stories, followed, strict=True)
         ]
-        width = max(table.values.shape[1] for table in tables)
-        worth, lengths, scores = (
-            np.concatenate(
-                [np.pad(table[part], ((0, 0), (0, width - table.values.shape[1]))) for table in tables]
-            )
-            for part in (1, 2, 3)
-        )
-        counts = [len(table.spans) for table in tables]
-        weights = np.concatenate([offer.weights for offer in offers])[:, None]
-        is_followed = np.repeat(followed, counts)[:, None]
-        scores = scores * (weights > 0)
-        values = worth * weights / ((worth * weights).max(axis=1).sum() or 1.0)
-        # Any scoring outweighs all other play, and any in a followed match outweighs all scoring elsewhere.
-        values += scores * np.where(is_followed, 2.0 + 2.0 * scores.max(axis=1).sum(), 2.0)
-        values[(lengths == 0) | (weights == 0) | ~(is_followed | (scores > 0))] = -np.inf
-        values[:, 0] = 0.0
-        step = max(_STEP, seconds / _MOST_STEPS)
-        columns = knapsack(values, np.ceil(lengths / step - 1e-9).astype(np.int64), int(seconds / step))
+        whole = Objective.stacked(parts)
+        costs, step = whole.costs(seconds)
+        columns = knapsack(whole.ranked(), costs, int(seconds / step))
+        by_story = np.split(columns, np.cumsum([len(part.values) for part in parts])[:-1])
         chosen = [
-            [span for row in np.flatnonzero(picks) for span in table.spans[row][picks[row]]]
-            for table, picks in zip(tables, np.split(columns, np.cumsum(counts)[:-1]), strict=True)
+            [span for spans in valuation.candidates.windows(picks).values() for span in spans]
+            for valuation, picks in zip(valuations, by_story, strict=True)
         ]
-        return chosen, int((scores.any(axis=1) & (columns == 0)).sum())
+        scoring = (met.any(axis=1) for level, met in whole.levels.items() if level >= _FIRST_TIER)
+        return chosen, sum(int((rows & (columns == 0)).sum()) for rows in scoring)
 
     def _joined(self, plans: dict[int, Plan], profile: Profile, seconds: float, notes: list[str]) -> Plan:
         clips = [
@@ -106,7 +81,7 @@ class RoundUp:
             for number in sorted(plans)
             for clip in plans[number].clips
         ]
-        first = self._stories[0][1].blank
+        first = self._stories[0][1].template
         return Plan(
             tuple(clips),
             title="Round-up",
@@ -115,44 +90,25 @@ class RoundUp:
             method=first.method,
             notes=tuple(notes),
             audio_track=first.audio_track,
+            effects=first.effects,
             sources=tuple(dict.fromkeys(file for plan in plans.values() for file in plan.sources)),
         )
 
 
 def _follows(story: Story, profile: Profile) -> bool:
-    if not isinstance(story, EventStory) or story.angle.only:
+    if story.options.only or not story.timeline.events:
         return True
     teams = (story.index.of_team(team) for team in (profile.team, *profile.other_teams) if team)
     return any(events.any() for events in (*teams, *map(story.index.of_player, profile.players)))
 
 
-def _table(menu: Menu, story: Story) -> _Table:
-    domain = story.timeline.domain if isinstance(story, EventStory) else None
-    shape = (len(menu.episodes), 1 + max((len(episode.windows) for episode in menu.episodes), default=0))
-    table = _Table([], np.zeros(shape), np.zeros(shape), np.zeros(shape, np.int64))
-    for row, episode in enumerate(menu.episodes):
-        scoring = [
-            event
-            for event in episode.events
-            if domain and domain.is_a(event.type, *domain.scoring) and event.period != domain.tally_period
-        ]
-        table.spans.append([(), *(menu.bounds.fit(window.spans) for window in episode.windows)])
-        for column, window in enumerate(episode.windows, 1):
-            spans = table.spans[row][column]
-            table.values[row, column], table.seconds[row, column] = window.value, total_seconds(spans)
-            table.scores[row, column] = sum(
-                any(span.period == event.period and span.start <= event.middle <= span.end for span in spans)
-                for event in scoring
-            )
-    return table
-
-
-def narrowed(story: Story, only: str | None) -> Story | None:
-    """The story of one player's involvement; None where they did not take part."""
-    if not only:
-        return story
-    if not isinstance(story, EventStory) or not story.index.of_player(only).any():
-        return None
-    theirs = EventStory(story.timeline, story.model, story.footage, replace(story.angle, only=only))
-    theirs.blank = story.blank
-    return theirs
+def _objective(valuation: Valuation, domain: Domain, followed: bool) -> Objective:
+    """A recording's own, with its first tier above every other level, and higher still if it is followed."""
+    table = valuation.candidates.with_rules(domain)
+    own, first_tier = table.objective(valuation.weights, valuation.favour), first_tier_level(domain)
+    levels = {level: met for level, met in own.levels.items() if followed or level == first_tier}
+    if first_tier in levels:
+        levels[_FIRST_TIER + followed] = levels.pop(first_tier)
+    wanted = np.ones_like(own.exists) if followed else levels.get(_FIRST_TIER, np.zeros(own.values.shape)) > 0
+    wanted[:, 0] = True
+    return replace(own, levels=levels, exists=own.exists & wanted)

@@ -1,37 +1,36 @@
-"""The road of `storyreel batch`: analyse each recording once, plan for every viewer, and deliver."""
+"""A batch: analyse each recording once, plan for every viewer, and deliver."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from storyreel.api.cutting import analyse, split_inputs
-from storyreel.api.story import Story
 from storyreel.batch import executors
-from storyreel.batch.deliveries import Format, PlanFiles
-from storyreel.batch.hls import SEGMENTS_FOLDER, Playlists
 from storyreel.batch.manifest import Match
-from storyreel.batch.mp4 import Mp4Files
-from storyreel.batch.names import Names
-from storyreel.batch.pipeline import Order, Pipeline
+from storyreel.batch.queue import Order, OrderQueue
 from storyreel.batch.report import REPORT_NAME, Entry, Report, ReportWriter
-from storyreel.batch.tasks import FAILURES
 from storyreel.core.errors import StoryreelError
 from storyreel.core.plan import Plan
 from storyreel.core.profile import Profile
 from storyreel.core.progress import Progress, silent
+from storyreel.core.remedies import option
 from storyreel.core.time import parse_length
-from storyreel.feeds.profile_file import read_profiles
-from storyreel.files import atomic, refuse_to_overwrite
-from storyreel.video.pieces import describe_damage
-from storyreel.video.workers import Reader
+from storyreel.exports import FORMATS, Format
+from storyreel.exports.base import Exporter
+from storyreel.exports.hls import SEGMENTS_FOLDER
+from storyreel.pipeline.analysis import analyse
+from storyreel.pipeline.inputs import split_inputs
+from storyreel.pipeline.options import Options
+from storyreel.pipeline.story import Story
+from storyreel.pipeline.valuers.events import NotInRecording
+from storyreel.render.pieces import describe_damage
+from storyreel.render.tasks import FAILURES
+from storyreel.storage.file_names import UniqueNames
+from storyreel.storage.files import atomic, refuse_to_overwrite
+from storyreel.storage.profile_file import read_profiles
 
-FORMATS: dict[str, Callable[[Path, Reader], Format]] = {
-    "mp4": Mp4Files,
-    "hls": Playlists,
-    "json": lambda folder, reader: PlanFiles(),
-}
 _REMEMBERED_PLANS = 512
 
 
@@ -46,104 +45,127 @@ def run_batch(
     scheduler: str | None = None,
     workers: int | None = None,
     progress: Progress = silent,
-    **options: Any,
+    options: Options | None = None,
+    **choices: Any,
 ) -> Report:
-    """A file for each profile, in a folder for each match if a list of them is given.
+    """Write a file for each profile, and return what became of each.
 
-    With `round_up`, each viewer has one reel across them all. `options` are those of `analyse`. Local workers
-    are new processes, so a script calls this under `if __name__ == "__main__":`.
+    Args:
+        matches: One recording; or several, which get a folder each in the output.
+        profiles: A folder of profiles, or a CSV with a row for each.
+        format: A name from `exports.FORMATS`.
+        length: One length for all, in place of each profile's own.
+        round_up: Make one reel for each viewer across all the recordings.
+        scheduler: The address of a Dask cluster to encode on.
+        workers: How many local processes encode. They are new processes, so a script calls this under
+            `if __name__ == "__main__":`.
+        options: As for `analyse`, with the same keywords.
     """
     if format not in FORMATS:
-        raise StoryreelError(f"--format is mp4, hls or json, not {format!r}")
+        raise StoryreelError(f"{option('format')} is one of {', '.join(FORMATS)}, not {format!r}")
+    options = replace(options or Options(), **choices)
     listed = [matches] if isinstance(matches, Match) else list(matches)
     folder, profiles = Path(output).absolute(), Path(profiles)
     if folder.exists() and not folder.is_dir():
         raise StoryreelError(f"{output}: this is a file; name a folder for the viewers' files")
     inputs = [profiles, *(file for match in listed for file in match.files)]
-    inputs += [value for value in options.values() if isinstance(value, Path)]
+    inputs += options.files
     report = Report(folder / REPORT_NAME)
     refuse_to_overwrite(report.path, inputs)
     seconds = None if length is None else parse_length(length)
     total = sum(1 for _ in read_profiles(profiles)) * (1 if round_up else len(listed))
     with (
-        Reader() as reader,
+        closing(FORMATS[format].open(folder)) as exporter,
         executors.cluster(scheduler) if scheduler else executors.local(workers) as executor,
     ):
-        desk = _Desk(
-            folder, profiles, FORMATS[format](folder, reader), seconds, inputs, options, report, progress
+        planner = _OrderPlanner(
+            folder,
+            profiles,
+            FORMATS[format],
+            exporter,
+            seconds,
+            [*inputs, report.path],
+            options,
+            report,
+            progress,
         )
         orders = (
-            desk.round_up(listed) if round_up else desk.each(listed, apart=not isinstance(matches, Match))
+            planner.round_up(listed)
+            if round_up
+            else planner.each(listed, apart=not isinstance(matches, Match))
         )
-        pipeline = Pipeline(executor)
+        queue = OrderQueue(executor)
         with (
             atomic(report.path) as scratch,
             scratch.open("w", encoding="utf-8", errors="replace", newline="") as file,
         ):
             writer = ReportWriter(report, file)
-            for done, entry in enumerate(pipeline.run(orders), 1):
+            for done, entry in enumerate(queue.run(orders), 1):
                 writer.add(entry)
                 progress("Delivering", min(done / total, 1.0))
     # What a killed run or worker had half written.
     for leftover in folder.rglob(f".{'[0-9a-f]' * 32}.part"):
         leftover.unlink(missing_ok=True)
-    report.shared_files_made = pipeline.shared_files_made
-    report.notes += describe_damage(sorted(pipeline.damage))
+    report.shared_files_made = queue.shared_files_made
+    report.notes += describe_damage(sorted(queue.damage))
     return report
 
 
 @dataclass
-class _Desk:
+class _OrderPlanner:
     """Turns recordings and profiles into orders, and anything bad among them into a failed entry."""
 
     folder: Path
     profiles: Path
     format: Format
+    exporter: Exporter
     length: float | None
     inputs: list[Path]
-    options: dict[str, Any]
+    options: Options
     report: Report
     progress: Progress
 
     def each(self, matches: Sequence[Match], apart: bool) -> Iterator[Order | Entry]:
-        folders = Names([SEGMENTS_FOLDER, REPORT_NAME])
+        folders = UniqueNames([SEGMENTS_FOLDER, REPORT_NAME])
         for match in matches:
             folder = self.folder / folders.claim(match.label) if apart else self.folder
             try:
-                story = self._story(match, self.options)
+                story = self._story(match)
             except FAILURES as error:
                 yield Entry(match.label, "", "failed", message=str(error))
                 continue
             yield from self._orders(
-                match.label, folder, partial(story.plan, outlook=False), story.blank.notes
+                match.label, folder, partial(story.plan, outlook=False), story.template.notes
             )
 
     def round_up(self, matches: Sequence[Match]) -> Iterator[Order | Entry]:
-        from storyreel.batch.round_up import RoundUp, narrowed
+        from storyreel.batch.round_up import RoundUp
 
-        only, stories = self.options.get("only"), []
+        stories = []
         for match in matches:
             try:
-                story = narrowed(self._story(match, {**self.options, "only": None}), only)
+                stories.append((match.label, self._story(match)))
+            except NotInRecording:
+                continue
             except FAILURES as error:
                 yield Entry(match.label, "", "failed", message=str(error))
-                continue
-            stories += [(match.label, story)] if story else []
         if stories:
             yield from self._orders("round-up", self.folder, RoundUp(stories).plan, ())
-        elif only:
-            yield Entry(
-                "round-up", "", "failed", message=f"{only} is in none of the recordings; check --only"
-            )
+        elif only := self.options.only:
+            remedy = f"check {option('only')}"
+            yield Entry("round-up", "", "failed", message=f"{only} is in none of the recordings; {remedy}")
 
-    def _story(self, match: Match, options: dict[str, Any]) -> Story:
+    def _story(self, match: Match) -> Story:
         if match.fault:
             raise StoryreelError(match.fault)
         videos, feed = split_inputs(match.videos, match.events)
-        if not videos and not isinstance(self.format, PlanFiles):
-            raise StoryreelError(f"{feed}: reels need footage; give its video, or use --format json")
-        story = analyse(videos, feed, kickoff=match.kickoff, progress=self.progress, **options)
-        self.report.notes += [f"{match.label}: {note}" for note in story.blank.notes]
+        if not videos and self.format.needs_video:
+            raise StoryreelError(
+                f"{feed}: reels need footage; give its video, or use {option('format', 'json')}"
+            )
+        kickoff = (match.kickoff if videos else None) or self.options.kickoff
+        story = analyse(videos, feed, options=self.options, kickoff=kickoff, progress=self.progress)
+        self.report.notes += [f"{match.label}: {note}" for note in story.template.notes]
         return story
 
     def _orders(
@@ -151,17 +173,19 @@ class _Desk:
     ) -> Iterator[Order | Entry]:
         """`told` are the notes that every plan has, and that the report gives once."""
         planned = lru_cache(maxsize=_REMEMBERED_PLANS)(planner)
-        suffix = self.format.suffix
+        suffix = self.format.suffixes[0]
         files = (
             file for given in self.inputs for file in (given.parent.resolve() / given.name, given.resolve())
         )
-        names = Names(f.stem for f in files if f.parent == folder.resolve() and f.suffix.lower() == suffix)
+        names = UniqueNames(
+            f.stem for f in files if f.parent == folder.resolve() and f.suffix.lower() == suffix
+        )
         for viewer in read_profiles(self.profiles):
             path = folder / f"{names.claim(viewer.name)}{suffix}"
             try:
                 profile = viewer.load()
                 plan = replace(planned(replace(profile, name=""), self.length), viewer=profile.name)
-                delivery = self.format.deliver(plan, path)
+                delivery = self.exporter.deliver(plan, path)
             except FAILURES as error:
                 yield Entry(label, viewer.name, "failed", message=str(error))
                 continue

@@ -4,14 +4,16 @@ import io
 import sys
 import warnings
 from collections.abc import Iterable
-from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from storyreel import __version__
-from storyreel.cli.terminal import printable
+from storyreel.cli.run_options import Command, as_flag, with_flags
+from storyreel.cli.terminal import log_to_terminal, printable
 from storyreel.core.errors import StoryreelError
+from storyreel.core.registry import load_class
+from storyreel.core.remedies import options_worded_by
 
 # Each is the function of that name in the module beside it.
 COMMANDS = {
@@ -34,8 +36,22 @@ def build_app(names: Iterable[str] = COMMANDS) -> typer.Typer:
     )
     app.callback()(_about)
     for name in names:
-        app.command(name)(getattr(import_module(f"storyreel.cli.{COMMANDS[name]}"), name.replace("-", "_")))
+        command = load_class(f"storyreel.cli.{COMMANDS[name]}:{name.replace('-', '_')}")
+        app.command(name)(_on_the_terminal(command))
     return app
+
+
+def _on_the_terminal(command: Command) -> Command:
+    """The command with `--verbose`, and with options named as flags in its messages."""
+
+    def run(verbose: bool, **arguments: Any) -> None:
+        if verbose:
+            log_to_terminal()
+        with options_worded_by(as_flag):
+            command(**arguments)
+
+    verbose = Annotated[bool, typer.Option("--verbose", help="Log each stage, and how long it took.")]
+    return with_flags(command, run, {"verbose": verbose}, False)
 
 
 def _print_version(asked: bool) -> None:

@@ -6,14 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from storyreel.cli import options
+from storyreel.cli import flags
+from storyreel.cli.run_options import takes_options
 from storyreel.cli.terminal import printable, progress_bar
 from storyreel.core.errors import StoryreelError
+from storyreel.pipeline.options import Options
 
 if TYPE_CHECKING:
     from storyreel.batch import Report
 
 
+@takes_options()
 def batch(
     inputs: Annotated[
         list[Path],
@@ -23,45 +26,41 @@ def batch(
     ],
     profiles: Annotated[Path, Option(metavar="DIR_OR_CSV", help="A folder of profiles, or a row for each.")],
     output: Annotated[Path, Option("-o", "--output", metavar="DIR", help="Where the viewers' files go.")],
-    events: options.Events = None,
-    kickoff: options.Kickoffs = None,
+    events: flags.Events = None,
     format: Annotated[
-        str, Option(metavar="NAME", help="mp4; hls (shared segments); or json (plans).")
+        str,
+        Option(
+            metavar="NAME",
+            help="mp4; hls (shared segments); json (plans); or a page or edit list, by its suffix.",
+        ),
     ] = "mp4",
-    length: options.Length = None,
+    length: flags.Length = None,
     round_up: Annotated[
         bool, Option("--round-up", help="One reel a viewer, across all the recordings.")
     ] = False,
-    only: Annotated[str | None, Option(metavar="PLAYER", help="Show one person's involvement.")] = None,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Encode on a Dask cluster that sees the same files.")
     ] = None,
     workers: Annotated[
         int | None, Option(min=1, metavar="N", help="Local processes; one a core if not given.")
     ] = None,
-    method: options.Method = None,
-    model: options.ModelFile = None,
-    domain: options.DomainName = None,
-    results: options.Results = None,
-    squads: options.Squads = None,
-    encoder: options.Encoder = None,
-    audio_track: options.AudioTrack = None,
+    options: Options = Options(),
 ) -> None:
     """Make a reel for every viewer. Run it again to resume, or after a change."""
     from storyreel.batch import Match, read_manifest, run_batch
     from storyreel.batch.manifest import is_manifest
     from storyreel.batch.report import REPORT_NAME
-    from storyreel.files import refuse_to_overwrite
+    from storyreel.storage.files import refuse_to_overwrite
 
     refuse_to_overwrite(output / REPORT_NAME, inputs)
     many = len(inputs) == 1 and is_manifest(inputs[0])
-    if many and (events or kickoff):
+    if many and (events or options.kickoff):
         raise StoryreelError(
             f"{inputs[0]}: a manifest gives each recording's events and kickoff in its own row"
         )
     with progress_bar() as progress:
         report = run_batch(
-            read_manifest(inputs[0]) if many else Match(inputs, events, kickoff or ()),
+            read_manifest(inputs[0]) if many else Match(inputs, events),
             profiles,
             output,
             format=format,
@@ -70,14 +69,7 @@ def batch(
             scheduler=scheduler,
             workers=workers,
             progress=progress,
-            only=only,
-            method=method,
-            model=model,
-            domain=domain,
-            results=results,
-            squads=squads,
-            encoder=encoder,
-            audio_track=audio_track,
+            options=options,
         )
     _show(report)
     if report.failures:

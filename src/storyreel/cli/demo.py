@@ -7,8 +7,8 @@ from storyreel.cli.terminal import progress_bar, show_plan, write_outputs
 
 def demo() -> None:
     """Film a short fictional match and cut it for two fans, in the current folder."""
-    from storyreel.api.cutting import analyse
     from storyreel.demo import FANS, write_match
+    from storyreel.pipeline.analysis import analyse
 
     with progress_bar() as progress:
         match = write_match(Path(), progress)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from storyreel.cli import learning, options
+from storyreel.cli import flags, learning
 from storyreel.cli.learning import refuse_options
 from storyreel.cli.terminal import printable, progress_bar
 from storyreel.core.errors import StoryreelError
@@ -17,12 +17,12 @@ def evaluate(
     train: Annotated[
         Path | None, Option(metavar="FOLDER", help="Train on this folder; test on DATA.")
     ] = None,
-    model: options.ModelFile = None,
+    model: flags.ModelFile = None,
     folds: Annotated[int | None, Option(min=2, metavar="K", help="Cross-validate within DATA.")] = None,
     leave_one_out: Annotated[
         bool, Option("--leave-one-out", help="Test each recording, having trained on all the others.")
     ] = False,
-    method: options.Method = None,
+    method: flags.Method = None,
     grouping: learning.Grouping = None,
     windows: learning.Windows = None,
     settings: learning.Settings = None,
@@ -50,9 +50,9 @@ def evaluate(
     thesis: Annotated[
         bool, Option("--thesis", help="With --train: every table of Dolbear's chapters 4 to 6, in Markdown.")
     ] = False,
-    domain: options.DomainName = None,
-    results: options.Results = None,
-    squads: options.Squads = None,
+    domain: flags.DomainName = None,
+    results: flags.Results = None,
+    squads: flags.Squads = None,
     splits: learning.Splits = None,
     ablations: Annotated[
         bool, Option("--ablations", help="For HDF5: vary pairs, batch, lambda and the preferences.")
@@ -75,17 +75,16 @@ def evaluate(
         print(tables)
         return
 
-    from storyreel.api.event_story import Angle
-    from storyreel.api.reading import read_domain
     from storyreel.core.profile import Profile
     from storyreel.core.time import parse_length
-    from storyreel.domains import bundled_names
+    from storyreel.domains import bundled_names, load_domain
     from storyreel.evaluation import folds as holding
     from storyreel.evaluation.cuts import Conditions
     from storyreel.evaluation.plots import draw_plots
     from storyreel.evaluation.report import report_on
-    from storyreel.feeds.profile_file import read_profile
     from storyreel.model import default_model, load_model
+    from storyreel.pipeline.options import Options
+    from storyreel.storage.profile_file import read_profile
     from storyreel.training import read_examples
 
     refuse_options("to a folder", splits=splits, ablations=ablations)
@@ -105,7 +104,7 @@ def evaluate(
         parse_length(length) if length else None,
         fill,
         profiles[0] if profiles else Profile(),
-        angle=Angle(plotline=plotline, personalise=personalise),
+        options=Options(plotline=plotline, personalise=personalise),
         commentary=not no_commentary,
         minutes=minutes,
     )
@@ -113,7 +112,7 @@ def evaluate(
     if fitted:
         refuse_options(f"to this {fitted.method} model", method=method not in (None, fitted.method))
     carried = fitted.domain if fitted and fitted.domain.name not in bundled_names() else None
-    chosen = read_domain(domain) if domain else carried
+    chosen = load_domain(domain) if domain else carried
 
     with progress_bar() as progress:
         examples = read_examples(data, chosen, results, squads, progress)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from storyreel.cli.options import DomainName
+from storyreel.cli.flags import DomainName
 
 
 def propose_mapping(
@@ -17,6 +17,6 @@ def propose_mapping(
     ] = None,
 ) -> None:
     """Propose a mapping onto another domain, from which events follow which."""
-    from storyreel.api import mapping
+    from storyreel.training import mapping
 
     print(mapping.propose_mapping(feeds, onto, domain, output), end="")

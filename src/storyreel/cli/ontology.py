@@ -17,11 +17,11 @@ def ontology(
     ],
 ) -> None:
     """Convert a domain to or from OWL."""
-    from storyreel.api.reading import read_domain
-    from storyreel.feeds.owl import write_domain
-    from storyreel.files import refuse_to_overwrite
+    from storyreel.domains import load_domain
+    from storyreel.storage.files import refuse_to_overwrite
+    from storyreel.storage.ontology_file import write_domain
 
     refuse_to_overwrite(output, [source])
-    domain = read_domain(source)
+    domain = load_domain(source)
     write_domain(domain, output)
     print(printable(f"Wrote {output}: {domain.name}, with {len(domain.classes)} classes."))

@@ -5,29 +5,31 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from storyreel.cli import options
+from storyreel.cli import flags
+from storyreel.cli.run_options import takes_options
 from storyreel.cli.terminal import printable, progress_bar, write_outputs
 from storyreel.core.errors import StoryreelError
+from storyreel.pipeline.options import Options
 
 
+@takes_options("kickoff", "audio_track", "effect")
 def render(
     cut: Annotated[Path, Argument(metavar="CUT", help="A plan, a cut table, an EDL or an OTIO file.")],
     video: Annotated[
         list[Path] | None,
         Option(metavar="FILE", help="The footage; repeat it for a recording in several files."),
     ] = None,
-    kickoff: options.Kickoffs = None,
-    output: options.Outputs = None,
-    audio_track: options.AudioTrack = None,
+    output: flags.Outputs = None,
+    options: Options = Options(),
 ) -> None:
     """Write a cut in other formats, taking its ranges exactly."""
-    from storyreel.api.rendering import load_cut
     from storyreel.exports import check_output
+    from storyreel.pipeline.existing_cut import load_cut
 
     if not output:
         raise StoryreelError("nothing to write: add -o reel.mp4, or another output")
     with progress_bar() as progress:
-        plan = load_cut(cut, video or (), kickoff, audio_track, progress)
+        plan = load_cut(cut, video or (), options, progress)
     for path in output:
         check_output(path, plan.sources, has_video=all(clip.video for clip in plan.clips))
     for note in plan.notes:

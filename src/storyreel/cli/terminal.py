@@ -1,5 +1,6 @@
 """What the command shows: progress, and a plan's summary."""
 
+import logging
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -18,6 +19,20 @@ QUIET_SECONDS = 2.0
 def printable(text: str) -> str:
     """One line, in which a feed's text cannot act as a terminal command."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text)
+
+
+def log_to_terminal() -> None:
+    """Show storyreel's own log, and no library's, on standard error."""
+
+    class OneLine(logging.Formatter):
+        def format(self, record: logging.LogRecord) -> str:
+            return printable(super().format(record))
+
+    handler = logging.StreamHandler()
+    handler.setFormatter(OneLine("%(relativeCreated)7.0f ms  %(message)s"))
+    log = logging.getLogger("storyreel")
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from storyreel.cli import learning, options
+from storyreel.cli import flags, learning
 from storyreel.cli.learning import refuse_options
 from storyreel.cli.terminal import printable, progress_bar
 from storyreel.core.progress import Progress
@@ -16,27 +16,28 @@ def train(
     output: Annotated[
         Path, Option("-o", "--output", metavar="MODEL", help="The model to write: .json, or .json.gz.")
     ],
-    method: options.Method = None,
+    method: flags.Method = None,
     grouping: learning.Grouping = None,
     windows: learning.Windows = None,
     settings: learning.Settings = None,
     retain: Annotated[
         Path | None, Option(metavar="MODEL", help="Start from this cbr model, and add DATA's cases to it.")
     ] = None,
-    domain: options.DomainName = None,
-    results: options.Results = None,
-    squads: options.Squads = None,
+    domain: flags.DomainName = None,
+    results: flags.Results = None,
+    squads: flags.Squads = None,
     splits: learning.Splits = None,
     general: Annotated[
         bool, Option("--general", help="For HDF5: fit only the signals that suit any encoder.")
     ] = False,
-    encoder: options.Encoder = None,
+    encoder: flags.Encoder = None,
 ) -> None:
     """Learn from editors' cuts."""
-    from storyreel.api.reading import read_domain
-    from storyreel.files import refuse_to_overwrite
+    from storyreel.domains import load_domain
     from storyreel.model import load_model
-    from storyreel.training import holds_feeds, read_examples, retained, training_pairs
+    from storyreel.storage.files import refuse_to_overwrite
+    from storyreel.training.folders import holds_feeds, read_examples, training_pairs
+    from storyreel.training.recipe import retained
 
     named = [Path(path) for path in (data, domain, results, squads, splits) if path]
     # A model from an earlier run may lie beside the data and be replaced; a JSON feed there may not.
@@ -57,7 +58,7 @@ def train(
             return train_hdf5(data, output, splits, general, progress)
         refuse_options("to a folder", splits=splits, general=general)
         if not holds_feeds(data):
-            from storyreel.api.scene_training import holds_bare_videos, train_on_videos
+            from storyreel.training.videos import holds_bare_videos, train_on_videos
 
             if holds_bare_videos(data):
                 refuse_options("to videos without feeds", method=other_method, **for_feeds)
@@ -67,7 +68,7 @@ def train(
         base = load_model(retain) if retain else None
         if base:
             refuse_options("with --retain", method=method not in (None, base.method), **shaping)
-        chosen = read_domain(domain) if domain else base.domain if base else None
+        chosen = load_domain(domain) if domain else base.domain if base else None
         refuse_to_overwrite(output, [feed for feed, _ in training_pairs(data)])
         examples = read_examples(data, chosen, results, squads, progress)
         progress("Training", 0.0)

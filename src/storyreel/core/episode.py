@@ -40,6 +40,8 @@ class Episode:
     """Why it would be shown; when empty, its events are described."""
     point: Event | None = None
     """The event that it is about, where the ranker knows."""
+    subject: str = ""
+    """What its pictures show, in a few words, where it has no events."""
 
     @property
     def worth(self) -> float:

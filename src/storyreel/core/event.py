@@ -3,8 +3,11 @@
 import math
 from dataclasses import dataclass, field
 
+from storyreel.core.time import Span
+
 COMMENTARY = "commentary"
 MINUTE = 60.0
+NO_ID = -1
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,8 +27,8 @@ class Event:
     confidence: float = 1.0
     group: int | None = None
     """The context group that the feed gives: a paragraph, or a possession."""
-    id: int | None = None
-    """Its index in the timeline."""
+    id: int = NO_ID
+    """Given when it enters a timeline, and kept when events are added or moved."""
     causes: tuple[int, ...] = ()
     """The ids of earlier events that this one answers or follows from."""
     clock: str = ""
@@ -34,6 +37,8 @@ class Event:
     """The score once it has happened."""
     preposition: str = "by"
     """What joins its class to its player or team in a sentence."""
+    index: int = field(default=0, compare=False, repr=False, metadata={"stored": False})
+    """Its place in its timeline's events, and so its row in any array over them."""
 
     def __hash__(self) -> int:
         # Events key many tables, and these few fields tell nearly all of them apart.
@@ -45,8 +50,12 @@ class Event:
         return max(self.time + self.precision, self.time if self.end is None else self.end)
 
     @property
+    def possible(self) -> Span:
+        """The time in which it may have happened."""
+        return Span(self.period, self.time, self.time + self.precision)
+
+    @property
     def middle(self) -> float:
-        """A clip shows the event when it holds this moment."""
         return (self.time + self.latest) / 2
 
     def number(self, detail: str) -> float | None:

@@ -2,72 +2,58 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-_UNDECOMPOSED = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
-)
-_CLUB_FORMS = frozenset(
-    {"fc", "afc", "cf", "sc", "ac", "as", "ssc", "cd", "ud", "rc", "rcd", "the", "and", "de"}
-)
-_ABBREVIATIONS = {
-    "utd": "united",
-    "st": "saint",
-    "man": "manchester",
-    "nottm": "nottingham",
-    "atl": "atletico",
-    "munchen": "munich",
-    "jr": "junior",
-}
-# Whole names that share too few words with their other spellings, or too many with a neighbour's.
-_SAME_AS = {
-    ("inter", "milan"): ("inter",),
-    ("internazionale",): ("inter",),
-    ("paris", "saint", "germain"): ("psg",),
-    ("paris", "sg"): ("psg",),
-    ("spurs",): ("tottenham",),
-    ("wolves",): ("wolverhampton",),
-    ("west", "brom"): ("west", "bromwich"),
-    ("turkey",): ("turkiye",),
-    ("czech", "republic"): ("czechia",),
-}
+from anyascii import anyascii
+
+# Latin letters and combining accents. Other scripts keep their own letters.
+_ACCENTED = re.compile("[\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u036f]+")
+_LINKING_WORDS = ("the", "and", "de")
+_ABBREVIATIONS = {"st": "saint", "jr": "junior"}
 _SPELLED_UMLAUT = re.compile(r"(?<=[aou])e")
 
 
 @lru_cache(maxsize=65536)
 def words(text: str) -> tuple[str, ...]:
-    """Lower-case words without accents or punctuation."""
-    plain = text.casefold().replace("'", "").replace("’", "")
+    """Return the text's words in lower case, without accents or punctuation."""
+    plain = text.casefold()
     if not plain.isascii():
-        letters = unicodedata.normalize("NFKD", plain.translate(_UNDECOMPOSED))
-        plain = unicodedata.normalize(
-            "NFC", "".join(one for one in letters if not unicodedata.combining(one))
-        )
-    return tuple(re.findall(r"[^\W_]+", plain))
+        folded = _ACCENTED.sub(lambda letters: anyascii(letters[0]), unicodedata.normalize("NFKD", plain))
+        plain = unicodedata.normalize("NFC", folded)
+    return tuple(re.findall(r"[^\W_]+", plain.replace("'", "").replace("’", "")))
 
 
 def snake_case(label: str) -> str:
     return "_".join(words(label))
 
 
-def resolve(wanted: str, names: Iterable[str]) -> list[str]:
-    """The names that `wanted` stands for: its equal if there is one, else all that it shortens or extends."""
-    known = sorted(set(names))
-    mine = _telling_words(wanted)
-    equal = [name for name in known if sorted(_telling_words(name)) == sorted(mine)]
-    return equal or [
-        name
-        for name in known
-        if _shortens(mine, _telling_words(name)) or _shortens(_telling_words(name), mine)
-    ]
+class NameMatcher:
+    """Matches the names of people and teams, allowing for a domain's short forms and nicknames."""
 
+    def __init__(
+        self, affixes: Iterable[str], abbreviations: Mapping[str, str], nicknames: Mapping[str, str]
+    ) -> None:
+        self._ignored = {*_LINKING_WORDS, *map(snake_case, affixes)}
+        self._abbreviations = _ABBREVIATIONS | {
+            snake_case(short): snake_case(full) for short, full in abbreviations.items()
+        }
+        self._nicknames = {words(nickname): words(name) for nickname, name in nicknames.items()}
+        self._keywords = lru_cache(maxsize=65536)(self._find_keywords)
 
-@lru_cache(maxsize=65536)
-def _telling_words(name: str) -> tuple[str, ...]:
-    spelled = tuple(_ABBREVIATIONS.get(word, word) for word in words(name))
-    telling = tuple(word for word in spelled if word not in _CLUB_FORMS) or spelled
-    return tuple(_SPELLED_UMLAUT.sub("", word) for word in _SAME_AS.get(telling, telling))
+    def resolve(self, wanted: str, names: Iterable[str]) -> list[str]:
+        """Return the names that `wanted` stands for: its equal, or else all that it shortens or extends."""
+        known = {name: self._keywords(name) for name in sorted(set(names))}
+        mine = self._keywords(wanted)
+        equal = [name for name, theirs in known.items() if sorted(theirs) == sorted(mine)]
+        return equal or [
+            name for name, theirs in known.items() if _shortens(mine, theirs) or _shortens(theirs, mine)
+        ]
+
+    def _find_keywords(self, name: str) -> tuple[str, ...]:
+        spelled = tuple(self._abbreviations.get(word, word) for word in words(name))
+        keywords = tuple(word for word in spelled if word not in self._ignored) or spelled
+        return tuple(_SPELLED_UMLAUT.sub("", word) for word in self._nicknames.get(keywords, keywords))
 
 
 def _shortens(short: tuple[str, ...], full: tuple[str, ...]) -> bool:

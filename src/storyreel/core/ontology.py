@@ -3,10 +3,11 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from storyreel.core.errors import StoryreelError
-from storyreel.core.names import snake_case
+from storyreel.core.event import Event
+from storyreel.core.names import NameMatcher, snake_case
 from storyreel.core.time import LONGEST_TIME, format_seconds
 
 DEFAULT_WINDOW = (7.0, 5.0)
@@ -36,6 +37,8 @@ class EventClass:
     """A shot is "by" a player, and a booking is "for" one."""
     resembles: str | None = None
     """What a model that never saw it takes it for, where the hierarchy would mislead."""
+    points: int | None = None
+    """What it adds to the score, if it is a scoring class; inherited when absent, or else 1."""
 
 
 @dataclass(frozen=True)
@@ -60,8 +63,50 @@ class Domain:
     """A plotline's name, and the branch of classes that it dwells on."""
     routine: tuple[str, ...] = ()
     """Classes that a plotline does not lift, though they lie in its branch."""
-    spoken: bool = False
-    """Events are utterances with their own start and end."""
+    tie_break: str = "shoot-out"
+    tie_break_attempts: str = "kicks"
+    """What the tally period is called, and the attempts in it."""
+
+    aligned_by: tuple[str, ...] = ("clock",)
+    """The detectors that find where each period starts, when the user does not say."""
+    detectors: tuple[str, ...] = ("crowd",)
+    ranker: Literal["events", "speech", "scenes"] = "events"
+    """What the default method ranks."""
+    grouping: str = "causes"
+    styles: tuple[str, ...] = ()
+    """Ways to tell it other than as highlights, the default first."""
+
+    default_length: float = 180.0
+    default_share: float | None = None
+    """With this, the default length is that share of the recording, up to `default_length`."""
+    join_gap: float = 2.0
+    """Clips this close are joined, since a shorter jump looks like a glitch."""
+    length_tolerance: float = 0.01
+    """A reel short by no more than this share keeps its edges."""
+    snap_edges: bool = True
+    """Whether edges move to a shot change or a pause nearby."""
+    padded: bool = True
+    """Whether clips may run on past the last event when there is no video to say where time ends."""
+
+    searched: tuple[str, ...] = ("text", "type", "team", "player", "details")
+    """The fields or details of an event in which a viewer's words are looked for."""
+    search_pictures: bool = True
+    """Whether words that no event has are looked for in the pictures."""
+    mentions: bool = False
+    """Whether an event that names a favourite person in its text counts as theirs."""
+    weighting: Literal["key_event", "duration"] = "key_event"
+    """Whether an episode stands for its key event, or for all its events by how long they last."""
+    quoted: bool = False
+    """Whether a clip's reason quotes its event's text."""
+
+    noun: str = "match"
+    person: str = "player"
+    """What a recording is called, and somebody in it."""
+    affixes: tuple[str, ...] = ()
+    """Words that do not tell one name from another, such as FC."""
+    abbreviations: dict[str, str] = field(default_factory=dict)
+    nicknames: dict[str, str] = field(default_factory=dict)
+
     maps_to: str | None = None
     """The domain whose model this one borrows, through `mapping`."""
     mapping: dict[str, str] = field(default_factory=dict)
@@ -79,6 +124,15 @@ class Domain:
                 )
         if not all(0 < one <= LONGEST_TIME for one in (*self.periods, *self.lifts.values())):
             raise StoryreelError("periods and lifts must be above zero, and a period is in seconds")
+        shares = (self.length_tolerance, self.default_share or 0)
+        if not (0 < self.default_length <= LONGEST_TIME and 0 <= self.join_gap <= LONGEST_WINDOW):
+            raise StoryreelError("default_length must be above zero, and join_gap zero or more, in seconds")
+        if not all(0 <= share <= 1 for share in shares):
+            raise StoryreelError("length_tolerance and default_share must lie between 0 and 1")
+
+    @cached_property
+    def names(self) -> NameMatcher:
+        return NameMatcher(self.affixes, self.abbreviations, self.nicknames)
 
     @cached_property
     def _labels(self) -> dict[str, tuple[str, str | None]]:
@@ -143,6 +197,24 @@ class Domain:
         tiers = self.must_keep
         return next((len(tiers) - rank for rank, tier in enumerate(tiers) if self.is_a(name, *tier)), 0)
 
+    def points(self, name: str) -> int:
+        """Return what an event of this class adds to its team's score."""
+        if not self.is_a(name, *self.scoring):
+            return 0
+        return next((kind.points for kind in self._inherited(name) if kind.points is not None), 1)
+
+    def in_tie_break(self, event: Event) -> bool:
+        return event.period == self.tally_period
+
+    def period_name(self, period: int) -> str:
+        if period == self.tally_period:
+            return self.tie_break.capitalize()
+        regular = self.periods.count(self.periods[0]) if self.periods else period
+        if period > regular:
+            return f"Extra time {period - regular}"
+        halves = regular == 2 and bool(self.periods)
+        return ("First half", "Second half")[period - 1] if halves else f"Period {period}"
+
     def period_start(self, period: int) -> float:
         """What the match clock shows when the period starts."""
         return sum(self.periods[: period - 1])
@@ -150,7 +222,7 @@ class Domain:
     def clock(self, period: int, time: float) -> str:
         """An event time as people say it: 45+3'."""
         if period == self.tally_period:
-            return "shoot-out"
+            return self.tie_break
         if period > len(self.periods):
             return f"P{period} {format_seconds(time)}"
         minute = math.floor(max(time, 0.0) / 60) + 1

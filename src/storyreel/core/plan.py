@@ -1,6 +1,6 @@
 """The result: which clips, in which order, and why. Every output is a view of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -51,6 +51,8 @@ class Plan:
     sources: tuple[str, ...] = ()
     """The files that it was made from, which no output may overwrite."""
     version: int = 1
+    effects: dict[str, str] = field(default_factory=dict)
+    """The effects to render each clip with: a name from `render.effects`, and its setting."""
 
     __pydantic_config__: ClassVar[dict[str, Any]] = {"allow_inf_nan": False}
 
@@ -59,7 +61,7 @@ class Plan:
         return sum(clip.seconds for clip in self.clips)
 
     def save(self, path: str | Path, progress: Progress = silent) -> Path:
-        """Write the plan in the format that the suffix names."""
+        """Write the plan to `path`, in the format that its suffix names, and return the path."""
         from storyreel.exports import save
 
         return save(self, Path(path), progress)

@@ -1,7 +1,6 @@
 """Everything known about one recording, in order."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -9,7 +8,10 @@ from functools import cached_property
 from typing import Any, Self
 
 from storyreel.core.event import COMMENTARY, MINUTE, Event
+from storyreel.core.observation import Observation
 from storyreel.core.ontology import Domain
+from storyreel.core.score import Score, running_scores
+from storyreel.core.speech import Speech
 from storyreel.core.time import Span, format_seconds
 
 
@@ -29,33 +31,60 @@ class Timeline:
     notes: tuple[str, ...] = ()
     """What the reader wants the user to know, such as how many lines it did not understand."""
 
+    speech: tuple[Speech, ...] = ()
+    """What is said in the recording, by sentence."""
+    observations: tuple[Observation, ...] = ()
+    """Evidence from the recording that is not an event, such as its shots."""
+
     @classmethod
     def of(cls, domain: Domain, rows: Iterable[Event], teams: Sequence[str] = (), **fields: Any) -> Self:
-        """Sort a feed's rows, set commentary apart, and give each event its id, clock and score.
+        """Return the timeline of a feed's rows, with commentary set apart and the events numbered in order.
 
         Rows at one time keep their order. `causes` may refer to any ids that the rows came with.
         """
-        ordered = sorted(rows, key=lambda row: (row.period, row.time))
+        ordered = sorted(rows, key=_in_time)
         events = [row for row in ordered if row.type != COMMENTARY]
         commentary = tuple(row for row in ordered if row.type == COMMENTARY)
-        named = Counter(event.team for event in events if event.team)
-        sides = tuple(teams) or tuple(named)
-        new_ids = {event.id: index for index, event in enumerate(events) if event.id is not None}
-        no_periods = fields.get("on_video_clock", False)
-        numbered = tuple(
+        sides = tuple(teams) or _teams_in(events)
+        empty = cls(domain, (), commentary, sides, **fields)
+        return empty._holding(events, range(len(events)))
+
+    def with_events(self, events: Iterable[Event]) -> Self:
+        """Return this timeline with other events, which keep their ids and get their clock and score anew."""
+        ordered = sorted(events, key=_in_time)
+        timeline = replace(self, teams=self.teams or _teams_in(ordered))
+        return timeline._holding(ordered, [event.id for event in ordered])
+
+    def _holding(self, events: Sequence[Event], ids: Sequence[int]) -> Self:
+        domain = self.domain
+        new_ids = {event.id: id for event, id in zip(events, ids, strict=True)}
+        scores = running_scores(domain, events, self.teams)[1:]
+        entered = (
             replace(
                 event,
-                id=index,
+                id=id,
+                index=index,
                 causes=tuple(new_ids[cause] for cause in event.causes if cause in new_ids),
-                clock=format_seconds(event.time) if no_periods else domain.clock(event.period, event.time),
-                score=score,
-                preposition=kind.preposition
-                if (kind := domain.classes.get(event.type))
-                else event.preposition,
+                clock=self.clock(event.period, event.time),
+                score=score.text,
+                preposition=domain.classes.get(event.type, event).preposition,
             )
-            for index, (event, score) in enumerate(zip(events, _scores(domain, events, sides), strict=True))
+            for index, (event, id, score) in enumerate(zip(events, ids, scores, strict=True))
         )
-        return cls(domain, numbered, commentary, sides, **fields)
+        return replace(self, events=tuple(entered))
+
+    def clock(self, period: int, time: float) -> str:
+        """Return a time as people say it: on the match clock, or as a time in the video."""
+        return format_seconds(time) if self.on_video_clock else self.domain.clock(period, time)
+
+    @cached_property
+    def by_id(self) -> dict[int, Event]:
+        return {event.id: event for event in self.events}
+
+    @cached_property
+    def scores(self) -> list[Score]:
+        """The score before each event, and then the final score."""
+        return running_scores(self.domain, self.events, self.teams)
 
     @cached_property
     def _by_middle(self) -> tuple[list[tuple[int, float]], list[Event]]:
@@ -63,12 +92,12 @@ class Timeline:
         return [(event.period, event.middle) for event in ordered], ordered
 
     def within(self, span: Span) -> tuple[Event, ...]:
-        """The events that a clip of this span shows."""
+        """Return the events that a clip of this span shows: `coverage.shows`, by bisection."""
         keys, ordered = self._by_middle
         shown = ordered[
             bisect_left(keys, (span.period, span.start)) : bisect_right(keys, (span.period, span.end))
         ]
-        return tuple(sorted(shown, key=lambda event: event.id or 0))
+        return tuple(sorted(shown, key=lambda event: event.index))
 
     def to_the_minute(self) -> Self:
         """As a ticker would have timed it."""
@@ -80,15 +109,11 @@ class Timeline:
 
         return replace(self, events=rounded(self.events), commentary=rounded(self.commentary))
 
-    def tally(self, shoot_out: bool = False) -> dict[str, int]:
-        """The final score by team, or that of the shoot-out."""
-        scored = Counter(
-            event.team
-            for event in self.events
-            if self.domain.is_a(event.type, *self.domain.scoring)
-            and (event.period == self.domain.tally_period) == shoot_out
-        )
-        return {team: scored[team] for team in self.teams}
+    def tally(self, tie_break: bool = False) -> dict[str, int]:
+        """Return the final score by team, or that of the tie-break."""
+        final = self.scores[-1]
+        points = final.tie_break if tie_break else final.points
+        return dict.fromkeys(self.teams, 0) | dict(zip(self.teams, points, strict=False))
 
 
 @dataclass(frozen=True)
@@ -99,17 +124,9 @@ class Example:
     cut: tuple[Span, ...]
 
 
-def _scores(domain: Domain, events: Sequence[Event], teams: Sequence[str]) -> list[str]:
-    if len(teams) != 2 or not domain.scoring:
-        return [""] * len(events)
-    home, away = teams
-    scored: Counter[tuple[str | None, bool]] = Counter()
-    scores = []
-    for event in events:
-        shoot_out = event.period == domain.tally_period
-        scored[event.team, shoot_out] += domain.is_a(event.type, *domain.scoring)
-        score = f"{home} {scored[home, False]}-{scored[away, False]} {away}"
-        scores.append(
-            f"{score} (shoot-out {scored[home, True]}-{scored[away, True]})" if shoot_out else score
-        )
-    return scores
+def _in_time(event: Event) -> tuple[int, float]:
+    return event.period, event.time
+
+
+def _teams_in(events: Iterable[Event]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(event.team for event in events if event.team))

@@ -1,6 +1,14 @@
-"""Events in a few words, for reasons, subtitles and summaries."""
+"""Events and lists in a few words, for reasons, subtitles and summaries."""
+
+from collections.abc import Sequence
 
 from storyreel.core.event import Event
+
+
+def listed(items: Sequence[str], most: int, separator: str = "; ") -> str:
+    """Return up to `most` items, and then how many more there are."""
+    rest = [f"and {len(items) - most} more"] if len(items) > most else []
+    return separator.join([*items[:most], *rest])
 
 
 def class_name(name: str) -> str:

@@ -7,7 +7,7 @@ from storyreel.core.profile import Profile
 from storyreel.core.progress import Progress, silent
 from storyreel.demo.script import AWAY, HOME, TEAMS, Broadcast
 from storyreel.demo.ticker import ticker
-from storyreel.files import write_text
+from storyreel.storage.files import write_text
 
 FANS = (
     Profile("Ada", 50.0, TEAMS[HOME].name, players=("Idris Marlow",)),
@@ -26,7 +26,7 @@ class DemoMatch:
 def write_match(folder: Path, progress: Progress = silent, broadcast: Broadcast = Broadcast()) -> DemoMatch:
     """Write the video, its ticker and a profile for each fan, under names that `folder` doesn't use yet."""
     from storyreel.demo.film import film
-    from storyreel.feeds.profile_file import write_profile
+    from storyreel.storage.profile_file import write_profile
 
     stem = unused_stem(folder, "demo")
     profiles = tuple(folder / f"{stem}-{fan.name.lower()}.toml" for fan in FANS)

@@ -10,7 +10,7 @@ from storyreel.demo.picture import Camera
 from storyreel.demo.script import Broadcast
 from storyreel.demo.sound import RATE, Crowd
 from storyreel.demo.stadium import HEIGHT, WIDTH
-from storyreel.files import atomic
+from storyreel.storage.files import atomic
 
 
 def film(broadcast: Broadcast, path: Path, progress: Progress) -> None:

@@ -5,9 +5,11 @@ from pathlib import Path
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.ontology import Domain
-from storyreel.files import check_version, read_toml, validated
+from storyreel.storage.domain_file import read_domain_file
 
 FOLDER = Path(__file__).parent
+WITHOUT_FEED = "video"
+"""The domain of a recording that comes with no feed."""
 
 
 def bundled_names() -> list[str]:
@@ -15,7 +17,7 @@ def bundled_names() -> list[str]:
 
 
 def load_domain(source: str | Path | Domain) -> Domain:
-    """A bundled domain by name, or a domain file."""
+    """Return the bundled domain of this name, or the one in this domain file or OWL ontology."""
     if isinstance(source, Domain):
         return source
     if source in bundled_names():
@@ -24,15 +26,9 @@ def load_domain(source: str | Path | Domain) -> Domain:
         raise StoryreelError(
             f"{source}: no such domain; name a domain file, or one of {', '.join(bundled_names())}"
         )
-    return _read(Path(source))
+    return read_domain_file(Path(source))
 
 
 @cache
 def _bundled(name: str) -> Domain:
-    return _read(FOLDER / name / "domain.toml")
-
-
-def _read(path: Path) -> Domain:
-    data = read_toml(path)
-    check_version(data, Domain.version, "domain", path)
-    return validated(Domain, data, path)
+    return read_domain_file(FOLDER / name / "domain.toml")

@@ -6,7 +6,7 @@ from itertools import compress
 from random import Random
 from typing import Any, ClassVar, Self
 
-from storyreel.api.event_story import Angle, EventStory
+from storyreel.core.coverage import inside_cut
 from storyreel.core.episode import Episode
 from storyreel.core.errors import StoryreelError
 from storyreel.core.profile import Profile
@@ -16,8 +16,10 @@ from storyreel.core.timeline import Example, Timeline
 from storyreel.evaluation.measures import event_measures, length_error, overlap_f1
 from storyreel.grouping.base import Grouper
 from storyreel.model import Model
+from storyreel.pipeline.options import Options
+from storyreel.pipeline.story import Story
+from storyreel.ranking.base import HasSolution
 from storyreel.ranking.filling import fill, usual_spans
-from storyreel.ranking.shown import shown
 from storyreel.taste.weights import Taste
 
 Scores = dict[str, float]
@@ -35,7 +37,7 @@ class Conditions:
     """Whose utility is measured."""
     personal: bool = True
     """Whether the cut is made for that viewer, or is neutral."""
-    angle: Angle = field(default_factory=Angle)
+    options: Options = field(default_factory=Options)
     commentary: bool = True
     minutes: bool = False
     """The model sees each time only to the minute, as in a ticker."""
@@ -46,19 +48,19 @@ class Comparison:
 
     def __init__(self, model: Model, example: Example, conditions: Conditions) -> None:
         self._model, self._example, self._conditions = model, example, conditions
-        self._story = EventStory(_as_seen(example.timeline, conditions), model, angle=conditions.angle)
+        self._story = Story(_as_seen(example.timeline, conditions), model, options=conditions.options)
 
     def cut(self, length: float) -> list[Span]:
         profile = self._conditions.profile if self._conditions.personal else Profile()
-        offer = self._story.offer(profile, length)
+        valuation = self._story.valuation(profile, length)
         if not self._conditions.fill:
             try:
                 return [clip.span for clip in self._story.plan(profile, length, outlook=False).clips]
             except StoryreelError:  # Nothing fits in the length, which scores as an empty cut.
                 return []
-        weighted = zip(offer.menu.episodes, offer.weights.tolist(), strict=True)
-        if hasattr(self._model.ranker, "solution") and profile == Profile():
-            chosen = self._model.ranker.solution(offer.menu.episodes)
+        weighted = zip(valuation.candidates.episodes, valuation.weights.tolist(), strict=True)
+        if isinstance(self._model.ranker, HasSolution) and profile == Profile():
+            chosen = self._model.ranker.solution(valuation.candidates.episodes)
             return merge_spans(span for episode in chosen for span in usual_spans(episode))
         return fill([episode.scaled(weight) for episode, weight in weighted if weight > 0], length)
 
@@ -68,7 +70,7 @@ class Comparison:
 
     def scores_of(self, ours: Sequence[Span], length: float) -> Scores:
         timeline, theirs, model = self._example.timeline, self._example.cut, self._model
-        inside = shown(timeline.events, ours)
+        inside = inside_cut(timeline.events, ours)
         events = list(compress(timeline.events, inside))
         return {
             **event_measures(timeline, ours, theirs),
@@ -84,7 +86,7 @@ class Comparison:
 class RandomRanker:
     """The baseline: the same groups, windows and selection, in a seeded random order."""
 
-    keeps_essentials: ClassVar[bool] = False
+    honours_must_keep: ClassVar[bool] = False
     uses_length: ClassVar[bool] = False
 
     def fit(self, examples: Sequence[Example], grouper: Grouper) -> Self:

@@ -5,6 +5,7 @@ from random import Random
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.progress import Progress, silent
+from storyreel.core.remedies import option
 from storyreel.core.timeline import Example
 from storyreel.evaluation.cuts import HeldOut
 from storyreel.model import Model
@@ -48,5 +49,5 @@ def refuse_shared(training: Sequence[Example], examples: Sequence[Example]) -> N
         if (example.timeline.events, example.cut) in seen:
             raise StoryreelError(
                 f"{example.timeline.name} is in the training folder too; "
-                "take it out of one, or use --folds within a single folder"
+                f"take it out of one, or use {option('folds')} within a single folder"
             )

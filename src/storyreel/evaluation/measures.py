@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import compress
 
+from storyreel.core.coverage import inside_cut
 from storyreel.core.time import Span, total_seconds
 from storyreel.core.timeline import Timeline
-from storyreel.ranking.shown import shown
 
 
 def overlap_f1(ours: Sequence[Span], theirs: Sequence[Span]) -> float:
@@ -18,7 +18,7 @@ def overlap_f1(ours: Sequence[Span], theirs: Sequence[Span]) -> float:
 def event_measures(timeline: Timeline, ours: Sequence[Span], theirs: Sequence[Span]) -> dict[str, float]:
     """Over the events inside each cut. By class, any event of the right class will do (Dolbear 4.3)."""
     events = timeline.events
-    mine, wanted = (list(compress(events, shown(events, cut))) for cut in (ours, theirs))
+    mine, wanted = (list(compress(events, inside_cut(events, cut))) for cut in (ours, theirs))
     same = len({event.id for event in mine} & {event.id for event in wanted})
     alike = (Counter(event.type for event in mine) & Counter(event.type for event in wanted)).total()
     return {

@@ -8,8 +8,8 @@ from storyreel.core.profile import Profile
 from storyreel.core.progress import Progress, silent
 from storyreel.evaluation.cuts import Comparison, Conditions, HeldOut
 from storyreel.evaluation.report import TITLES, Estimate, estimates
-from storyreel.files import atomic
 from storyreel.grouping.single import SingleGrouper
+from storyreel.storage.files import atomic
 
 LENGTHS = (30.0, 60.0, 120.0, 180.0, 300.0, 450.0, 600.0, 900.0)
 

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from storyreel.api.event_story import Angle
 from storyreel.core.progress import Progress, silent
+from storyreel.core.remedies import option
 from storyreel.evaluation.cuts import Conditions, HeldOut, Scores, at_random, score_all
+from storyreel.pipeline.options import Options
 
 RESAMPLES = 2000
 TITLES = {
@@ -85,7 +86,11 @@ class Report:
             for name, title in TITLES.items()
         ]
         heading = f"{self.method}, {self.protocol}: {len(self.names)} recordings, {self._conditions()}"
-        note = "" if ours["utility"].mean else "\n\nUtility counts a viewer's favourites: give --profile."
+        note = (
+            ""
+            if ours["utility"].mean
+            else f"\n\nUtility counts a viewer's favourites: give {option('profile')}."
+        )
         return f"{heading}\n\n{markdown_table(['Measure', 'Mean', '95% interval', 'Random'], rows)}{note}"
 
     def _conditions(self) -> str:
@@ -95,7 +100,7 @@ class Report:
             "filled until that is reached": given.fill,
             "without commentary": not given.commentary,
             "times to the minute": given.minutes,
-            f"plotline {given.angle.plotline}": bool(given.angle.plotline),
+            f"plotline {given.options.plotline}": bool(given.options.plotline),
         }
         return ", ".join(part for part, holds in parts.items() if holds)
 
@@ -103,7 +108,7 @@ class Report:
 def report_on(
     held_out: HeldOut, protocol: str, conditions: Conditions, progress: Progress = silent
 ) -> Report:
-    plain = replace(conditions, personal=False, angle=Angle())
+    plain = replace(conditions, personal=False, options=Options())
     return Report(
         held_out[0][0].method,
         protocol,

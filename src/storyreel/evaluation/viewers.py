@@ -10,13 +10,13 @@ from statistics import fmean, stdev
 
 import numpy as np
 
-from storyreel.api.event_story import EventStory
 from storyreel.core.event import Event
 from storyreel.core.plan import Clip
 from storyreel.core.profile import Profile, Verdict
 from storyreel.core.progress import Progress, silent
 from storyreel.core.time import Span
 from storyreel.evaluation.measures import overlap_f1
+from storyreel.pipeline.story import Story
 from storyreel.taste.feedback import verdict
 
 LENGTH = 180.0
@@ -63,7 +63,7 @@ class Point:
 
 
 def learning_curve(
-    stories: Sequence[EventStory],
+    stories: Sequence[Story],
     viewers: int = 100,
     seed: int = 0,
     slips: float = SLIPS,
@@ -71,7 +71,7 @@ def learning_curve(
 ) -> tuple[list[Point], float]:
     """The curve, and the share wanted when the taste is known. `slips` of 0.5 are coin tosses."""
     kinds = _common_kinds(stories)
-    by_club: dict[str, list[EventStory]] = {}
+    by_club: dict[str, list[Story]] = {}
     for story in stories:
         for team in story.timeline.teams:
             by_club.setdefault(team, []).append(story)
@@ -108,11 +108,11 @@ def _kind(event: Event) -> tuple[str, str | None]:
     return event.type, event.details.get("variant")
 
 
-def _cut(story: EventStory, given: Sequence[Verdict]) -> tuple[Clip, ...]:
+def _cut(story: Story, given: Sequence[Verdict]) -> tuple[Clip, ...]:
     return story.plan(Profile(feedback=tuple(given)), LENGTH, outlook=False).clips
 
 
-def _common_kinds(stories: Sequence[EventStory]) -> list[tuple[str, str | None]]:
+def _common_kinds(stories: Sequence[Story]) -> list[tuple[str, str | None]]:
     """Kinds that a viewer meets in ordinary reels, without those that every reel must show."""
     domain = stories[0].timeline.domain
     clips = [{_kind(event) for event in clip.events} for story in stories for clip in _cut(story, ())]
@@ -121,7 +121,7 @@ def _common_kinds(stories: Sequence[EventStory]) -> list[tuple[str, str | None]]
 
 
 def _watch(
-    matches: Sequence[EventStory], taste: HiddenTaste, chance: random.Random, slips: float
+    matches: Sequence[Story], taste: HiddenTaste, chance: random.Random, slips: float
 ) -> list[Verdict]:
     """Judge a few clips of each match's reel, which is cut with what the earlier matches taught."""
     given: list[Verdict] = []
@@ -131,22 +131,24 @@ def _watch(
         felt = [clip for clip in _cut(story, given) if taste.appeal(clip.events) != 1.0]
         for clip in chance.sample(felt, min(PER_MATCH, len(felt))):
             kept = (taste.appeal(clip.events) > 1.0) != (chance.random() < slips)
-            given.append(verdict(clip, kept, story.timeline))
+            given.append(verdict(clip.events, kept, story.timeline))
     return given
 
 
-def _ideal(story: EventStory, taste: HiddenTaste) -> list[Span]:
-    menu = story.offer(Profile(), LENGTH).menu
-    return menu.choose(LENGTH, np.array([taste.appeal(episode.events) for episode in menu.episodes])).spans
+def _ideal(story: Story, taste: HiddenTaste) -> list[Span]:
+    candidates = story.valuation(Profile(), LENGTH).candidates
+    return candidates.choose(
+        LENGTH, np.array([taste.appeal(episode.events) for episode in candidates.episodes])
+    ).spans
 
 
-def _wanted(story: EventStory, cut: Sequence[Span], taste: HiddenTaste) -> float:
+def _wanted(story: Story, cut: Sequence[Span], taste: HiddenTaste) -> float:
     liked = [span for span in cut if taste.appeal(story.timeline.within(span)) > 1.0]
     return sum(span.seconds for span in liked) / sum(span.seconds for span in cut)
 
 
 def _score(
-    stories: Sequence[EventStory], ideals: Sequence[list[Span]], taste: HiddenTaste, given: Sequence[Verdict]
+    stories: Sequence[Story], ideals: Sequence[list[Span]], taste: HiddenTaste, given: Sequence[Verdict]
 ) -> tuple[float, float]:
     cuts = [[clip.span for clip in _cut(story, given)] for story in stories]
     return (

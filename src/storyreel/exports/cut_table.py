@@ -6,23 +6,24 @@ from pathlib import Path
 
 from storyreel.core.plan import Clip, Plan
 from storyreel.core.progress import Progress
+from storyreel.exports.base import TextExporter
 from storyreel.exports.templating import one_line
-from storyreel.files import write_text
 
 
-def write(plan: Plan, path: Path, progress: Progress) -> None:
-    # A table without periods is in video time, which a shifted or joined recording's own times are not.
-    in_video_time = plan.on_video_clock and all(
-        clip.video_start is None or abs(clip.video_start - clip.start) < 1e-6 for clip in plan.clips
-    )
-    columns = ["start", "end"] if in_video_time else ["period", "start", "end"]
-    if not in_video_time and any(clip.video for clip in plan.clips):
-        columns += ["video", "video_start", "video_end"]
-    table = io.StringIO()
-    writer = csv.DictWriter(table, [*columns, "reason"], extrasaction="ignore")
-    writer.writeheader()
-    writer.writerows(map(_row, plan.clips))
-    write_text(path, table.getvalue())
+class CutTableExporter(TextExporter):
+    def text(self, plan: Plan, path: Path, progress: Progress) -> str:
+        # A table without periods is in video time, which a shifted or joined recording's own times are not.
+        in_video_time = plan.on_video_clock and all(
+            clip.video_start is None or abs(clip.video_start - clip.start) < 1e-6 for clip in plan.clips
+        )
+        columns = ["start", "end"] if in_video_time else ["period", "start", "end"]
+        if not in_video_time and any(clip.video for clip in plan.clips):
+            columns += ["video", "video_start", "video_end"]
+        table = io.StringIO()
+        writer = csv.DictWriter(table, [*columns, "reason"], extrasaction="ignore")
+        writer.writeheader()
+        writer.writerows(map(_row, plan.clips))
+        return table.getvalue()
 
 
 def _row(clip: Clip) -> dict[str, object]:

@@ -56,9 +56,7 @@ class Edit:
         cuts: list[Cut] = []
         for number, clip in enumerate(plan.clips, start=1):
             if clip.video is None or clip.video_start is None or clip.video_end is None:
-                raise StoryreelError(
-                    f"{path}: an edit list needs footage; give cut a video as its INPUT, or render a --video"
-                )
+                raise StoryreelError(f"{path}: an edit list needs footage; give the video too")
             if clip.video not in media:
                 source = probe(clip.video)
                 track = source.track(plan.audio_track)

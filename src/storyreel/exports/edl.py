@@ -5,38 +5,45 @@ from pathlib import Path
 from storyreel.core.errors import StoryreelError
 from storyreel.core.plan import Plan
 from storyreel.core.progress import Progress
+from storyreel.exports.base import TextExporter
 from storyreel.exports.edit import Edit, Media
 from storyreel.exports.templating import one_line
-from storyreel.files import write_text
 
 _LONGEST_TITLE = 70
 
 
-def write(plan: Plan, path: Path, progress: Progress) -> None:
-    edit = Edit.of(plan, path)
-    timebase = edit.timebase
-    if any(media.timebase != timebase for media in edit.media):
-        raise StoryreelError(
-            f"{path}: an EDL has one kind of timecode, and these videos differ; write .otio, .fcpxml or .xml"
-        )
-    lines = [
-        f"TITLE: {edit.title[:_LONGEST_TITLE]}",
-        f"FCM: {'' if timebase.drop_frame else 'NON-'}DROP FRAME",
-    ]
-    for number, cut in enumerate(edit.cuts, start=1):
-        media = cut.media
-        frames = (media.first + cut.source_in, media.first + cut.source_out, cut.record_in, cut.record_out)
-        times = " ".join(map(timebase.timecode, frames))
-        lines += [
-            "",
-            f"{number:03}  AX       {_channels(media):<5} C        {times}",
-            f"* FROM CLIP NAME: {media.source.path.name}",
-            f"* COMMENT: {cut.name}",
-            # The format has no field for these two, which a reader without the video needs.
-            f"* SOURCE START: {timebase.timecode(media.first)}",
-            f"* FRAME RATE: {timebase.rate}",
+class EdlExporter(TextExporter):
+    def text(self, plan: Plan, path: Path, progress: Progress) -> str:
+        edit = Edit.of(plan, path)
+        timebase = edit.timebase
+        if any(media.timebase != timebase for media in edit.media):
+            raise StoryreelError(
+                f"{path}: an EDL has one kind of timecode, and these videos differ; "
+                "write .otio, .fcpxml or .xml"
+            )
+        lines = [
+            f"TITLE: {edit.title[:_LONGEST_TITLE]}",
+            f"FCM: {'' if timebase.drop_frame else 'NON-'}DROP FRAME",
         ]
-    write_text(path, "".join(f"{one_line(line)}\r\n" for line in lines))
+        for number, cut in enumerate(edit.cuts, start=1):
+            media = cut.media
+            frames = (
+                media.first + cut.source_in,
+                media.first + cut.source_out,
+                cut.record_in,
+                cut.record_out,
+            )
+            times = " ".join(map(timebase.timecode, frames))
+            lines += [
+                "",
+                f"{number:03}  AX       {_channels(media):<5} C        {times}",
+                f"* FROM CLIP NAME: {media.source.path.name}",
+                f"* COMMENT: {cut.name}",
+                # The format has no field for these two, which a reader without the video needs.
+                f"* SOURCE START: {timebase.timecode(media.first)}",
+                f"* FRAME RATE: {timebase.rate}",
+            ]
+        return "".join(f"{one_line(line)}\r\n" for line in lines)
 
 
 def _channels(media: Media) -> str:

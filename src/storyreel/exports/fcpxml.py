@@ -5,12 +5,14 @@ from pathlib import Path
 from storyreel.core.plan import Plan
 from storyreel.core.progress import Progress
 from storyreel.core.timecode import Timebase
+from storyreel.exports.base import TextExporter
 from storyreel.exports.edit import Edit
-from storyreel.exports.templating import write_template
+from storyreel.exports.templating import fill_template
 
 
-def write(plan: Plan, path: Path, progress: Progress) -> None:
-    write_template("fcpxml.xml", path, edit=Edit.of(plan, path), seconds=_seconds)
+class FcpxmlExporter(TextExporter):
+    def text(self, plan: Plan, path: Path, progress: Progress) -> str:
+        return fill_template("fcpxml.xml", edit=Edit.of(plan, path), seconds=_seconds)
 
 
 def _seconds(frames: int, timebase: Timebase) -> str:

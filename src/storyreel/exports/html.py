@@ -12,30 +12,32 @@ from storyreel.core.plan import Clip, Plan
 from storyreel.core.progress import Progress
 from storyreel.core.time import format_seconds
 from storyreel.core.wording import describe
+from storyreel.exports.base import TextExporter
 from storyreel.exports.summary import clip_rows, facts
-from storyreel.exports.templating import write_template
+from storyreel.exports.templating import fill_template
 
 _THUMBNAIL_WIDTH = 400
 _TICKS = (10, 30, 60, 120, 300, 600, 900, 1800, 3600, 4 * 3600)
 _MOST_TICKS = 8
 
 
-def write(plan: Plan, path: Path, progress: Progress) -> None:
-    headings, rows = clip_rows(plan) if plan.clips else ([], [])
-    notes = dict.fromkeys(plan.notes)
-    cards = []
-    for number, (clip, row) in enumerate(zip(plan.clips, rows, strict=True), start=1):
-        progress("Writing the report", number / len(rows))
-        try:
-            thumbnail = _thumbnail(clip)
-        except StoryreelError as error:
-            thumbnail, notes[f"A picture is missing. {error}"] = None, None
-        cells = dict(zip(headings, row, strict=True))
-        lines = [line for line, _ in groupby(_line(event, plan) for event in clip.events)]
-        cards.append({"clip": clip, "cells": cells, "thumbnail": thumbnail, "lines": lines})
-    write_template(
-        "report.html", path, plan=plan, facts=facts(plan), notes=notes, lanes=_lanes(plan), cards=cards
-    )
+class HtmlExporter(TextExporter):
+    def text(self, plan: Plan, path: Path, progress: Progress) -> str:
+        headings, rows = clip_rows(plan) if plan.clips else ([], [])
+        notes = dict.fromkeys(plan.notes)
+        cards = []
+        for number, (clip, row) in enumerate(zip(plan.clips, rows, strict=True), start=1):
+            progress("Writing the report", number / len(rows))
+            try:
+                thumbnail = _thumbnail(clip)
+            except StoryreelError as error:
+                thumbnail, notes[f"A picture is missing. {error}"] = None, None
+            cells = dict(zip(headings, row, strict=True))
+            lines = [line for line, _ in groupby(_line(event, plan) for event in clip.events)]
+            cards.append({"clip": clip, "cells": cells, "thumbnail": thumbnail, "lines": lines})
+        return fill_template(
+            "report.html", plan=plan, facts=facts(plan), notes=notes, lanes=_lanes(plan), cards=cards
+        )
 
 
 def _line(event: Event, plan: Plan) -> tuple[str, str, str]:

@@ -4,12 +4,13 @@ from pathlib import Path
 
 from storyreel.core.plan import Plan
 from storyreel.core.progress import Progress
+from storyreel.exports.base import TextExporter
 from storyreel.exports.summary import clip_rows, escape_markdown, facts, headline
-from storyreel.files import write_text
 
 
-def write(plan: Plan, path: Path, progress: Progress) -> None:
-    write_text(path, markdown(plan))
+class MarkdownExporter(TextExporter):
+    def text(self, plan: Plan, path: Path, progress: Progress) -> str:
+        return markdown(plan)
 
 
 def markdown(plan: Plan) -> str:

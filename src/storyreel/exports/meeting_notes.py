@@ -71,7 +71,7 @@ def _minutes(events: Sequence[Event]) -> list[str]:
         ]
         others = sorted(set(topic) - {*frame, *decisions}, key=lambda event: (-len(event.text), event.time))
         noted = [] if any(map(is_outcome, decisions)) else others[:1]
-        chosen = sorted({*frame, *settled, *decisions, *noted}, key=lambda event: (event.time, event.id or 0))
+        chosen = sorted({*frame, *settled, *decisions, *noted}, key=lambda event: (event.time, event.id))
         lines += ["", heading, "", *map(_line, chosen)]
     return _tidy(lines)
 

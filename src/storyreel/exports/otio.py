@@ -8,25 +8,26 @@ from opentimelineio.opentime import RationalTime, TimeRange
 
 from storyreel.core.plan import Plan
 from storyreel.core.progress import Progress
+from storyreel.exports.base import TextExporter
 from storyreel.exports.edit import Cut, Edit
 from storyreel.exports.templating import one_line
-from storyreel.files import write_text
 
 
-def write(plan: Plan, path: Path, progress: Progress) -> None:
-    edit = Edit.of(plan, path)
-    timeline = otio.schema.Timeline(
-        one_line(edit.title), global_start_time=RationalTime(0, float(edit.timebase.rate))
-    )
-    holds = {
-        "Video": [cut.media.source.has_video for cut in edit.cuts],
-        "Audio": [cut.media.source.has_audio for cut in edit.cuts],
-    }
-    for kind, present in holds.items():
-        if any(present):
-            items = [_item(cut, there) for cut, there in zip(edit.cuts, present, strict=True)]
-            timeline.tracks.append(otio.schema.Track(f"{kind[0]}1", items, kind=kind))
-    write_text(path, otio.core.serialize_json_to_string(timeline) + "\n")
+class OtioExporter(TextExporter):
+    def text(self, plan: Plan, path: Path, progress: Progress) -> str:
+        edit = Edit.of(plan, path)
+        timeline = otio.schema.Timeline(
+            one_line(edit.title), global_start_time=RationalTime(0, float(edit.timebase.rate))
+        )
+        holds = {
+            "Video": [cut.media.source.has_video for cut in edit.cuts],
+            "Audio": [cut.media.source.has_audio for cut in edit.cuts],
+        }
+        for kind, present in holds.items():
+            if any(present):
+                items = [_item(cut, there) for cut, there in zip(edit.cuts, present, strict=True)]
+                timeline.tracks.append(otio.schema.Track(f"{kind[0]}1", items, kind=kind))
+        return otio.core.serialize_json_to_string(timeline) + "\n"
 
 
 def _item(cut: Cut, present: bool) -> Any:

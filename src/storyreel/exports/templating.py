@@ -1,12 +1,9 @@
 """Fill the templates of the text formats."""
 
 import re
-from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
-
-from storyreel.files import write_text
 
 # Line breaks would start a new record, and the rest are not allowed in XML.
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
@@ -16,7 +13,7 @@ def one_line(text: str) -> str:
     return _UNWRITABLE.sub(" ", text)
 
 
-def write_template(name: str, path: Path, **values: Any) -> None:
+def fill_template(name: str, **values: Any) -> str:
     environment = Environment(
         loader=PackageLoader("storyreel.exports"),
         autoescape=select_autoescape(("html", "xml")),
@@ -26,4 +23,4 @@ def write_template(name: str, path: Path, **values: Any) -> None:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    write_text(path, environment.get_template(name).render(values))
+    return environment.get_template(name).render(values)

@@ -15,7 +15,7 @@ from storyreel.core.timeline import Timeline
 from storyreel.feeds.fixture import date_in, home_and_away, recording_name
 from storyreel.feeds.labels import choose_domain
 from storyreel.feeds.match_clock import is_minute, parse_minute, parse_period, running_clock_offsets
-from storyreel.feeds.table import Row, Table, find_table, refuse_grouped_thousands
+from storyreel.storage.table import Row, Table, find_table, refuse_grouped_thousands
 
 _OWN_COLUMNS = frozenset({"period", "time", "end", "type", "team", "player", "text", "confidence", "group"})
 _SECONDS = frozenset({"second", "seconds", "sec"})
@@ -58,7 +58,7 @@ def read_event_table(table: Table, domain: Domain | None = None) -> Timeline:
     return Timeline.of(
         domain,
         events,
-        home_and_away(name, {event.team for event in events if event.team}),
+        home_and_away(name, {event.team for event in events if event.team}, domain.names),
         on_video_clock=on_video_clock,
         name=name,
         played_on=date_in(name),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 from pathlib import Path
 
-from storyreel.core.names import resolve
+from storyreel.core.names import NameMatcher
 
 _DATE = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
 _VERSUS = re.compile(r"[ _-]vs?\.?[ _-]", re.IGNORECASE)
@@ -24,11 +24,11 @@ def date_in(name: str) -> date | None:
         return None
 
 
-def home_and_away(name: str, teams: Iterable[str]) -> tuple[str, ...]:
+def home_and_away(name: str, teams: Iterable[str], names: NameMatcher) -> tuple[str, ...]:
     """The two sides that `name` gives, as the feed spells them; none if they are not the feed's teams."""
     sides = [side.replace("_", " ").strip(" -") for side in _VERSUS.split(_DATE.sub("", name))]
     known = set(teams)
     if len(sides) != 2 or not known:
         return ()
-    home, away = (next(iter(resolve(side, known)), side) for side in sides)
+    home, away = (next(iter(names.resolve(side, known)), side) for side in sides)
     return (home, away) if home != away and known <= {home, away} else ()

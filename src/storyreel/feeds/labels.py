@@ -5,6 +5,8 @@ from collections.abc import Collection
 from storyreel.core.event import COMMENTARY
 from storyreel.core.names import snake_case
 from storyreel.core.ontology import Domain
+from storyreel.core.remedies import option
+from storyreel.core.wording import listed
 from storyreel.domains import bundled_names, load_domain
 
 
@@ -16,11 +18,11 @@ def choose_domain(labels: Collection[str], given: Domain | None) -> tuple[Domain
     if not given and 2 * len(unknown) > len(kinds):
         return Domain("generic"), (
             "No bundled domain knows most of these event types, so none counts as a must-see; "
-            "describe them in a domain file and pass --domain FILE.",
+            f"describe them in a domain file and give it as {option('domain')}.",
         )
     if not unknown:
         return domain, ()
-    shown = ", ".join(repr(label[:30]) for label in unknown[:5]) + (", ..." if len(unknown) > 5 else "")
+    shown = listed([repr(label[:30]) for label in unknown], 5, ", ")
     return domain, (
         f"Event types that the {domain.name} domain does not know are kept as they are: {shown}.",
     )

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from storyreel.core.errors import StoryreelError
-from storyreel.core.names import resolve, words
+from storyreel.core.names import NameMatcher, words
 from storyreel.core.timeline import Timeline
-from storyreel.feeds.table import read_table
+from storyreel.storage.table import read_table
 
 LONGEST_SEASON_DAYS = 400
 CLOSE_SEASON_DAYS = 50
@@ -79,7 +79,7 @@ class Background:
         if self.players:
             named = {name for event in timeline.events for name in (event.player, *event.details.values())}
             for name in sorted(filter(None, named)):
-                if len(known := resolve(name, self.players)) == 1:
+                if len(known := timeline.domain.names.resolve(name, self.players)) == 1:
                     importance[name] = self.players[known[0]]
         return replace(timeline, importance=importance, notes=notes)
 
@@ -92,7 +92,11 @@ class Background:
         ]
         for season in sorted(running, key=lambda season: season[0].day, reverse=True):
             known = {team for result in season for team in (result.home, result.away)}
-            spelled = {team: spelling for team in timeline.teams if (spelling := _spelling(team, known))}
+            spelled = {
+                team: spelling
+                for team in timeline.teams
+                if (spelling := _spelling(team, known, timeline.domain.names))
+            }
             if timeline.teams and len(set(spelled.values())) == len(timeline.teams):
                 table = league_table(season, day)
                 return {team: team_importance(table, spelling) for team, spelling in spelled.items()}, ""
@@ -163,11 +167,11 @@ def _read_squads(path: Path) -> dict[str, float]:
     return importance
 
 
-def _spelling(team: str, known: Collection[str]) -> str | None:
+def _spelling(team: str, known: Collection[str], names: NameMatcher) -> str | None:
     """The results' name for a team: "Espanol" for "Espanyol", "Ath Madrid" for "Atl. Madrid"."""
     from rapidfuzz import fuzz, process
 
-    if len(found := resolve(team, known)) == 1:
+    if len(found := names.resolve(team, known)) == 1:
         return found[0]
     near = process.extractOne(
         team,

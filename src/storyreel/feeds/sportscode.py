@@ -36,7 +36,7 @@ def read_sportscode(path: Path, text: str, domain: Domain | None = None) -> Time
     return Timeline.of(
         domain,
         (_classified(event, domain) for event in events),
-        home_and_away(name, {event.team for event in events if event.team}),
+        home_and_away(name, {event.team for event in events if event.team}, domain.names),
         on_video_clock=True,
         name=name,
         played_on=date_in(name),

@@ -9,7 +9,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
 from storyreel.core.errors import StoryreelError
-from storyreel.files import LARGEST_TEXT, decode, read_text, require_file
+from storyreel.storage.files import LARGEST_TEXT, decode, read_text, require_file
 
 
 def read_unpacked(path: Path) -> str:

@@ -18,9 +18,9 @@ def near_causes(timeline: Timeline) -> dict[Event, list[Event]]:
             and event.time - earlier.time <= seconds
         ]
         if event.causes:
-            causes[event] = [timeline.events[cause] for cause in event.causes]
+            causes[event] = [timeline.by_id[cause] for cause in event.causes]
         elif possible:
-            causes[event] = [max(possible, key=lambda earlier: earlier.id or 0)]
+            causes[event] = [max(possible, key=lambda earlier: earlier.index)]
         latest[event.type] = event
     return causes
 

@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storyreel.core.arrays import Floats
+from storyreel.core.coverage import inside_cut
 from storyreel.core.episode import Episode, Group
 from storyreel.core.timeline import Example, Timeline
 from storyreel.grouping.base import Grouper
 from storyreel.grouping.memo import per_example
 from storyreel.ranking.event_features import FEATURES, features_of
 from storyreel.ranking.settings import require_count, settings_of
-from storyreel.ranking.shown import shown
 
 LONGEST_GROUP = 8
 PADDING = -1.0
@@ -26,7 +26,7 @@ MOST_ROUNDS = 100
 class KMeansRanker:
     """By event with the `single` grouping; with any other, a group is its events' vectors end to end."""
 
-    keeps_essentials: ClassVar[bool] = False
+    honours_must_keep: ClassVar[bool] = False
     uses_length: ClassVar[bool] = False
 
     seed: int = 0
@@ -80,7 +80,7 @@ class KMeansRanker:
         return ranker
 
     def _coded(self, example: Example) -> tuple[Floats, list[bool]]:
-        return self._vectors(example.timeline), shown(example.timeline.events, example.cut)
+        return self._vectors(example.timeline), inside_cut(example.timeline.events, example.cut)
 
     def _vectors(self, timeline: Timeline) -> Floats:
         """Every feature runs from 0 to 1. As in table B.2, a class's code is its place in the alphabet."""
@@ -122,7 +122,7 @@ def _members(groups: Sequence[Group]) -> NDArray[np.intp]:
     """The ids of each group's first events, padded with -1."""
     members = np.full((len(groups), LONGEST_GROUP), -1, dtype=np.intp)
     for row, group in zip(members, groups, strict=True):
-        row[: len(group)] = [event.id or 0 for event in group[:LONGEST_GROUP]]
+        row[: len(group)] = [event.index for event in group[:LONGEST_GROUP]]
     return members
 
 

@@ -8,7 +8,6 @@ from storyreel.core.errors import StoryreelError
 from storyreel.core.event import Event
 from storyreel.core.ontology import Domain
 from storyreel.core.timeline import Timeline
-from storyreel.files import check_version
 
 
 def with_mapping(domain: Domain, data: dict[str, Any], path: Path = Path("the mapping file")) -> Domain:
@@ -16,7 +15,6 @@ def with_mapping(domain: Domain, data: dict[str, Any], path: Path = Path("the ma
 
     Its name changes, so that no model of its own is found and the borrowed one is used.
     """
-    check_version(data, 1, "mapping", path)
     target, table = data.get("maps_to"), data.get("mapping")
     if not (isinstance(target, str) and isinstance(table, dict) and table):
         raise StoryreelError(

@@ -8,6 +8,7 @@ from math import exp, log
 from statistics import fmean
 from typing import Any, ClassVar, Self
 
+from storyreel.core.coverage import inside_cut
 from storyreel.core.episode import Episode, Group
 from storyreel.core.names import snake_case
 from storyreel.core.ontology import Domain
@@ -19,7 +20,6 @@ from storyreel.grouping.memo import per_example
 from storyreel.ranking.event_features import FEATURES, features_of
 from storyreel.ranking.inclusion import Inclusion
 from storyreel.ranking.settings import require_choice, settings_of
-from storyreel.ranking.shown import shown
 
 _LOG_LIMIT = 200.0
 """Keeps the priority of a very long group above zero and finite."""
@@ -41,8 +41,9 @@ class CutCounts:
 
 @dataclass
 class MarkovRanker:
-    keeps_essentials: ClassVar[bool] = False
+    honours_must_keep: ClassVar[bool] = False
     uses_length: ClassVar[bool] = False
+    ranks_by_profile: ClassVar[bool] = False
 
     pairs: str = "edited"
     """`adjacent` counts pairs that were neighbours in the recording too (5.10); `edited`, all (5.11)."""
@@ -117,7 +118,7 @@ class MarkovRanker:
 
     def _count(self, example: Example) -> tuple[dict[str, Counter[str]], CutCounts]:
         timeline = example.timeline
-        inside = shown(timeline.events, example.cut)
+        inside = inside_cut(timeline.events, example.cut)
         states = self._states(timeline)
         included: dict[str, Counts] = {
             name: dict(count_runs(self._shown_runs(sequence, inside))) for name, sequence in states.items()
@@ -147,13 +148,13 @@ class MarkovRanker:
     def _priority(self, group: Group, states: dict[str, list[str]], domain: Domain) -> float:
         chances = []
         for name, (weight, chain) in self._chains.items():
-            sequence = [states[name][event.id or 0] for event in group]
+            sequence = [states[name][event.index] for event in group]
             chance = _class_chance(chain, sequence, domain) if name == "class" else chain.log_chance(sequence)
             chances.append((weight, chance))
         if len(chances) > 1:  # A mean of probabilities: in a product, one noisy feature could veto the rest.
             chance = log(sum(weight * exp(min(max(each, -_LOG_LIMIT), 0.0)) for weight, each in chances))
         chance += sum(log(max(event.confidence, _LEAST_CONFIDENCE)) for event in group)
-        variants = [states["variant"][event.id or 0] for event in group]
+        variants = [states["variant"][event.index] for event in group]
         chance += _TIE_BREAK * fmean(exp(self._variants.log_chance([variant])) for variant in variants)
         return exp(min(max(chance, -_LOG_LIMIT), _LOG_LIMIT))
 

@@ -17,7 +17,7 @@ _EDGE_WORDS = frozenset({"start", "begin", "end", "finish"})
 
 
 class RarityRanker:
-    keeps_essentials: ClassVar[bool] = True
+    honours_must_keep: ClassVar[bool] = True
     uses_length: ClassVar[bool] = False
 
     def fit(self, examples: Sequence[Example], grouper: Grouper) -> Self:

@@ -1,4 +1,4 @@
-"""Checks for the settings of a ranker, which reach it from `--set` and from model files."""
+"""Checks for the settings of a ranker, which reach it from a user's typed text and from model files."""
 
 from collections.abc import Collection
 from dataclasses import fields

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from storyreel.core.coverage import shows
 from storyreel.core.episode import Episode
 from storyreel.core.event import Event
 from storyreel.core.timeline import Timeline
@@ -34,7 +35,7 @@ def involvement(timeline: Timeline, ranked: Sequence[Episode], own: Sequence[Eve
     for episode in ranked:
         for event in wanted.intersection(episode.events):
             seen = episode.windows[0].spans
-            central = any(span.start <= event.middle <= span.end for span in seen) or domain.tier(event.type)
+            central = shows(seen, event) or domain.tier(event.type)
             share = episode.worth * (1.0 if central else BYSTANDER_WORTH)
             worth[event] = share + best * (THREAT_WORTH * _threat(event) + 1e-4)
     return _singly(timeline, own, worth.__getitem__)

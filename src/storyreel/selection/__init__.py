@@ -1,5 +1,5 @@
 """From valued episodes and a length to the clips of a reel. No I/O."""
 
-from storyreel.selection.menu import Menu, Selection
+from storyreel.selection.candidates import Candidates, Selection
 
-__all__ = ["Menu", "Selection"]
+__all__ = ["Candidates", "Selection"]

@@ -5,23 +5,25 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from storyreel.core.ontology import SHORTEST_CLIP
-from storyreel.core.time import Span, merge_spans
-
-NEAR = 2.0
-"""Clips this close are joined: a jump of a second or two looks like a glitch."""
-CLOSE_ENOUGH = 0.01
-"""A reel short by no more than this share keeps its edges, which other viewers' reels then share."""
+from storyreel.core.ontology import SHORTEST_CLIP, Domain
+from storyreel.core.time import Span, merge_spans, subtract
 
 
 class Bounds:
-    def __init__(self, spans: Iterable[Span], spoken: bool = False) -> None:
-        """Speech takes a cut between sentences well, and padding badly, since it runs into other words."""
-        self._near, self._close_enough = (NEAR / 2, 1.9 * CLOSE_ENOUGH) if spoken else (NEAR, CLOSE_ENOUGH)
+    def __init__(
+        self,
+        spans: Iterable[Span],
+        join_gap: float = Domain.join_gap,
+        length_tolerance: float = Domain.length_tolerance,
+    ) -> None:
+        self._near, self._close_enough = join_gap, length_tolerance
         merged = merge_spans(spans)
         self.spans = [span for span in merged if span.seconds >= SHORTEST_CLIP] or merged
         self.seconds = sum(span.seconds for span in self.spans)
         self._starts = [(span.period, span.start) for span in self.spans]
+
+    def without(self, holes: Iterable[Span]) -> "Bounds":
+        return Bounds(subtract(self.spans, holes), self._near, self._close_enough)
 
     def fit(self, spans: Iterable[Span]) -> tuple[Span, ...]:
         """The parts that lie inside. One cut short by an edge, or under the shortest clip, grows inwards."""

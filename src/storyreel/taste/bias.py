@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from storyreel.core.errors import StoryreelError
-from storyreel.core.names import resolve
+from storyreel.core.names import NameMatcher
 from storyreel.core.ontology import Domain
 from storyreel.core.profile import Profile
 
@@ -31,7 +31,7 @@ def biased_set(
     if profile:
         liked = [domain.classify(label)[0] for label in profile.events]
         chosen |= _richest([_count(cut, domain, liked) for cut in cuts])
-        chosen |= _with_favourite_clubs(cuts, profile, teams)
+        chosen |= _with_favourite_clubs(cuts, profile, teams, domain.names)
     return sorted(chosen) if chosen else list(range(len(cuts)))
 
 
@@ -48,13 +48,15 @@ def _plotline_scores(cuts: Sequence[TrainingCut], domain: Domain, plotline: str)
     return [_count(cut, domain, branch) / max(_count(cut, domain, every), 1) for cut in cuts]
 
 
-def _with_favourite_clubs(cuts: Sequence[TrainingCut], profile: Profile, teams: Sequence[str]) -> set[int]:
+def _with_favourite_clubs(
+    cuts: Sequence[TrainingCut], profile: Profile, teams: Sequence[str], names: NameMatcher
+) -> set[int]:
     """Every cut of the viewer's clubs, when one of them is playing."""
     clubs = [club for club in (profile.team, *profile.other_teams) if club]
-    if not any(resolve(club, teams) for club in clubs):
+    if not any(names.resolve(club, teams) for club in clubs):
         return set()
     known = {team for cut in cuts for team in cut.teams}
-    spellings = {name for club in clubs for name in resolve(club, known)}
+    spellings = {name for club in clubs for name in names.resolve(club, known)}
     return {index for index, cut in enumerate(cuts) if spellings.intersection(cut.teams)}
 
 

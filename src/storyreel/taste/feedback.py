@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from storyreel.core.arrays import Floats
 from storyreel.core.episode import Episode
-from storyreel.core.plan import Clip
+from storyreel.core.event import Event
 from storyreel.core.profile import Verdict
 from storyreel.core.timeline import Timeline
-from storyreel.taste.traits import Describer, Traits
+from storyreel.taste.traits import TraitExtractor, Traits
 
 PRIOR = 0.6
 """The precision of the prior on each weight. Higher learns more slowly."""
@@ -24,35 +24,35 @@ AGAINST_THE_REST = 0.5
 LARGEST_FACTOR = 8.0
 REMEMBERED = 200
 """Only the newest verdicts count, so that taste can change."""
-NEWTON_STEPS = 8
 
 
-def verdict(clip: Clip, kept: bool, timeline: Timeline | None = None) -> Verdict:
-    return Verdict(kept, Describer(timeline).traits(clip.events, clip.reason))
+def verdict(events: Sequence[Event], kept: bool, timeline: Timeline, subject: str = "") -> Verdict:
+    """Return a keep or a drop of a moment, given its events or else what its pictures show."""
+    return Verdict(kept, TraitExtractor(timeline).traits(events, subject))
 
 
-class Learner:
+class FeedbackModel:
     """Turns any viewer's verdicts into a multiplier for each of one recording's episodes."""
 
-    def __init__(self, episodes: Sequence[Episode], timeline: Timeline | None = None) -> None:
-        describer = Describer(timeline)
+    def __init__(self, episodes: Sequence[Episode], timeline: Timeline) -> None:
+        extractor = TraitExtractor(timeline)
         self._episodes = episodes
         self._cells: dict[str, tuple[list[int], list[float]]] = {}
         for row, episode in enumerate(episodes):
-            for name, strength in describer.traits(episode.events, episode.reason).items():
+            for name, strength in extractor.traits(episode.events, episode.subject).items():
                 rows, strengths = self._cells.setdefault(name, ([], []))
                 rows.append(row)
                 strengths.append(strength)
 
     def weights(self, verdicts: Sequence[Verdict]) -> Floats:
         scores = np.zeros(len(self._episodes))
-        for name, liking in self.likings(verdicts).items():
+        for name, coefficient in self.coefficients(verdicts).items():
             rows, strengths = self._cells.get(name, ([], []))
-            scores[rows] += liking * np.array(strengths)
+            scores[rows] += coefficient * np.array(strengths)
         limit = np.log(LARGEST_FACTOR)
         return np.exp(np.clip(scores - self._shares @ scores, -limit, limit))
 
-    def likings(self, verdicts: Sequence[Verdict]) -> dict[str, float]:
+    def coefficients(self, verdicts: Sequence[Verdict]) -> dict[str, float]:
         """What each trait that the verdicts name adds to a moment's appeal."""
         verdicts = [given for given in verdicts if given.traits][-REMEMBERED:]
         if not verdicts:
@@ -79,19 +79,23 @@ def _row(traits: Traits, names: Sequence[str]) -> Floats:
 
 
 def _fit(judged: Floats, kept: NDArray[np.bool_], usual: Floats) -> Floats:
-    """Logistic regression on pairs, by Newton's method over the items, which are fewer than the traits."""
+    """Logistic regression on pairs, with a ridge penalty."""
+    from scipy.optimize import minimize
+
     items = np.vstack([judged, usual])
     # pairs[a, b] is the weight of "a beats b". Each verdict counts about once, however many pairs it is in.
     pairs = np.zeros((len(items), len(items)))
     pairs[:-1, :-1] = np.outer(kept, ~kept) / max(kept.sum(), (~kept).sum())
     pairs[:-1, -1], pairs[-1, :-1] = AGAINST_THE_REST * kept, AGAINST_THE_REST * ~kept
-    likeness = items @ items.T
-    shares = np.zeros(len(items))
-    for _ in range(NEWTON_STEPS):
-        scores = likeness @ shares
-        upset = 0.5 - 0.5 * np.tanh((scores[:, None] - scores) / 2)
-        pull, bend = pairs * upset, pairs * upset * (1 - upset)
-        curvature = np.diag(bend.sum(0) + bend.sum(1)) - bend - bend.T
-        slope = pull.sum(1) - pull.sum(0) - PRIOR * shares
-        shares += np.linalg.solve(curvature @ likeness + PRIOR * np.eye(len(items)), slope)
-    return items.T @ shares
+    winners, losers = np.nonzero(pairs)
+    weights = pairs[winners, losers]
+
+    def loss(coefficients: Floats) -> tuple[float, Floats]:
+        scores = items @ coefficients
+        margins = scores[winners] - scores[losers]
+        pulls = weights * (0.5 - 0.5 * np.tanh(margins / 2))
+        by_item = np.bincount(losers, pulls, len(items)) - np.bincount(winners, pulls, len(items))
+        penalty = PRIOR * coefficients @ coefficients / 2
+        return float(weights @ np.logaddexp(0, -margins) + penalty), by_item @ items + PRIOR * coefficients
+
+    return minimize(loss, np.zeros(len(usual)), method="L-BFGS-B", jac=True).x

@@ -1,13 +1,13 @@
 """Finding a timeline's events by class, team, person or words. Viewers repeat them, so answers are kept."""
 
-import re
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from storyreel.core.names import resolve, words
+from storyreel.core.event import Event
+from storyreel.core.names import words
 from storyreel.core.timeline import Timeline
 
 Mask = NDArray[np.bool_]
@@ -15,12 +15,11 @@ Mask = NDArray[np.bool_]
 SECOND_PERSON = ("on", "off")
 """Details that name another person in the event."""
 _FILLER = frozenset({"a", "an", "the", "of", "by", "in", "on", "to", "and", "with", "for", "about", "from"})
-_ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ings?|ed|[ey]?s|e|y)$")
 
 
 class EventIndex:
     def __init__(self, timeline: Timeline) -> None:
-        self.domain = timeline.domain
+        self.timeline, self.domain = timeline, timeline.domain
         self._events = events = timeline.events
         self.none = np.zeros(len(events), dtype=bool)
         self.types = sorted({event.type for event in events})
@@ -38,10 +37,10 @@ class EventIndex:
         return name in self.domain.classes or name in self.types
 
     def mentioning(self, name: str) -> Mask:
-        """Utterances that name a person. People are mostly called by their first name."""
-        if not self.domain.spoken:
+        """Return the events whose text names a person. People are mostly called by their first name."""
+        if not self.domain.mentions:
             return self.none
-        full_names = resolve(name, self.players) or [name]
+        full_names = self.domain.names.resolve(name, self.players) or [name]
         called = {
             _stem(spelled[0]) for full in full_names if (spelled := words(full)) and len(spelled[0]) > 2
         }
@@ -67,32 +66,33 @@ class EventIndex:
         )
 
     def _of_team(self, name: str) -> Mask:
-        found = resolve(name, self.teams)
+        found = self.domain.names.resolve(name, self.teams)
         # "Manchester" in a derby names neither side.
         return self._where(len(found) == 1 and event.team in found for event in self._events)
 
     def _of_player(self, name: str) -> Mask:
-        found = set(resolve(name, self.players))
+        found = set(self.domain.names.resolve(name, self.players))
         return self._where(not found.isdisjoint(people) for people in self._people)
 
     def _about(self, phrase: str) -> Mask:
-        if not self.domain.spoken and self.knows_class(phrase) and self.of_class(phrase).any():
+        if "type" in self.domain.searched and self.knows_class(phrase) and self.of_class(phrase).any():
             return self.of_class(phrase)
         wanted = {_stem(word) for word in words(phrase) if word not in _FILLER}
         return self._where(bool(wanted) and wanted <= said for said in self._stems)
 
     @cached_property
     def _stems(self) -> list[set[str]]:
-        described = (
-            [event.text, event.details.get("topic", "")]
-            if self.domain.spoken
-            else [event.text, event.type, event.team or "", event.player or "", *event.details.values()]
-            for event in self._events
-        )
-        return [{_stem(word) for word in words(" ".join(parts))} for parts in described]
+        searched = self.domain.searched
+        texts = (" ".join(_field(event, name) for name in searched) for event in self._events)
+        return [set(map(_stem, words(text))) for text in texts]
 
     def _where(self, answers: Iterable[bool]) -> Mask:
         return np.fromiter(answers, dtype=bool, count=len(self._events))
+
+
+def _field(event: Event, name: str) -> str:
+    own = {"text": event.text, "type": event.type, "team": event.team, "player": event.player}
+    return " ".join(event.details.values()) if name == "details" else (event.details | own).get(name) or ""
 
 
 def _plain(name: str) -> str:
@@ -101,5 +101,6 @@ def _plain(name: str) -> str:
 
 @lru_cache(maxsize=65536)
 def _stem(word: str) -> str:
-    """Enough of an English word for "batteries" to find "battery"."""
-    return _ENDING.sub("", word)
+    from snowballstemmer.english_stemmer import EnglishStemmer
+
+    return EnglishStemmer().stemWord(word)  # A stemmer holds state, so threads cannot share one.

@@ -1,8 +1,6 @@
 """A moment described by traits that mean the same in any recording, so that taste can carry over."""
 
-from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 
 from storyreel.core.episode import key_event
 from storyreel.core.event import Event
@@ -13,9 +11,7 @@ Traits = dict[str, float]
 
 # How strongly each trait is present. A weak trait needs more verdicts before it counts.
 BRANCH, STATE, BYSTANDER = 0.4, 0.4, 0.7
-_FILLER = frozenset(
-    {"about", "and", "for", "from", "like", "looks", "matches", "that", "the", "this", "with", "you"}
-)
+_FILLER = frozenset({"about", "and", "for", "from", "like", "that", "the", "this", "with", "you"})
 
 
 def word_traits(kind: str, text: str) -> Traits:
@@ -24,17 +20,19 @@ def word_traits(kind: str, text: str) -> Traits:
     return {f"{kind}:{word}": round(len(telling) ** -0.5, 3) for word in telling}
 
 
-class Describer:
-    """Traits of moments in one recording. Without a timeline there is only a reason's first clause."""
+class TraitExtractor:
+    """Traits of moments in one recording."""
 
-    def __init__(self, timeline: Timeline | None = None) -> None:
+    def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
 
-    def traits(self, events: Sequence[Event], reason: str) -> Traits:
-        if not (self._timeline and events):
-            return {} if self._timeline else word_traits("shows", reason.partition(";")[0])
+    def traits(self, events: Sequence[Event], subject: str = "") -> Traits:
+        """Return the traits of a moment's events or, where it has none, of what its pictures show."""
+        if not events:
+            return word_traits("shows", subject)
         domain = self._timeline.domain
-        key = max(events, key=lambda event: len(event.text)) if domain.spoken else key_event(domain, events)
+        by_duration = domain.weighting == "duration"
+        key = max(events, key=lambda event: len(event.text)) if by_duration else key_event(domain, events)
         traits: Traits = {}
         for event in events:
             strength = 1.0 if event is key else BYSTANDER
@@ -44,23 +42,10 @@ class Describer:
         traits |= word_traits("topic", key.details.get("topic", ""))
         if key.team:
             traits[f"team:{snake_case(key.team)}"] = 1.0
-        if state := self._states.get(key.id):
-            traits[f"score:{state}"] = STATE
+        if (before := self._timeline.scores[key.index]).is_contest:
+            lead = abs(before.points[0] - before.points[1])
+            traits[f"score:{('level', 'close', 'decided')[min(lead, 2)]}"] = STATE
         return traits
-
-    @cached_property
-    def _states(self) -> dict[int | None, str]:
-        """How the contest stood just before each event."""
-        timeline = self._timeline
-        if not timeline or len(timeline.teams) != 2 or not timeline.domain.scoring:
-            return {}
-        scored: Counter[str | None] = Counter()
-        states = {}
-        for event in timeline.events:
-            lead = abs(scored[timeline.teams[0]] - scored[timeline.teams[1]])
-            states[event.id] = ("level", "close", "decided")[min(lead, 2)]
-            scored[event.team] += timeline.domain.is_a(event.type, *timeline.domain.scoring)
-        return states
 
 
 def _what_and_who(event: Event) -> list[str]:

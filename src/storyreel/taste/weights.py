@@ -21,11 +21,11 @@ WORDS_WEIGHT = 5.0
 PLOTLINE_WEIGHT = 10.0
 AROUND, MOST_AROUND = 0.75, 12.0
 STEEPNESS = 1.5
-"""Editors keep a shot thirty times as often as a foul, so a liking counts for more than in the thesis."""
+"""Editors keep a shot thirty times as often as a foul, so a preference counts for more than in the thesis."""
 
 
 @dataclass(frozen=True)
-class Liking:
+class Preference:
     events: Mask
     weight: float
     why: str
@@ -34,7 +34,7 @@ class Liking:
 
 
 class Taste:
-    """One viewer's likings among one timeline's events."""
+    """One viewer's preferences among one timeline's events."""
 
     def __init__(self, index: EventIndex, profile: Profile, plotline: str | None = None) -> None:
         self._index = index
@@ -43,7 +43,7 @@ class Taste:
         """Phrases of `prefer` and `avoid` that nothing in the feed answers to."""
         self._first_class = index.of_class(profile.events[0]) if profile.events else index.none
         self._own_chances = index.none
-        self.likings = [
+        self.preferences = [
             *self._players(profile),
             *self._clubs(profile),
             *self._classes(profile),
@@ -52,25 +52,27 @@ class Taste:
         ]
         if plotline:
             branch = index.of_class(index.domain.plotlines[plotline]) & ~index.of_class(*index.domain.routine)
-            self.likings.append(Liking(branch, PLOTLINE_WEIGHT, f"part of the {plotline}", in_utility=False))
+            self.preferences.append(
+                Preference(branch, PLOTLINE_WEIGHT, f"part of the {plotline}", in_utility=False)
+            )
         self.event_weights = np.ones(len(index.none))
-        for liking in self.likings:
-            self.event_weights[liking.events] *= liking.weight
+        for preference in self.preferences:
+            self.event_weights[preference.events] *= preference.weight
 
     def weight(self, event: Event) -> float:
-        return float(self.event_weights[event.id])
+        return float(self.event_weights[event.index])
 
-    def episode_weights(self, members: "Members", published: bool) -> NDArray[np.float64]:
+    def episode_weights(self, members: "EpisodeEvents", published: bool) -> NDArray[np.float64]:
         """The thesis multiplies the weights of a group's events. That favours long groups, so the default
         method takes the weight of the event that the group is about, and damps those around it."""
-        weights = (self._published_weights() if published else self.event_weights)[members.ids]
+        weights = (self._published_weights() if published else self.event_weights)[members.indices]
         if not len(weights):
             return np.ones(0)
         wanted = np.sign(np.minimum.reduceat(weights, members.starts))
         if published:
             logs = np.add.reduceat(np.log(np.maximum(weights, 1.0)), members.starts)
             return wanted * np.exp(np.minimum(logs, 60.0))
-        if self._index.domain.spoken:
+        if self._index.domain.weighting == "duration":
             # A favourite's "yeah" must not lift somebody else's whole speech.
             spoken = np.add.reduceat(members.seconds, members.starts)
             return wanted * np.add.reduceat(weights * members.seconds, members.starts) / spoken
@@ -81,7 +83,7 @@ class Taste:
         )
         # Somebody whose first love is fouls gets some, however far down an editor would put them.
         keenness = np.interp(central, np.log([CLUB_WEIGHT, CLASS_WEIGHTS[0]]), [0.0, 1.0])
-        return wanted * np.exp(STEEPNESS * (central + around)) * members.neglect**keenness
+        return wanted * np.exp(STEEPNESS * (central + around)) * members.underrating**keenness
 
     def _published_weights(self) -> NDArray[np.float64]:
         weights = self.event_weights.copy()
@@ -90,15 +92,26 @@ class Taste:
         return weights
 
     def utility(self, events: Iterable[Event]) -> float:
-        shown = [event.id or 0 for event in events]
+        shown = [event.index for event in events]
         return float(
-            sum(liking.weight * liking.events[shown].sum() for liking in self.likings if liking.in_utility)
+            sum(
+                preference.weight * preference.events[shown].sum()
+                for preference in self.preferences
+                if preference.in_utility
+            )
         )
 
     def why(self, event: Event) -> str:
-        return next((liking.why for liking in self.likings if liking.weight and liking.events[event.id]), "")
+        return next(
+            (
+                preference.why
+                for preference in self.preferences
+                if preference.weight and preference.events[event.index]
+            ),
+            "",
+        )
 
-    def _players(self, profile: Profile) -> list[Liking]:
+    def _players(self, profile: Profile) -> list[Preference]:
         index = self._index
         involved = mentioned = index.none
         for name in profile.players:
@@ -106,13 +119,13 @@ class Taste:
             if not (acts.any() or named.any()):
                 self.notes.append(index.not_found(name, index.players))
             involved, mentioned = involved | acts, mentioned | named
-        who = "person" if index.domain.spoken else "player"
+        who = index.domain.person
         return [
-            Liking(involved, PLAYER_WEIGHT, f"a favourite {who}"),
-            Liking(mentioned & ~involved, PLAYER_WEIGHT, f"with a favourite {who}", in_utility=False),
+            Preference(involved, PLAYER_WEIGHT, f"a favourite {who}"),
+            Preference(mentioned & ~involved, PLAYER_WEIGHT, f"with a favourite {who}", in_utility=False),
         ]
 
-    def _clubs(self, profile: Profile) -> list[Liking]:
+    def _clubs(self, profile: Profile) -> list[Preference]:
         """Good things for the viewer's side, and Schadenfreude at bad things for the other."""
         index = self._index
         wanted = [name for name in (profile.team, *profile.other_teams) if name]
@@ -128,34 +141,37 @@ class Taste:
         rest = index.of_class(*index.domain.chances) if index.domain.positive else ~index.none
         self._own_chances = ours & rest & ~good
         return [
-            Liking(ours & good, CLUB_WEIGHT, "for your team"),
-            Liking(theirs & bad, CLUB_WEIGHT, "bad news for the other side"),
-            Liking(self._own_chances, CHANCE_WEIGHT, "for your team", in_utility=False),
+            Preference(ours & good, CLUB_WEIGHT, "for your team"),
+            Preference(theirs & bad, CLUB_WEIGHT, "bad news for the other side"),
+            Preference(self._own_chances, CHANCE_WEIGHT, "for your team", in_utility=False),
         ]
 
-    def _classes(self, profile: Profile) -> list[Liking]:
+    def _classes(self, profile: Profile) -> list[Preference]:
         index = self._index
-        likings = []
+        preferences = []
         for rank, label in enumerate(profile.events):
             if not index.knows_class(label):
                 self.notes.append(index.not_found(label, [*index.domain.classes, *index.types]))
             weight = CLASS_WEIGHTS[min(rank, len(CLASS_WEIGHTS) - 1)]
-            likings.append(Liking(index.of_class(label), weight, "a favourite kind of moment"))
-        return likings
+            preferences.append(Preference(index.of_class(label), weight, "a favourite kind of moment"))
+        return preferences
 
-    def _phrases(self, phrases: Sequence[str], weight: float) -> list[Liking]:
+    def _phrases(self, phrases: Sequence[str], weight: float) -> list[Preference]:
         found = {phrase: self._index.about(phrase) for phrase in phrases}
         self.unmatched |= {phrase for phrase, events in found.items() if not events.any()}
         return [
-            Liking(events, weight, f'about "{phrase}"', in_utility=False) for phrase, events in found.items()
+            Preference(events, weight, f'about "{phrase}"', in_utility=False)
+            for phrase, events in found.items()
         ]
 
 
-class Members:
-    """The event ids of every episode, end to end, so that a viewer's weights take one array operation."""
+class EpisodeEvents:
+    """The event indices of every episode, end to end, so that a viewer's weights take one array operation."""
 
     def __init__(self, episodes: Sequence[Episode]) -> None:
-        self.ids = np.array([event.id for episode in episodes for event in episode.events], dtype=np.intp)
+        self.indices = np.array(
+            [event.index for episode in episodes for event in episode.events], dtype=np.intp
+        )
         self.starts = np.cumsum([0, *(len(episode.events) for episode in episodes)])[:-1]
         self.seconds = np.array(
             [event.latest - event.time + 0.1 for episode in episodes for event in episode.events]
@@ -169,5 +185,5 @@ class Members:
             dtype=bool,
         )
         worths = np.array([episode.worth for episode in episodes] or [0.0]) + 1e-9
-        self.neglect = np.maximum(np.sort(worths)[int(0.9 * len(worths))] / worths, 1.0) ** 0.7
+        self.underrating = np.maximum(np.sort(worths)[int(0.9 * len(worths))] / worths, 1.0) ** 0.7
         """How far the ranker put each episode below its best ones, damped."""

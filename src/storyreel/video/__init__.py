@@ -1,1 +1,1 @@
-"""Reading and writing media with PyAV."""
+"""Reading media: probing files, and decoding their frames and sound."""

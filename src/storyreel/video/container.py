@@ -10,7 +10,7 @@ from av.container import InputContainer
 from av.stream import Stream
 
 from storyreel.core.errors import StoryreelError
-from storyreel.files import require_file
+from storyreel.storage.files import require_file
 
 Packet = Any
 

@@ -11,7 +11,7 @@ from av.container import InputContainer
 
 from storyreel.core.errors import StoryreelError
 from storyreel.video.container import Packet, open_media, packets_from
-from storyreel.video.look import SDR, Look
+from storyreel.video.display import SDR, DisplayFilter
 from storyreel.video.probe import Source
 
 if TYPE_CHECKING:
@@ -87,10 +87,10 @@ def frames_between(
 def upright(source: Source, width: int | None = None) -> Callable[[VideoFrame], "NDArray[np.uint8]"]:
     """A function from stored frames to RGB arrays as shown: upright, in square pixels, HDR tone-mapped."""
     size = (width, max(1, round(width * source.height / source.width))) if width else source.size
-    look = Look(source, size, SDR, pixel_format="rgb24", moving=False)
+    display = DisplayFilter(source, size, SDR, pixel_format="rgb24", moving=False)
 
     def convert(frame: VideoFrame) -> Any:
-        return look.push(frame)[0].to_ndarray()
+        return display.push(frame)[0].to_ndarray()
 
     return convert
 

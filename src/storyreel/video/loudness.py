@@ -13,11 +13,11 @@ SILENCE = -90.0
 
 
 def loudness(
-    source: Source, ranges: Sequence[tuple[float, float]], steps: int
+    source: Source, ranges: Sequence[tuple[float, float]], steps: int, audio_track: int | None = None
 ) -> Iterator[NDArray[np.float64]]:
-    """For each range, `steps` levels a second in decibels below full scale. Only those ranges are decoded."""
+    """Yield, for each range, `steps` levels a second in decibels below full scale."""
     counts = [round((end - start) * steps) for start, end in ranges]
-    track = source.track()
+    track = source.track(audio_track) if source.has_audio else None
     if track is None or not ranges:
         yield from (np.full(count, SILENCE) for count in counts)
         return

@@ -13,7 +13,7 @@ from av.container import InputContainer
 from av.stream import Disposition, Stream
 
 from storyreel.core.errors import StoryreelError
-from storyreel.files import require_file
+from storyreel.storage.files import require_file
 from storyreel.video.container import exact, open_media, packets_from, read_packets
 
 __all__ = ["Colours", "Source", "Track", "open_media", "probe"]
@@ -72,7 +72,7 @@ class Source:
     turns: tuple[str, ...] = ()
     """The filters that bring a stored frame upright."""
     pixel_format: str = ""
-    colours: Colours = Colours()  # noqa: RUF009
+    colours: Colours = Colours()
     interlaced: bool = False
     codec_header: bytes = b""
 

@@ -36,6 +36,9 @@ class Reader:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         while self._open:
             self._open.popitem()[1][1].close()
 

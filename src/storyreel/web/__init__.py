@@ -1,1 +1,1 @@
-"""The local web app: routes over `api.viewing`, and the page that calls them."""
+"""The local web app: HTTP routes, the page that calls them, and the back end in `workspace`."""

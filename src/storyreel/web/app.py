@@ -14,13 +14,13 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.requests import ClientDisconnect
 
-from storyreel.api.viewing.folder import EXPORTS, Folder, Missing, TooLarge, kind_of
-from storyreel.api.viewing.projects import Projects
 from storyreel.core.errors import StoryreelError
 from storyreel.web import forms
 from storyreel.web.guard import UPLOADS, Guard
 from storyreel.web.jobs import Jobs
 from storyreel.web.projects import project_routes
+from storyreel.web.workspace.folder import EXPORTS, Folder, Missing, TooLarge, kind_of
+from storyreel.web.workspace.projects import Projects
 
 STATIC = Path(__file__).parent / "static"
 _STATUS: dict[type, int] = {Missing: 404, TooLarge: 413}

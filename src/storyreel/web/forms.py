@@ -1,10 +1,11 @@
 """What the page may send, with the limits of each field."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, create_model
 
 from storyreel.core.time import LONGEST_TIME, Span
+from storyreel.pipeline.options import SPECS
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Texts = Annotated[tuple[Text, ...], Field(max_length=100)]
@@ -20,9 +21,16 @@ class Files(Form):
     files: Annotated[list[Annotated[str, StringConstraints(max_length=1024)]], Field(max_length=50)]
 
 
-class SetUp(Form):
-    kickoff: dict[Number, tuple[Number, Seconds]] = {}
-    style: Text | None = None
+_OPTION_TYPES: dict[str, Any] = {
+    "text": Text,
+    "file": Annotated[str, StringConstraints(max_length=1024)],
+    "number": Number,
+    "list": Texts,
+}
+_OPTIONS: dict[str, Any] = {name: (_OPTION_TYPES[spec.kind] | None, None) for name, spec in SPECS.items()}
+_OPTIONS["kickoff"] = (dict[Number, tuple[Number, Seconds]], {})
+SetUp = create_model("SetUp", __base__=Form, **_OPTIONS)
+"""Options that are left out stay as they are, and null restores a default."""
 
 
 class Taste(Form):
@@ -61,3 +69,8 @@ class Trimming(Moment):
 class Export(Form):
     suffix: Text
     digest: Text
+
+
+def given(form: BaseModel) -> dict[str, Any]:
+    """Return the fields that the page sent."""
+    return form.model_dump(exclude_unset=True)

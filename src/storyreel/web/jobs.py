@@ -8,8 +8,8 @@ from typing import Any
 
 from fastapi.responses import JSONResponse
 
-from storyreel.api.viewing.folder import Missing
 from storyreel.core.progress import Progress
+from storyreel.web.workspace.folder import Missing
 
 PATIENCE = 0.4
 """Seconds that a request waits for its work before it reports progress instead."""

@@ -7,14 +7,16 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import FileResponse
 
-from storyreel.api.viewing.folder import Folder, Missing
-from storyreel.api.viewing.pictures import Film
-from storyreel.api.viewing.projects import Projects
-from storyreel.api.viewing.sitting import Cut, Sitting
-from storyreel.api.viewing.views import View, cut_view, film_view, opening_view
 from storyreel.core.progress import Progress
+from storyreel.core.remedies import options_worded_by
 from storyreel.web import forms
 from storyreel.web.jobs import Jobs
+from storyreel.web.wording import as_control
+from storyreel.web.workspace.folder import Folder, Missing
+from storyreel.web.workspace.projects import Projects
+from storyreel.web.workspace.session import Cut, Session
+from storyreel.web.workspace.videos import VideoFile
+from storyreel.web.workspace.views import View, cut_view, film_view, opening_view
 
 # The page puts the file's stamp in a still's address, so a still never goes stale.
 _KEEP = {"Cache-Control": "private, max-age=86400"}
@@ -22,69 +24,69 @@ _KEEP = {"Cache-Control": "private, max-age=86400"}
 
 def project_routes(folder: Folder, jobs: Jobs) -> APIRouter:
     routes = APIRouter(prefix="/api/projects/{id}")
-    sittings: dict[str, Sitting] = {}
+    sessions: dict[str, Session] = {}
     lock = Lock()
 
-    def sitting_of(id: str) -> Sitting:
+    def session_of(id: str) -> Session:
         with lock:
-            if id not in sittings:
-                sittings[id] = Sitting(folder, Projects(folder).read(id))
-            return sittings[id]
+            if id not in sessions:
+                sessions[id] = Session(folder, Projects(folder).read(id))
+            return sessions[id]
 
-    def work(id: str, task: Callable[[Sitting], Any], key: str | None = None) -> Response:
-        sitting = sitting_of(id)
+    def work(id: str, task: Callable[[Session], Any], key: str | None = None) -> Response:
+        session = session_of(id)
 
         def run(progress: Progress) -> Any:
-            with sitting.working(progress):
-                return task(sitting)
+            with session.working(progress), options_worded_by(as_control):
+                return task(session)
 
         return jobs.run(run, key)
 
-    def change(id: str, task: Callable[[Sitting], Cut]) -> Response:
-        return work(id, lambda sitting: cut_view(sitting, task(sitting)))
+    def change(id: str, task: Callable[[Session], Cut]) -> Response:
+        return work(id, lambda session: cut_view(session, task(session)))
 
-    def film_of(id: str, number: int) -> Film:
-        videos = sitting_of(id).project.videos
+    def film_of(id: str, number: int) -> VideoFile:
+        videos = session_of(id).project.videos
         if not 0 <= number < len(videos):
             raise Missing("this recording has no such video")
-        return Film.of(folder, videos[number])
+        return VideoFile.of(folder, videos[number])
 
     @routes.post("/open")
-    def open_project(id: str, form: forms.SetUp) -> Response:
-        settings = form.model_dump(exclude_unset=True)
-        return work(id, lambda sitting: opening_view(sitting, settings), f"open {id} {settings}")
+    def open_project(id: str, form: forms.SetUp) -> Response:  # type: ignore[valid-type]
+        settings = forms.given(form)
+        return work(id, lambda session: opening_view(session, settings), f"open {id} {settings}")
 
     @routes.post("/taste")
     def taste(id: str, form: forms.Taste) -> Response:
-        return change(id, lambda sitting: sitting.change_taste(**form.model_dump(exclude_unset=True)))
+        return change(id, lambda session: session.change_taste(**forms.given(form)))
 
     @routes.post("/viewer")
     def viewer(id: str, form: forms.Viewer) -> Response:
-        return change(id, lambda sitting: sitting.switch_viewer(form.name))
+        return change(id, lambda session: session.switch_viewer(form.name))
 
     @routes.post("/mark")
     def mark(id: str, form: forms.Marking) -> Response:
-        return change(id, lambda sitting: sitting.mark(form.kind, form.span))
+        return change(id, lambda session: session.mark(form.kind, form.span))
 
     @routes.post("/trim")
     def trim(id: str, form: forms.Trimming) -> Response:
-        return change(id, lambda sitting: sitting.trim(form.span, *form.to))
+        return change(id, lambda session: session.trim(form.span, *form.to))
 
     @routes.post("/undo")
     def undo(id: str) -> Response:
-        return change(id, Sitting.undo)
+        return change(id, Session.undo)
 
     @routes.post("/redo")
     def redo(id: str) -> Response:
-        return change(id, Sitting.redo)
+        return change(id, Session.redo)
 
     @routes.post("/forget")
     def forget(id: str) -> Response:
-        return change(id, lambda sitting: sitting.change_taste(feedback=()))
+        return change(id, lambda session: session.change_taste(feedback=()))
 
     @routes.post("/export")
     def export(id: str, form: forms.Export) -> Response:
-        return work(id, lambda sitting: {"name": sitting.export(form.suffix, form.digest).name})
+        return work(id, lambda session: {"name": session.export(form.suffix, form.digest).name})
 
     @routes.get("/films/{number}/still")
     def still(

@@ -7,6 +7,7 @@ from pathlib import Path
 import uvicorn
 
 from storyreel.core.errors import StoryreelError
+from storyreel.core.remedies import option
 from storyreel.web.app import create_app
 
 HOST, USUAL_PORT = "127.0.0.1", 8765
@@ -20,7 +21,9 @@ def listen(port: int | None) -> socket.socket:
         if port is None:
             return listen(0)
         why = "is in use" if error.errno == errno.EADDRINUSE else "is not allowed"
-        raise StoryreelError(f"port {port} {why}: choose another with --port, or leave it out") from None
+        raise StoryreelError(
+            f"port {port} {why}: choose another with {option('port')}, or leave it out"
+        ) from None
     # Without this, every answer waits some 40 ms for the acknowledgement of its own headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -6,13 +6,13 @@ from dataclasses import replace
 from itertools import compress, zip_longest
 from statistics import fmean
 
-from storyreel.api.event_story import PERSONALISATIONS, Angle
+from storyreel.core.coverage import inside_cut
 from storyreel.core.profile import Profile
 from storyreel.core.time import Span, total_seconds
 from storyreel.core.timeline import Example
 from storyreel.evaluation.cuts import Comparison, Conditions
 from storyreel.evaluation.thesis.bench import THESIS_WINDOWS, Bench, mean, paired, percent, section
-from storyreel.ranking.shown import shown
+from storyreel.pipeline.options import PERSONALISATIONS, Options
 from storyreel.training import Recipe
 
 BY_GROUP, BY_EVENT = Recipe("markov"), Recipe("markov", "single")
@@ -34,7 +34,7 @@ def _plotlines(bench: Bench) -> str:
     domain, model = bench.test[0].timeline.domain, bench.model(BY_GROUP)
 
     def cuts(plotline: str | None, by_thesis: bool) -> list[Sequence[Span]]:
-        conditions = Conditions(fill=by_thesis, angle=Angle(plotline))
+        conditions = Conditions(fill=by_thesis, options=Options(plotline=plotline))
         ours = replace(model, windows=THESIS_WINDOWS) if by_thesis else model
         return [
             Comparison(ours, example, conditions).cut(total_seconds(example.cut)) for example in bench.test
@@ -42,7 +42,7 @@ def _plotlines(bench: Bench) -> str:
 
     def count(example: Example, cut: Sequence[Span], branch: str) -> int:
         events = example.timeline.events
-        return sum(domain.is_a(event.type, branch) for event in compress(events, shown(events, cut)))
+        return sum(domain.is_a(event.type, branch) for event in compress(events, inside_cut(events, cut)))
 
     editors, rows = [example.cut for example in bench.test], []
     neutral, neutral_as_cut = cuts(None, True), cuts(None, False)
@@ -91,7 +91,7 @@ def _weights_against_bias(bench: Bench, profiles: Sequence[Profile]) -> str:
                 model, conditions = bench.model(BY_GROUP), Conditions(length, profile=viewer)
                 neutral = where.by_thesis_rules(model, replace(conditions, personal=False))
                 weights, bias = (
-                    where.by_thesis_rules(model, replace(conditions, angle=Angle(personalise=how)))
+                    where.by_thesis_rules(model, replace(conditions, options=Options(personalise=how)))
                     for how in PERSONALISATIONS
                 )
                 utilities = [f"{mean(scores, 'utility'):.1f}" for scores in (neutral, weights, bias)]
@@ -110,7 +110,7 @@ def _coherence(bench: Bench, profiles: Sequence[Profile]) -> str:
         ["CBR", f"{by_cbr[0]:.3f} (0.14)", f"{by_cbr[1]:.3f} (0.11)"],
     ]
     variants = {"Markov, neutral": Conditions()} | {
-        f"{profile.name}, {how}": Conditions(profile=profile, angle=Angle(personalise=how))
+        f"{profile.name}, {how}": Conditions(profile=profile, options=Options(personalise=how))
         for profile in profiles
         for how in PERSONALISATIONS
     }

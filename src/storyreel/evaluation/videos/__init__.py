@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from storyreel.core.progress import Progress, silent
+from storyreel.core.remedies import option
+from storyreel.evaluation.videos.hdf5 import is_hdf5, read_splits, read_videos
 from storyreel.evaluation.videos.report import evaluate_hdf5
-from storyreel.feeds.hdf5 import is_hdf5, read_splits, read_videos
-from storyreel.files import refuse_to_overwrite
 from storyreel.ranking.multiranker import MultiRanker
+from storyreel.storage.files import refuse_to_overwrite
 from storyreel.video.scenes.model import SceneModel
 
 __all__ = ["evaluate_hdf5", "is_hdf5", "train_hdf5"]
@@ -24,5 +25,5 @@ def train_hdf5(
     ranker.fit([video.features for video in chosen], [video.importance for video in chosen])
     SceneModel(ranker).save(output)
     progress("Training", 1.0)
-    use = "any video (cut --model)" if general else "these features (MultiRanker.score)"
+    use = f"any video, as its {option('model')}" if general else "these features (MultiRanker.score)"
     return f"Fitted multiranker on {len(chosen)} videos, for {use}: {output}"

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.stats import kendalltau, rankdata
 
 from storyreel.core.arrays import Array
-from storyreel.feeds.hdf5 import RatedVideo
+from storyreel.evaluation.videos.hdf5 import RatedVideo
 from storyreel.ranking.multiranker.arrays import unit
 from storyreel.selection.knapsack import knapsack
 

@@ -11,8 +11,8 @@ import numpy as np
 from storyreel.core.arrays import Array
 from storyreel.core.errors import StoryreelError
 from storyreel.core.progress import Progress, silent
+from storyreel.evaluation.videos.hdf5 import RatedVideo, Split, read_splits, read_videos
 from storyreel.evaluation.videos.measures import agreement, human_agreement, keyshot_f1, mean
-from storyreel.feeds.hdf5 import RatedVideo, Split, read_splits, read_videos
 from storyreel.ranking.multiranker.ranker import MultiRanker, cluster_labels
 
 FOLDS = 5

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from storyreel.core.errors import StoryreelError, missing_extra
 from storyreel.core.event import Event
 from storyreel.core.ontology import Domain
+from storyreel.core.score import running_scores
 from storyreel.core.time import LONGEST_TIME
 from storyreel.core.timeline import Timeline
 from storyreel.domains import load_domain
@@ -41,14 +43,15 @@ def read_provider(
     group_moves(actions)
     name, started = recording_name(events.path), dataset.metadata.date
     rows = [_event(action, teams) for action in actions if action.type != TOUCH]
-    return Timeline.of(
+    timeline = Timeline.of(
         domain or soccer,
         rows,
         teams,
         name=name,
         played_on=started.date() if started else date_in(name),
-        notes=_score_notes(dataset.metadata.score, rows, teams, soccer),
     )
+    counted = running_scores(soccer, rows, teams)[-1]
+    return replace(timeline, notes=_score_notes(dataset.metadata.score, *counted.points))
 
 
 def _load(half: Half, events: File, squads: File) -> Loaded:
@@ -105,11 +108,7 @@ def _event(action: Action, teams: Sequence[str]) -> Event:
     )
 
 
-def _score_notes(
-    stated: Any, events: Sequence[Event], teams: Sequence[str], soccer: Domain
-) -> tuple[str, ...]:
-    scored = [event.team for event in events if event.type == "goal" and event.period != soccer.tally_period]
-    home, away = (scored.count(team) for team in teams)
+def _score_notes(stated: Any, home: int, away: int) -> tuple[str, ...]:
     if not stated or stated.home is None or (stated.home, stated.away) == (home, away):
         return ()
     return (

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from storyreel.core.errors import StoryreelError
+from storyreel.core.remedies import option
 from storyreel.feeds.structured import first_bytes, read_unpacked
 
 MOST_NEIGHBOURS = 200
@@ -102,7 +103,7 @@ def other_half(half: Half, given: Path | None) -> Path:
             found.append(path)
     if len(found) == 1 and not (half.provider.match and not half.has_events):
         return found[0]
-    remedy = "name it with --lineup FILE" if half.has_events else "give that file as the feed"
+    remedy = f"name it with {option('lineup')}" if half.has_events else "give that file as the feed"
     raise StoryreelError(f"{half.path}: its {wanted} is needed too; put it in the same folder, or {remedy}")
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.event import COMMENTARY, Event
-from storyreel.core.names import resolve
+from storyreel.core.names import NameMatcher
 from storyreel.core.ontology import Domain
 from storyreel.core.timeline import Timeline
 from storyreel.domains import load_domain
@@ -31,8 +31,8 @@ def read_ticker(path: Path, text: str, domain: Domain | None = None) -> Timeline
         )
     place(told, soccer)
     mentions = sorted((one for _, group in told for one in group), key=lambda one: (one.period, one.time))
-    sides = _sides(path, mentions)
-    scoring.assign_teams(mentions, sides)
+    sides = _sides(path, mentions, soccer.names)
+    scoring.assign_teams(mentions, sides, soccer.names)
     scoring.strike_off_overturned_goals(mentions, sides)
     if any(mention.precision for mention in mentions if mention.period != opta_wording.SHOOT_OUT):
         mentions = link_lines(mentions)
@@ -63,12 +63,12 @@ def _read_entry(entry: Entry, group: int, unknown: list[str]) -> list[Mention]:
     return mentions
 
 
-def _sides(path: Path, mentions: list[Mention]) -> tuple[str, ...]:
+def _sides(path: Path, mentions: list[Mention], names: NameMatcher) -> tuple[str, ...]:
     fixtures, named = scoring.stated_fixtures(mentions), scoring.named_teams(mentions)
     if not fixtures:
-        return home_and_away(recording_name(path), named) or tuple(named[:2])
+        return home_and_away(recording_name(path), named, names) or tuple(named[:2])
     for home, away in fixtures:
-        if not resolve(home, fixtures[0][:1]) and not resolve(away, fixtures[0][1:]):
+        if not names.resolve(home, fixtures[0][:1]) and not names.resolve(away, fixtures[0][1:]):
             raise StoryreelError(
                 f"{path}: it tells of both {' v '.join(fixtures[0])} and {home} v {away}; keep one match"
             )

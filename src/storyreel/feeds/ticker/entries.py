@@ -11,7 +11,7 @@ from typing import NamedTuple
 from storyreel.core.errors import StoryreelError
 from storyreel.core.event import MINUTE
 from storyreel.feeds.match_clock import MINUTE_PATTERN
-from storyreel.feeds.table import Row, Table, find_table
+from storyreel.storage.table import Row, Table, find_table
 
 MOST_LINES = 20_000
 LAST_MINUTE = 150

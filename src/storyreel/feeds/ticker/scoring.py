@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from storyreel.core.names import resolve
+from storyreel.core.names import NameMatcher
 from storyreel.feeds.ticker.mention import Mention
 from storyreel.feeds.ticker.opta_wording import SHOOT_OUT
 
@@ -22,9 +22,11 @@ def stated_fixtures(mentions: Sequence[Mention]) -> list[tuple[str, str]]:
     return [fixture for fixture, _ in stated.most_common()]
 
 
-def assign_teams(mentions: Sequence[Mention], sides: Sequence[str]) -> None:
+def assign_teams(mentions: Sequence[Mention], sides: Sequence[str], names: NameMatcher) -> None:
     """Spell each team as the score lines do, and fill in those that a sentence only implies."""
-    spelled = {team: found[0] for team in named_teams(mentions) if len(found := resolve(team, sides)) == 1}
+    spelled = {
+        team: found[0] for team in named_teams(mentions) if len(found := names.resolve(team, sides)) == 1
+    }
     strangers = [team for team in named_teams(mentions) if team not in spelled]
     unnamed = [side for side in sides if side not in spelled.values()]
     if len(strangers) == len(unnamed) == 1:

@@ -2,14 +2,16 @@
 
 from pathlib import Path
 
+from storyreel.core.english import is_english
 from storyreel.core.errors import StoryreelError
+from storyreel.core.ontology import Domain
+from storyreel.core.speech import Speech, tidied
 from storyreel.core.timeline import Timeline
 from storyreel.domains import load_domain
 from storyreel.feeds.transcripts.captions import caption_format, read_captions
-from storyreel.feeds.transcripts.speech import Speech, tidied
 from storyreel.feeds.transcripts.ticker import looks_like_ticker, read_ticker
 from storyreel.feeds.transcripts.whisper import read_whisper, whisper_segments
-from storyreel.files import read_json, read_text
+from storyreel.storage.files import read_json, read_text
 
 SUFFIXES = (".vtt", ".srt", ".sbv")
 MOST_SENTENCES = 200_000
@@ -25,25 +27,20 @@ def looks_like_transcript(path: Path) -> bool:
     return suffix in SUFFIXES
 
 
-def read_transcript(path: Path) -> Timeline:
-    """One event for each sentence, with its class, its topic and what it answers."""
-    from storyreel.feeds.transcripts.recognition import bundled_recogniser
-    from storyreel.ranking.spoken.english import is_english
-
+def read_transcript(path: Path, domain: Domain | None = None) -> Timeline:
+    """Return a timeline of speech, in which detectors find events. A typed ticker has events of its own."""
+    domain = domain or load_domain("meeting")
     text = "" if path.suffix.lower() == ".json" else read_text(path)
     if not caption_format(text) and looks_like_ticker(text):
         events, notes = read_ticker(text, path)
-    else:
-        said, notes = read_sentences(path)
-        events = bundled_recogniser().recognise(said)
-        if not is_english(sentence.text for sentence in said):
-            notes.append(
-                f"{path.name} does not read as English: sentences are chosen by length, timing and "
-                "recurring words, and decisions are not recognised"
-            )
-    return Timeline.of(
-        load_domain("meeting"), events, on_video_clock=True, name=path.stem, notes=tuple(notes)
-    )
+        return Timeline.of(domain, events, on_video_clock=True, name=path.stem, notes=tuple(notes))
+    speech, notes = read_sentences(path)
+    if not is_english(sentence.text for sentence in speech):
+        notes.append(
+            f"{path.name} does not read as English: sentences are chosen by length, timing and "
+            "recurring words, and decisions are not recognised"
+        )
+    return Timeline(domain, (), on_video_clock=True, name=path.stem, notes=tuple(notes), speech=tuple(speech))
 
 
 def read_sentences(path: Path) -> tuple[list[Speech], list[str]]:

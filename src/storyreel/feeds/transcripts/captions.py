@@ -7,8 +7,8 @@ from collections import Counter
 from pathlib import Path
 
 from storyreel.core.errors import StoryreelError
+from storyreel.core.speech import Speech
 from storyreel.core.time import parse_seconds
-from storyreel.feeds.transcripts.speech import Speech
 
 _TIME = r"\d{1,4}:\d[\d:.,]{0,12}"
 _TIMINGS = {

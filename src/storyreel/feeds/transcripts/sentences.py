@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from storyreel.feeds.transcripts.speech import Speech
-from storyreel.ranking.spoken.english import HESITATIONS
+from storyreel.core.english import HESITATIONS
+from storyreel.core.speech import Speech
 
 LONGEST_SENTENCE = 26.0
 PAUSE = 1.0

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from storyreel.core.errors import StoryreelError
+from storyreel.core.speech import Speech
 from storyreel.core.time import LONGEST_TIME
-from storyreel.feeds.transcripts.speech import Speech
-from storyreel.files import validated
+from storyreel.storage.files import validated
 
 
 @dataclass

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from storyreel.core.coverage import inside_cut
 from storyreel.core.episode import Group
 from storyreel.core.timeline import Example, Timeline
 from storyreel.grouping.memo import per_example
@@ -22,7 +23,6 @@ from storyreel.ranking.event_features import (
     features_of,
     start_and_extra,
 )
-from storyreel.ranking.shown import shown
 
 CLASS_PREFIX = "class="
 _COARSE_STEPS = (TIME_STEP, TIME_STEP, 30.0)
@@ -94,9 +94,7 @@ class Case:
     def of(cls, example: Example, groups: Sequence[Group], anonymous: bool = False) -> Self:
         timeline = example.timeline
         [(problem, inside)] = per_example([example], _whatever_the_groups)
-        parts = [
-            part for group in groups if (part := tuple(event for event in group if inside[event.id or 0]))
-        ]
+        parts = [part for group in groups if (part := tuple(event for event in group if inside[event.index]))]
         solution = case_groups(timeline, parts)
         if anonymous:
             solution = sorted(([event.anonymous() for event in group] for group in solution), key=repr)
@@ -118,7 +116,7 @@ class Case:
 
 
 def _whatever_the_groups(example: Example) -> tuple[dict[str, int], list[bool]]:
-    return problem_of(example.timeline), shown(example.timeline.events, example.cut)
+    return problem_of(example.timeline), inside_cut(example.timeline.events, example.cut)
 
 
 def problem_of(timeline: Timeline) -> dict[str, int]:
@@ -139,7 +137,7 @@ def case_groups(timeline: Timeline, groups: Sequence[Group]) -> list[list[CaseEv
                 event.type,
                 event.player or "",
                 event.team or "",
-                (*start_and_extra(timeline, event), lasted[event.id or 0]),
+                (*start_and_extra(timeline, event), lasted[event.index]),
                 details_of(event),
             )
             for event in group

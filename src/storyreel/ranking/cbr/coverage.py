@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storyreel.core.arrays import Floats
+from storyreel.core.coverage import inside_cut
 from storyreel.core.episode import Group
 from storyreel.core.timeline import Example
 from storyreel.grouping.base import Grouper
 from storyreel.grouping.memo import per_example
 from storyreel.ranking.cbr.adaptation import Query
 from storyreel.ranking.cbr.cases import Case
-from storyreel.ranking.shown import shown
 
 NEAR_F1 = 0.10
 NEAR_DISTANCE = 10.0
@@ -24,11 +24,11 @@ class Trial:
     """A recording with a known cut, on which each case is tried once."""
 
     def __init__(self, example: Example, groups: Sequence[Group]) -> None:
-        inside = shown(example.timeline.events, example.cut)
+        inside = inside_cut(example.timeline.events, example.cut)
         self._query = Query(example.timeline, groups)
         self._wanted = sum(inside)
         self._sizes = [len(group) for group in groups]
-        self._right = [sum(inside[event.id or 0] for event in group) for group in groups]
+        self._right = [sum(inside[event.index] for event in group) for group in groups]
         self._tried: WeakKeyDictionary[Case, float] = WeakKeyDictionary()
 
     def f1(self, case: Case) -> float:

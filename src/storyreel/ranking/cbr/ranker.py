@@ -33,7 +33,7 @@ _SPARE_WORTH = 0.01
 class CbrRanker:
     """It adapts by event with the `single` grouping, and by group with any other."""
 
-    keeps_essentials: ClassVar[bool] = False
+    honours_must_keep: ClassVar[bool] = False
     uses_length: ClassVar[bool] = True
 
     k: int = 25

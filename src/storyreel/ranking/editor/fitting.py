@@ -9,10 +9,10 @@ import numpy as np
 
 from storyreel.core.arrays import Floats
 from storyreel.core.timeline import Example
-from storyreel.ranking.editor.features import Said, event_rows, second_rows, seconds_near
-from storyreel.ranking.editor.log import VAGUE, Classes, Log, axis, inside, sum_between
+from storyreel.ranking.editor.arrays import VAGUE, Classes, EventArrays, axis, inside, sum_between
+from storyreel.ranking.editor.features import CommentaryScores, event_rows, second_rows, seconds_near
 from storyreel.ranking.editor.views import views
-from storyreel.ranking.editor.wording import Lesson, Wording
+from storyreel.ranking.editor.wording import TrainingText, Wording
 from storyreel.ranking.trees import Trees
 
 FOLDS = 4
@@ -35,9 +35,9 @@ class _Recording:
     """One example, and what each step has made of each of its views."""
 
     example: Example
-    logs: list[Log]
+    logs: list[EventArrays]
     labels: list[Floats]
-    said: list[Said] = field(default_factory=list)
+    commentary: list[CommentaryScores] = field(default_factory=list)
     rows: list[Floats] = field(default_factory=list)
     keep: list[Floats] = field(default_factory=list)
 
@@ -53,20 +53,20 @@ class Fitting:
         self._recordings = []
         for number, example in enumerate(examples):
             shown = views(example.timeline, classes, chance) if number < MOST_VARIED else [example.timeline]
-            logs = [Log(view, (), classes) for view in shown]
+            logs = [EventArrays(view, (), classes) for view in shown]
             self._recordings.append(_Recording(example, logs, _kept(example, logs)))
 
     def words(self) -> Wording:
         if "words" in self._left_out:
             whole, held = Wording(), [Wording()] * len(self._recordings)
         else:
-            lessons = [Lesson(one.example, one.logs[0], one.labels[0]) for one in self._recordings]
+            lessons = [TrainingText(one.example, one.logs[0], one.labels[0]) for one in self._recordings]
             whole, held = _with_held_out(lessons, Wording.fit)
         for one, wording in zip(self._recordings, held, strict=True):
-            one.said = [Said(log, wording) for log in one.logs]
+            one.commentary = [CommentaryScores(log, wording) for log in one.logs]
             one.rows = [
                 event_rows(*seen, self._classes, self._left_out)
-                for seen in zip(one.logs, one.said, strict=True)
+                for seen in zip(one.logs, one.commentary, strict=True)
             ]
         return whole
 
@@ -116,7 +116,7 @@ def _with_held_out(items: Sequence[Any], fit: Callable[[Sequence[Any]], T]) -> t
     return whole, [held[at % folds] for at in range(len(items))]
 
 
-def _kept(example: Example, logs: Sequence[Log]) -> list[Floats]:
+def _kept(example: Example, logs: Sequence[EventArrays]) -> list[Floats]:
     """How much of the time around each event was kept: steadier than its one instant, when clocks differ."""
     events = example.timeline.events
     at = np.array([axis(event.period, event.middle) for event in events])
@@ -125,7 +125,7 @@ def _kept(example: Example, logs: Sequence[Log]) -> list[Floats]:
         if event.precision > VAGUE:
             kept = inside(example.cut, axis(event.period, event.time) + np.arange(event.precision)).sum()
             shares[index] = min(kept / VAGUE, 1.0)
-    return [shares[[event.id or 0 for event in log.events]] for log in logs]
+    return [shares[[event.index for event in log.events]] for log in logs]
 
 
 def _sample_seconds(one: _Recording, view: int, length: float, trust: float, seed: int) -> Sample:
@@ -136,5 +136,5 @@ def _sample_seconds(one: _Recording, view: int, length: float, trust: float, see
     lively = sum_between(log.at, keep, seconds - 12, seconds + 15) > 0.15
     share = weight * np.where(lively | (labels > 0), 0.8, 0.08)
     taken = np.random.default_rng([seed, view]).random(len(seconds)) < share
-    rows = second_rows(log, one.said[view], keep, length, seconds[taken])
+    rows = second_rows(log, one.commentary[view], keep, length, seconds[taken])
     return rows, labels[taken], trust * weight / share[taken]

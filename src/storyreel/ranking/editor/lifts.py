@@ -5,13 +5,13 @@ import numpy as np
 from storyreel.core.arrays import Floats
 from storyreel.core.event import Event
 from storyreel.core.ontology import Domain
-from storyreel.ranking.editor.log import Classes, Log, kind_of
+from storyreel.ranking.editor.arrays import Classes, EventArrays, kind_of
 
 USUAL_THREAT = 0.08
 LOUDEST_LIFT = 6.0
 
 
-def lifted(keep: Floats, log: Log, classes: Classes) -> Floats:
+def lifted(keep: Floats, log: EventArrays, classes: Classes) -> Floats:
     factors = np.array([_factor(event, log.timeline.domain, classes) for event in log.events])
     confidence = np.array([event.confidence for event in log.events])
     return confidence * keep * factors / (1 + keep * (factors - 1))

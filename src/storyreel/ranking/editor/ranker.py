@@ -11,11 +11,17 @@ from storyreel.core.errors import StoryreelError
 from storyreel.core.time import total_seconds
 from storyreel.core.timeline import Example, Timeline
 from storyreel.grouping.base import Grouper
-from storyreel.ranking.editor.features import FEATURE_FAMILIES, Said, event_rows, second_rows, seconds_near
+from storyreel.ranking.editor.arrays import VAGUE, Classes, EventArrays
+from storyreel.ranking.editor.features import (
+    FEATURE_FAMILIES,
+    CommentaryScores,
+    event_rows,
+    second_rows,
+    seconds_near,
+)
 from storyreel.ranking.editor.fitting import Fitting
 from storyreel.ranking.editor.lifts import lifted
-from storyreel.ranking.editor.log import VAGUE, Classes, Log
-from storyreel.ranking.editor.shaping import Shaper
+from storyreel.ranking.editor.window_builder import WindowBuilder
 from storyreel.ranking.editor.wording import Wording
 from storyreel.ranking.trees import Trees
 
@@ -23,7 +29,7 @@ LENGTH_BANDS = 3
 
 
 class Editor:
-    keeps_essentials: ClassVar[bool] = True
+    honours_must_keep: ClassVar[bool] = True
     uses_length: ClassVar[bool] = True
 
     def __init__(self, without: str = "", rounds: int = 350) -> None:
@@ -51,17 +57,17 @@ class Editor:
         return min(self._lengths, key=lambda usual: abs(usual - length))
 
     def rank(self, timeline: Timeline, episodes: Sequence[Episode], length: float) -> list[Episode]:
-        log = Log(timeline, (episode.events for episode in episodes), self._classes)
-        said = Said(log, self._wording)
-        keep = self._events.predict(event_rows(log, said, self._classes, self._left_out))
+        log = EventArrays(timeline, (episode.events for episode in episodes), self._classes)
+        commentary = CommentaryScores(log, self._wording)
+        keep = self._events.predict(event_rows(log, commentary, self._classes, self._left_out))
         keep = lifted(keep, log, self._classes)
         seconds = curve = np.zeros(0)
         if self._seconds and np.any(log.precision <= VAGUE):
             seconds = seconds_near(log)
-            rows = second_rows(log, said, keep, self.usual_length(length), seconds)
+            rows = second_rows(log, commentary, keep, self.usual_length(length), seconds)
             curve = np.convolve(self._seconds.predict(rows), [0.25, 0.5, 0.25], "same")
         by_event = dict(zip(log.events, keep.tolist(), strict=True))
-        return Shaper(timeline, by_event, seconds, curve).shape(episodes)
+        return WindowBuilder(timeline, by_event, seconds, curve).shape(episodes)
 
     def to_data(self) -> dict[str, Any]:
         return {

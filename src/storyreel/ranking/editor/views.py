@@ -5,12 +5,12 @@ from bisect import bisect_left, bisect_right
 from dataclasses import replace
 
 from storyreel.core.timeline import Timeline
-from storyreel.ranking.editor.log import Classes, axis, kind_of
+from storyreel.ranking.editor.arrays import Classes, axis, kind_of
 from storyreel.ranking.editor.wording import LAG
 
 
 def views(timeline: Timeline, classes: Classes, chance: random.Random) -> list[Timeline]:
-    """The timeline itself; a bare log; one timed to the minute; and a ticker. Events keep their ids."""
+    """The timeline itself; a bare log; one timed to the minute; and a ticker. Events keep their indices."""
     bare = replace(timeline, commentary=(), importance={})
     ticker = _thinned(_with_own_words(timeline, classes), chance)
     return [

@@ -15,7 +15,7 @@ from storyreel.core.arrays import Floats
 from storyreel.core.event import COMMENTARY
 from storyreel.core.names import words
 from storyreel.core.timeline import Example
-from storyreel.ranking.editor.log import Log, axis, inside
+from storyreel.ranking.editor.arrays import EventArrays, axis, inside
 
 LAG = 40.0
 """Commentary is mostly typed within this long of the play."""
@@ -34,7 +34,7 @@ def terms(text: str) -> set[str]:
 class Lines:
     """A log's commentary, then its events' own words, and how surely each line is about each event."""
 
-    def __init__(self, log: Log, silent: bool = False) -> None:
+    def __init__(self, log: EventArrays, silent: bool = False) -> None:
         typed = sorted(() if silent else log.timeline.commentary, key=lambda line: (line.period, line.middle))
         worded = [index for index, event in enumerate(log.events) if event.text and not silent]
         self.lines = [*typed, *(log.events[index] for index in worded)]
@@ -77,7 +77,7 @@ class Wording:
     """Which of a recording's chances are kept, from all the lines that may be about each."""
 
     @classmethod
-    def fit(cls, lessons: Sequence["Lesson"]) -> Self:
+    def fit(cls, lessons: Sequence["TrainingText"]) -> Self:
         from scipy import sparse
         from sklearn.feature_extraction import DictVectorizer
 
@@ -102,10 +102,10 @@ class Wording:
         )
 
 
-class Lesson:
+class TrainingText:
     """What one edited recording teaches about words. A label of NaN teaches nothing."""
 
-    def __init__(self, example: Example, log: Log, kept: Floats) -> None:
+    def __init__(self, example: Example, log: EventArrays, kept: Floats) -> None:
         from scipy import sparse
 
         self.lines = lines = Lines(log)

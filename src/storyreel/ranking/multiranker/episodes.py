@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from storyreel.core.arrays import Array
+from storyreel.core.coverage import inside_cut
 from storyreel.core.episode import Episode, Group
 from storyreel.core.errors import StoryreelError
 from storyreel.core.ontology import Domain
@@ -20,7 +21,6 @@ from storyreel.grouping.base import Grouper
 from storyreel.ranking.multiranker.arrays import sigmoid
 from storyreel.ranking.multiranker.ranker import MultiRanker
 from storyreel.ranking.settings import settings_of
-from storyreel.ranking.shown import shown
 from storyreel.ranking.windows import episodes_of
 
 MOST_TRAITS = 300
@@ -30,8 +30,9 @@ OTHER_BRANCHES = 0.02
 
 @dataclass
 class EpisodeMultiRanker:
-    keeps_essentials: ClassVar[bool] = True
+    honours_must_keep: ClassVar[bool] = True
     uses_length: ClassVar[bool] = False
+    ranks_by_profile: ClassVar[bool] = True
 
     balance: float = 0.5
     pairs: int = 2000
@@ -58,7 +59,7 @@ class EpisodeMultiRanker:
             events = example.timeline.events
             happened.update(event.type for event in events)
             included.update(
-                e.type for e, inside in zip(events, shown(events, example.cut), strict=True) if inside
+                e.type for e, inside in zip(events, inside_cut(events, example.cut), strict=True) if inside
             )
         self.rates = {kind: included[kind] / (count + 1) for kind, count in happened.items()}
         described, shares, branches = [], [], []

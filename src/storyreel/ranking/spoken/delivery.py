@@ -3,14 +3,14 @@
 import numpy as np
 
 from storyreel.core.arrays import Floats
+from storyreel.core.english import GENERAL, tokens
 from storyreel.core.event import Event
-from storyreel.ranking.spoken.english import GENERAL, tokens
-from storyreel.ranking.spoken.signals import Talk
+from storyreel.ranking.spoken.signals import Utterances
 
 NEVER = 999.0
 
 
-def delivery(talk: Talk) -> Floats:
+def delivery(talk: Utterances) -> Floats:
     count = len(talk.events)
     own = np.array([_surface(event) for event in talk.events])
     sizes = np.column_stack([talk.words, [len(subjects) for subjects in talk.subjects], own[:, 0]])

@@ -8,11 +8,12 @@ from storyreel.core.arrays import Floats
 from storyreel.core.episode import Episode, Group
 from storyreel.core.event import Event
 from storyreel.core.timeline import Example, Timeline
+from storyreel.core.wording import listed
 from storyreel.grouping.base import Grouper
 from storyreel.ranking.settings import require_choice, require_count, settings_of
 from storyreel.ranking.spoken.exchanges import Needs, Stretches, whole_exchanges
 from storyreel.ranking.spoken.extracts import Extracts
-from storyreel.ranking.spoken.signals import Talk
+from storyreel.ranking.spoken.signals import Utterances
 from storyreel.ranking.spoken.styles import (
     STYLES,
     debate_worth,
@@ -26,7 +27,7 @@ NAMED_OMISSIONS = 8
 
 @dataclass
 class SpokenEditor:
-    keeps_essentials: ClassVar[bool] = True
+    honours_must_keep: ClassVar[bool] = True
     uses_length: ClassVar[bool] = True
 
     style: str = "debate"
@@ -34,7 +35,7 @@ class SpokenEditor:
     """How many trees to fit."""
 
     _extracts: Extracts = field(init=False, repr=False)
-    _seen: tuple[Talk, Floats] | None = field(init=False, repr=False, compare=False, default=None)
+    _seen: tuple[Utterances, Floats] | None = field(init=False, repr=False, compare=False, default=None)
     """The last meeting's chances, which are the same at every length."""
 
     def __post_init__(self) -> None:
@@ -50,10 +51,14 @@ class SpokenEditor:
         editor._extracts = self._extracts
         return editor
 
+    @property
+    def is_exhaustive(self) -> bool:
+        return self.style == "minutes"
+
     def rank(self, timeline: Timeline, episodes: Sequence[Episode], length: float) -> list[Episode]:
         seen = self._seen
         if not seen or seen[0].events is not timeline.events:
-            talk = Talk(timeline.events)
+            talk = Utterances(timeline.events)
             seen = self._seen = talk, self._extracts.chances(talk)
         talk, chances = seen
         is_debate = self.style == "debate"
@@ -61,16 +66,18 @@ class SpokenEditor:
         stretches = Stretches(talk, worth)
         ranked = []
         for episode in episodes:
-            point = max(episode.events, key=lambda event: worth[event.id or 0])
-            priority = max(float(worth[point.id or 0] / max(point.latest - point.time, 1)), 1e-6)
-            needs = whole_exchanges(episode.events) if is_debate else _outcomes(episode.events, worth)
+            point = max(episode.events, key=lambda event: worth[event.index])
+            priority = max(float(worth[point.index] / max(point.latest - point.time, 1)), 1e-6)
+            needs = (
+                whole_exchanges(episode.events, talk) if is_debate else _outcomes(episode.events, talk, worth)
+            )
             windows = stretches.windows(needs)
             ranked.append(replace(episode, windows=windows, priority=priority, point=point))
         return ranked
 
-    def omissions(self, events: Sequence[Event], shown_ids: Collection[int]) -> list[str]:
-        lacking = [event.clock for event in events if is_outcome(event) and event.id not in shown_ids]
-        times = ", ".join(lacking[:NAMED_OMISSIONS]) + (", ..." if len(lacking) > NAMED_OMISSIONS else "")
+    def omissions(self, events: Sequence[Event], shown: Collection[Event]) -> list[str]:
+        lacking = [event.clock for event in events if is_outcome(event) and event not in shown]
+        times = listed(lacking, NAMED_OMISSIONS, ", ")
         return (
             [f"Decisions left out: {len(lacking)}, at {times}. Ask for longer to have them."]
             if lacking
@@ -87,12 +94,14 @@ class SpokenEditor:
         return editor
 
 
-def _outcomes(group: Group, worth: Floats) -> Needs:
+def _outcomes(group: Group, talk: Utterances, worth: Floats) -> Needs:
     """Minutes take no side, so a decision brings nothing but the proposal that it cannot be read without."""
-    ids = {event.id for event in group}
+    rows = {event.index for event in group}
     needs = {
-        event.id or 0: [cause for cause in event.causes if cause in ids and leans_on_its_cause(event)]
+        event.index: [
+            cause for cause in talk.causes[event.index] if cause in rows and leans_on_its_cause(event)
+        ]
         for event in group
-        if worth[event.id or 0] > 0
+        if worth[event.index] > 0
     }
     return {cause: [] for causes in needs.values() for cause in causes} | needs

@@ -9,10 +9,10 @@ from storyreel.core.arrays import Floats
 from storyreel.core.episode import Group, Window
 from storyreel.core.ontology import SHORTEST_CLIP
 from storyreel.core.time import Span, merge_spans
-from storyreel.ranking.spoken.signals import Talk
+from storyreel.ranking.spoken.signals import Utterances
 
 Needs = dict[int, list[int]]
-"""What each utterance brings with it, by id."""
+"""What each utterance brings with it, by index."""
 
 SURE_ANSWER = 0.6
 """A question brings its first answer, if it is this surely one."""
@@ -24,23 +24,25 @@ NEAR = 1.0
 """Selection joins clips this close, so the gap has to be paid for."""
 
 
-def whole_exchanges(group: Group) -> Needs:
+def whole_exchanges(group: Group, talk: Utterances) -> Needs:
     """A reply brings what it answers, and a proposal that was supported or decided brings its opposition.
 
     The proposal brings it, and not just the support, since an "I agree" often overlaps the proposal itself.
     """
-    speakers = {event.id or 0: event.player for event in group}
-    needs = {event.id or 0: [cause for cause in event.causes if cause in speakers] for event in group}
+    speakers = {event.index: event.player for event in group}
+    needs = {
+        event.index: [cause for cause in talk.causes[event.index] if cause in speakers] for event in group
+    }
     # A proposal runs over several sentences, and the two sides may each answer a different one.
     opposition: dict[str | None, list[int]] = defaultdict(list)
     backed, answered = set(), set()
     for event in group:
-        for cause in needs[event.id or 0]:
+        for cause in needs[event.index]:
             if event.type == "oppose":
-                opposition[speakers[cause]].append(event.id or 0)
+                opposition[speakers[cause]].append(event.index)
             elif event.type == "answer" and cause not in answered and event.confidence >= SURE_ANSWER:
                 answered.add(cause)
-                needs[cause].append(event.id or 0)
+                needs[cause].append(event.index)
             elif event.type in ("support", "decision"):
                 backed.add(cause)
     for cause in backed:
@@ -60,14 +62,16 @@ def closure(start: int, needs: Needs) -> set[int]:
 class Stretches:
     """The time that shows each utterance, given what each is worth."""
 
-    def __init__(self, talk: Talk, values: Floats) -> None:
+    def __init__(self, talk: Utterances, values: Floats) -> None:
         self._values = values
         self._counts_whole = [event.type == "decision" for event in talk.events]
         self._spans = [
             Span(event.period, event.time, max(event.latest, event.time + 0.1)) for event in talk.events
         ]
         self._replies = sorted(
-            (event.middle, talk.events[cause].middle) for event in talk.events for cause in event.causes
+            (event.middle, talk.events[cause].middle)
+            for event in talk.events
+            for cause in talk.causes[event.index]
         )
         edges = np.array([edge for span in self._spans for edge in (span.start, span.end)])
         rates = values / (edges[1::2] - edges[::2])

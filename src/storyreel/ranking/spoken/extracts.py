@@ -8,13 +8,13 @@ from typing import Any, Self
 import numpy as np
 
 from storyreel.core.arrays import Floats
+from storyreel.core.english import SUBJECT, masked, tokens
 from storyreel.core.errors import StoryreelError
 from storyreel.core.time import Span, merge_spans
 from storyreel.core.timeline import Example
 from storyreel.ranking.spoken.delivery import delivery
-from storyreel.ranking.spoken.english import SUBJECT, masked, tokens
 from storyreel.ranking.spoken.phrasing import Phrasing, Terms, size, terms
-from storyreel.ranking.spoken.signals import Talk, shifted
+from storyreel.ranking.spoken.signals import Utterances, shifted
 from storyreel.ranking.spoken.standing import standing
 from storyreel.ranking.trees import Trees
 
@@ -39,7 +39,7 @@ class Extracts:
 
     @classmethod
     def fit(cls, examples: Sequence[Example], rounds: int) -> Self:
-        talks = [Talk(example.timeline.events) for example in examples]
+        talks = [Utterances(example.timeline.events) for example in examples]
         kept = [_share_inside(talk, example.cut) for talk, example in zip(talks, examples, strict=True)]
         shares = [float(np.average(k, weights=_weights(talk))) for talk, k in zip(talks, kept, strict=True)]
         labels = sorted({label for talk in talks for label in _labels(talk)} - OUTCOMES)[:MOST_LABELS]
@@ -58,14 +58,14 @@ class Extracts:
         trees = _fit_trees(np.concatenate(rows), np.concatenate(kept), talks, rounds)
         return cls(labels, everything, trees, round(float(np.median(shares)), 3), _fit_subjects(talks, kept))
 
-    def chances(self, talk: Talk) -> Floats:
+    def chances(self, talk: Utterances) -> Floats:
         logits = self.trees.logits(_describe(talk, self.phrasing, self.labels, self.typical_share))
         if self.familiarity(talk) >= FAMILIAR:
             by_words = self.subjects.scores([_all_words(event.text) for event in talk.events])[:, 0]
             logits += SUBJECTS_WEIGHT * (by_words - logits)
         return 1 / (1 + np.exp(-logits))
 
-    def familiarity(self, talk: Talk) -> float:
+    def familiarity(self, talk: Utterances) -> float:
         said = (word for event in talk.events for word in tokens(event.text))
         known = [word in self.subjects for word in said if masked(word) == SUBJECT]
         return sum(known) / max(len(known), 200)
@@ -90,7 +90,7 @@ class Extracts:
         )
 
 
-def _fit_trees(table: Floats, kept: Floats, talks: Sequence[Talk], rounds: int) -> Trees:
+def _fit_trees(table: Floats, kept: Floats, talks: Sequence[Utterances], rounds: int) -> Trees:
     return Trees.fit(
         table,
         kept,
@@ -106,7 +106,7 @@ def _fit_trees(table: Floats, kept: Floats, talks: Sequence[Talk], rounds: int) 
     )
 
 
-def _share_inside(talk: Talk, cut: Sequence[Span]) -> Floats:
+def _share_inside(talk: Utterances, cut: Sequence[Span]) -> Floats:
     spans = merge_spans(cut)
     if not spans:
         return np.zeros(len(talk.events))
@@ -116,11 +116,11 @@ def _share_inside(talk: Talk, cut: Sequence[Span]) -> Floats:
     return np.clip(inside / np.maximum(talk.seconds, 1e-3), 0, 1)
 
 
-def _weights(talk: Talk) -> Floats:
+def _weights(talk: Utterances) -> Floats:
     return np.clip(talk.seconds, 0.01, 15)
 
 
-def _ridge(said: Sequence[Terms], targets: Sequence[Floats], talks: Sequence[Talk]) -> Phrasing:
+def _ridge(said: Sequence[Terms], targets: Sequence[Floats], talks: Sequence[Utterances]) -> Phrasing:
     from sklearn.linear_model import Ridge
 
     weights = np.concatenate([_weights(talk) for talk in talks])
@@ -132,7 +132,7 @@ def _all_words(text: str) -> Terms:
     return tuple(dict.fromkeys([*words, *map(" ".join, pairwise(words)), f"size {size(len(words))}"]))
 
 
-def _fit_subjects(talks: Sequence[Talk], kept: Sequence[Floats]) -> Phrasing:
+def _fit_subjects(talks: Sequence[Utterances], kept: Sequence[Floats]) -> Phrasing:
     from sklearn.linear_model import LogisticRegression
 
     said = [_all_words(event.text) for talk in talks for event in talk.events]
@@ -145,18 +145,18 @@ def _fit_subjects(talks: Sequence[Talk], kept: Sequence[Floats]) -> Phrasing:
     return Phrasing.fit(LogisticRegression(solver="liblinear", random_state=0), said, list(labels), rarest=4)
 
 
-def _labels(talk: Talk) -> list[str]:
+def _labels(talk: Utterances) -> list[str]:
     return [event.details.get("variant", event.type) for event in talk.events]
 
 
-def _describe(talk: Talk, phrasing: Phrasing, known: list[str], share: float) -> Floats:
+def _describe(talk: Utterances, phrasing: Phrasing, known: list[str], share: float) -> Floats:
     wording = phrasing.scores([terms(event.text) for event in talk.events])[:, 0]
     weights = _weights(talk)
     labels = np.array(_labels(talk))
     confidence = np.array([event.confidence for event in talk.events])
     kinds = [(labels == label) * confidence for label in known]
-    causes = [cause for event in talk.events for cause in event.causes]
-    answers = np.array([event.causes[-1] if event.causes else -1 for event in talk.events])
+    causes = [cause for causes in talk.causes for cause in causes]
+    answers = np.array([causes[-1] if causes else -1 for causes in talk.causes])
     topics = np.array([event.details.get("topic", "") for event in talk.events])
     topic = np.cumsum(np.concatenate([[False], topics[1:] != topics[:-1]]))
     return np.column_stack(

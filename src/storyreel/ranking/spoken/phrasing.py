@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storyreel.core.arrays import Floats
-from storyreel.ranking.spoken.english import masked, tokens
+from storyreel.core.english import masked, tokens
 
 Terms = tuple[str, ...]
 

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from storyreel.core.arrays import Floats
+from storyreel.core.english import NUMBER, masked, subject_words, tokens
 from storyreel.core.event import Event
-from storyreel.ranking.spoken.english import NUMBER, masked, subject_words, tokens
 
 NEW_TURN = 1.0
 """In a transcript with no speakers, a pause this long counts as a change of speaker."""
@@ -19,11 +19,14 @@ LONGEST_COUNTED = 1800.0
 """Times are capped here, so that a long meeting looks like those that the models know."""
 
 
-class Talk:
+class Utterances:
     """One meeting's utterances as arrays."""
 
     def __init__(self, events: Sequence[Event]) -> None:
         self.events = events
+        rows = {event.id: row for row, event in enumerate(events)}
+        self.causes = [tuple(rows[cause] for cause in event.causes) for event in events]
+        """For each utterance, the rows of those that it answers."""
         self.starts = np.array([event.time for event in events])
         self.ends = np.array([event.latest for event in events])
         self.seconds = self.ends - self.starts

@@ -3,7 +3,7 @@
 import numpy as np
 
 from storyreel.core.arrays import Floats
-from storyreel.ranking.spoken.signals import Talk
+from storyreel.ranking.spoken.signals import Utterances
 
 ROWS_AT_ONCE = 256
 REACH = 400
@@ -11,14 +11,14 @@ REACH = 400
 NEAR, FAR = 60.0, 900.0
 
 
-def standing(talk: Talk) -> Floats:
+def standing(talk: Utterances) -> Floats:
     count = len(talk.events)
     return np.concatenate(
         [_block(talk, first, min(first + ROWS_AT_ONCE, count)) for first in range(0, count, ROWS_AT_ONCE)]
     )
 
 
-def _block(talk: Talk, first: int, last: int) -> Floats:
+def _block(talk: Utterances, first: int, last: int) -> Floats:
     around = slice(max(first - REACH, 0), last + REACH)
     own = slice(first - around.start, last - around.start)
     likeness = _cosines(talk.subjects[around], own)

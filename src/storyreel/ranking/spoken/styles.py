@@ -8,9 +8,9 @@ from itertools import groupby
 import numpy as np
 
 from storyreel.core.arrays import Floats
+from storyreel.core.english import subject_words, tokens
 from storyreel.core.event import Event
-from storyreel.ranking.spoken.english import subject_words, tokens
-from storyreel.ranking.spoken.signals import Talk
+from storyreel.ranking.spoken.signals import Utterances
 
 STYLES = ("debate", "minutes")
 SURE = 0.8
@@ -39,7 +39,7 @@ _HOUSEKEEPING = re.compile(
 )
 
 
-def debate_worth(talk: Talk, chances: Floats, length: float) -> Floats:
+def debate_worth(talk: Utterances, chances: Floats, length: float) -> Floats:
     """What each utterance is worth in all."""
     plain = _without_noise(talk, chances)
     lifts, outcomes = np.zeros((2, len(plain)))
@@ -64,7 +64,7 @@ def debate_worth(talk: Talk, chances: Floats, length: float) -> Floats:
     return (plain + lifts * np.minimum(LONGEST_LIFTED / talk.seconds.clip(1), 1)) * talk.seconds + outcomes
 
 
-def minutes_worth(talk: Talk, chances: Floats) -> Floats:
+def minutes_worth(talk: Utterances, chances: Floats) -> Floats:
     """Decisions, then topics, then the main point of each topic that decided nothing; and nothing else."""
     plain = _without_noise(talk, chances)
     worth = np.zeros(len(plain))
@@ -95,9 +95,9 @@ def leans_on_its_cause(event: Event) -> bool:
     return len(subject_words(event.text)) < 2
 
 
-def _without_noise(talk: Talk, chances: Floats) -> Floats:
+def _without_noise(talk: Utterances, chances: Floats) -> Floats:
     """A call is full of talk about the call itself, which meetings in a room do not teach."""
-    answered = {cause for event in talk.events for cause in event.causes}
+    answered = {cause for causes in talk.causes for cause in causes}
     plain = chances.copy()
     for index, event in enumerate(talk.events):
         if event.type != "decision" and _HOUSEKEEPING.search(" ".join(tokens(event.text))):
@@ -107,7 +107,7 @@ def _without_noise(talk: Talk, chances: Floats) -> Floats:
     return plain
 
 
-def _points(talk: Talk, indices: list[int]) -> list[int]:
+def _points(talk: Utterances, indices: list[int]) -> list[int]:
     """Statements with something in them."""
     return [
         index
@@ -117,22 +117,22 @@ def _points(talk: Talk, indices: list[int]) -> list[int]:
     ]
 
 
-def _topics(talk: Talk) -> Iterator[list[int]]:
+def _topics(talk: Utterances) -> Iterator[list[int]]:
     by_topic = groupby(range(len(talk.events)), lambda index: talk.events[index].details.get("topic"))
     return (list(run) for _, run in by_topic)
 
 
-def _stretches(talk: Talk) -> Iterator[list[int]]:
+def _stretches(talk: Utterances) -> Iterator[list[int]]:
     """Topics, the long ones in equal parts."""
     for topic in _topics(talk):
         parts = int((talk.starts[topic[-1]] - talk.starts[topic[0]]) // LONGEST_STRETCH) + 1
         yield from (part.tolist() for part in np.array_split(topic, parts))
 
 
-def _lead_up(talk: Talk, decision: int) -> list[int]:
+def _lead_up(talk: Utterances, decision: int) -> list[int]:
     """What was said about the same things in the minutes before, within the topic."""
     event = talk.events[decision]
-    words = talk.subjects[decision].union(*(talk.subjects[cause] for cause in event.causes))
+    words = talk.subjects[decision].union(*(talk.subjects[cause] for cause in talk.causes[decision]))
     first = max(int(np.searchsorted(talk.starts, event.time - LEAD_UP)), decision - MOST_IN_A_LEAD_UP)
     before = [
         at

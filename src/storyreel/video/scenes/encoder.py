@@ -12,42 +12,36 @@ import numpy as np
 from storyreel.core.arrays import Array
 from storyreel.core.errors import StoryreelError
 from storyreel.core.progress import Progress, silent
-from storyreel.files import cache_folder
-from storyreel.video.scenes.cache import fingerprint
-from storyreel.video.scenes.download import DEFAULT_ENCODER, FILES, download, is_prepared, prepare
+from storyreel.ranking.scenes.phrases import TextEncoder
+from storyreel.storage.cache import model_folder
+from storyreel.storage.fingerprint import fingerprint
+from storyreel.video.scenes.checkpoint import DEFAULT_ENCODER, FILES, default_checkpoint, is_prepared, prepare
 
 GRAPH_VERSION = 1
 LONGEST_PHRASE = 1000
 
 
-class Encoder(Protocol):
+class Encoder(TextEncoder, Protocol):
     fingerprint: str
+    """The SHA-256 of its weights, which models that were trained on it record."""
     size: int
     """The side of the square RGB pictures that it takes."""
-    scale: float
-    bias: float
-    """From a dot product to the log-odds that a phrase is a picture's caption."""
 
     def picture(self, pixels: Array) -> Array: ...
 
-    def phrase(self, text: str) -> Array: ...
 
-
-def load_encoder(
-    checkpoint: Path | Encoder | None = None, progress: Progress = silent, fast: bool = True
-) -> Encoder:
-    """The default encoder, or the one in a folder. Without `fast` it computes in float32, as published."""
-    if checkpoint is not None and not isinstance(checkpoint, Path):
-        return checkpoint
+def load_encoder(folder: str | Path | None = None, progress: Progress = silent, fast: bool = True) -> Encoder:
+    """Return the encoder in a folder, or else the default. Without `fast` it computes in float32."""
+    checkpoint = Path(folder) if folder else None
     if checkpoint and (missing := [name for name in FILES if not (checkpoint / name).is_file()]):
         raise StoryreelError(
             f"{checkpoint}: it has no {missing[0]}; give a folder with a copy of {DEFAULT_ENCODER}"
         )
-    name = fingerprint(checkpoint / FILES[-1])[:32] if checkpoint else "default"
-    folder = cache_folder() / "encoders" / f"{name}-{'int8' if fast else 'float32'}-{GRAPH_VERSION}"
-    if not is_prepared(folder):
-        prepare(checkpoint or download(progress), folder, fast, progress)
-    return _opened(folder)
+    name = fingerprint(checkpoint / FILES[-1]) if checkpoint else "default"
+    prepared = model_folder(f"{name}-{'int8' if fast else 'float32'}-{GRAPH_VERSION}")
+    if not is_prepared(prepared):
+        prepare(checkpoint or default_checkpoint(progress), prepared, fast, progress)
+    return _opened(prepared)
 
 
 class Siglip:

@@ -1,7 +1,7 @@
 // The reel as a list: why each clip is there, and the buttons that keep, drop or trim it.
 
 import { fill, h } from "./dom.js";
-import { clock, count, forPage, noteForPage } from "./format.js";
+import { clock, count, forPage } from "./format.js";
 import { icon } from "./icons.js";
 
 export function clipList(session, player, trim) {
@@ -49,7 +49,7 @@ export function clipList(session, player, trim) {
     fill(
       extras,
       problem && h("p.note.trouble", forPage(problem)),
-      notes.map(noteForPage).map((note) => note && h("p.note", note)),
+      notes.map((note) => h("p.note", forPage(note))),
       dropped.length > 0 && [h("h3", "Dropped"), h("ul.dropped", dropped.map(droppedRow))],
     );
     current = session.cut.clips.indexOf(session.clip);

@@ -29,11 +29,5 @@ export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const className = (name) => capital(name.replaceAll("_", " "));
 
-/** A message without its closing advice about command-line options, which mean nothing here. */
-export function forPage(message) {
-  const plain = message.replace(/[;:] [^;:]*--[a-z][^;]*$/, "");
-  return /^\S*[./]/.test(plain) ? plain : capital(plain);
-}
-
-/** A note that only spells out command-line options is left out: the page has controls for those. */
-export const noteForPage = (note) => (/^[^;]* --[a-z]/.test(note) ? null : forPage(note));
+/** A message as a sentence, unless it opens with a file's name. */
+export const forPage = (message) => (/^\S*[./]/.test(message) ? message : capital(message));

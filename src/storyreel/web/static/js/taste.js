@@ -5,6 +5,7 @@ import { capital, className, count } from "./format.js";
 import { icon, iconButton } from "./icons.js";
 import { lengthControl } from "./length.js";
 import { dialog } from "./notices.js";
+import { optionsDialog } from "./options.js";
 
 const FIRST_SHOWN = 6;
 const WORDING = {
@@ -15,7 +16,7 @@ const WORDING = {
 
 export function tastePanel(session, reopen) {
   const { choices, kind, style } = session.recording;
-  const wording = WORDING[kind];
+  const wording = WORDING[kind] ?? WORDING.match;
   const [groups, learned] = [h(".groups"), h("section.learned")];
   const unfolded = new Set();
   let taste;
@@ -89,6 +90,7 @@ export function tastePanel(session, reopen) {
       group("Themes", themes),
       words("prefer", "More of"),
       words("avoid", "None of"),
+      h("button.link", { onclick: () => optionsDialog(session.recording.options, reopen), "data-key": "options" }, "Options…"),
     );
   }
 

@@ -1,1 +1,0 @@
-"""What the command and the web app call."""

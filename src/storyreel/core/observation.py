@@ -1,0 +1,47 @@
+"""What a detector found in a recording."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from storyreel.core.time import Span
+
+CLOCK = "clock"
+"""A reading of an on-screen clock, with the detail `seconds`."""
+CROWD = "crowd"
+"""The crowd around a chance. Its samples are `lifts` at `times`, and `rises` at `rise_times`, in decibels."""
+SHOT = "camera_shot"
+"""Its samples are `times`, `extents`, `embeddings`, `loudness` and `opens_run`.
+
+One that should not be shown has the detail `flaw`.
+"""
+UNREADABLE = "unreadable"
+"""Time in which no picture could be decoded."""
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    source: str
+    """The detector's name."""
+    kind: str
+    """A class of the domain makes it an event. Any other kind is evidence, such as a shot or a clock."""
+    span: Span
+    """The time in which it happened or, if it `lasts`, the time that it took."""
+    confidence: float = 1.0
+    lasts: bool = False
+    team: str | None = None
+    player: str | None = None
+    text: str = ""
+    details: dict[str, str] = field(default_factory=dict)
+    causes: tuple[str, ...] = ()
+    """The ids of observations that this one answers or follows from."""
+    samples: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    """Arrays of measurements taken inside the span."""
+    ordinal: int = 0
+    """Tells apart observations of one source and span."""
+
+    @property
+    def id(self) -> str:
+        """The same in every run, whatever else is found."""
+        period, start, end = self.span
+        return f"{self.source}:{period}:{start:.3f}-{end:.3f}:{self.ordinal}"

@@ -1,0 +1,1 @@
+"""Readers of a cut that somebody has already made: cut tables and edit lists."""

@@ -1,0 +1,63 @@
+"""The cut table: a CSV of the ranges that make up a reel."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from storyreel.core.errors import StoryreelError
+from storyreel.core.time import Span, parse_seconds
+from storyreel.feeds.match_clock import parse_period
+from storyreel.storage.table import Row, read_table, refuse_grouped_thousands
+
+_ROUNDING = 0.25
+_ALIASES = {
+    **dict.fromkeys(["start_s", "start_time", "in", "from"], "start"),
+    **dict.fromkeys(["end_s", "end_time", "out", "to", "stop"], "end"),
+    "half": "period",
+}
+
+
+@dataclass(frozen=True)
+class CutTable:
+    spans: tuple[Span, ...]
+    """In the file's order."""
+    on_video_clock: bool
+    filmed: tuple[tuple[str, float, float], ...] = ()
+    """Each span's video, by name, and its start and end there, where every row gives them."""
+
+
+def read_cut(path: str | Path, videos: Sequence[Path] = ()) -> CutTable:
+    """A cut table, or an editor's edit list of `videos`."""
+    path = Path(path)
+    if path.suffix.lower() in (".edl", ".otio"):
+        from storyreel.cuts.edit_lists import read_edit_list
+
+        return CutTable(tuple(read_edit_list(path, videos)), on_video_clock=True)
+    table = read_table(path, ("start", "end"), _ALIASES)
+    rows = list(table)
+    refuse_grouped_thousands(table, rows, ("start", "end"))
+    on_video_clock = "period" not in table.columns
+    ranges = [(span, row) for row in rows if (span := _span(row, on_video_clock)).seconds > 0]
+    if not ranges:
+        raise StoryreelError(f"{path}: no ranges in it; add a row with a start and a later end")
+    spans, shown = zip(*ranges, strict=True)
+    located = all(row[column] for row in shown for column in ("period", "video", "video_start", "video_end"))
+    return CutTable(spans, on_video_clock, tuple(map(_filmed, shown)) if located else ())
+
+
+def _filmed(row: Row) -> tuple[str, float, float]:
+    start, end = row.parse("video_start", parse_seconds), row.parse("video_end", parse_seconds)
+    if abs(end - start - _span(row, on_video_clock=False).seconds) > _ROUNDING:
+        raise row.error("start and end no longer fit video_start and video_end; change both pairs alike")
+    # An apostrophe keeps a spreadsheet from running a name as a formula.
+    return re.sub(r"^'(?=[=+@-])", "", row["video"]), start, end
+
+
+def _span(row: Row, on_video_clock: bool) -> Span:
+    start, end = row.parse("start", parse_seconds), row.parse("end", parse_seconds)
+    if end < start:
+        raise row.error("it ends before it starts; end is a time, not a duration")
+    if on_video_clock and start < 0:
+        raise row.error("a video time cannot be negative; add a period column for times before a kick-off")
+    return Span(1 if on_video_clock else row.parse("period", parse_period), start, end)

@@ -1,0 +1,74 @@
+"""An editor's own cut, from a CMX 3600 EDL or an OpenTimelineIO file."""
+
+import warnings
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate
+from pathlib import Path
+
+from storyreel.core.errors import StoryreelError
+from storyreel.core.time import Span, format_seconds
+from storyreel.cuts.edit_lists.use import Use
+from storyreel.video.probe import Source, probe
+
+
+def read_edit_list(path: Path, video: Path | Sequence[Path] | None = None) -> list[Span]:
+    """The ranges that it shows, in its order and in video time. Several videos are laid end to end.
+
+    The frame rate and start timecode come from the list, or else from the video: the one given, or the
+    one that the list names, if that lies beside it.
+    """
+    sources = [probe(file) for file in ([video] if isinstance(video, str | Path) else video or ())]
+    uses = _read(path)
+    if not uses:
+        raise StoryreelError(f"{path}: no clips in it; export the finished sequence as CMX 3600 EDL or OTIO")
+    files = _match(uses, sources, path)
+    starts = list(accumulate((source.duration for source in sources), initial=0.0))
+    spans = []
+    for use in uses:
+        if use.name in files:
+            source = sources[files[use.name]] if sources else _beside(path, use.name)
+            start, end = use.video_times(source)
+            if start < -0.001 or (source and start >= source.duration):
+                raise StoryreelError(
+                    f"{path}: a clip at {format_seconds(start)} lies outside its video; check the video, and "
+                    "that it still has the start timecode that the list was made with"
+                )
+            spans.append(Span(1, starts[files[use.name]] + max(start, 0.0), starts[files[use.name]] + end))
+    if others := sorted({use.name or "unnamed" for use in uses if use.name not in files}):
+        warnings.warn(f"{path}: clips from other sources are left out: {', '.join(others[:5])}", stacklevel=2)
+    return spans
+
+
+def _read(path: Path) -> Sequence[Use]:
+    if path.suffix.lower() == ".otio":
+        from storyreel.cuts.edit_lists.otio import read_otio
+
+        return read_otio(path)
+    from storyreel.cuts.edit_lists.edl import read_edl
+
+    return read_edl(path)
+
+
+def _match(uses: Sequence[Use], sources: Sequence[Source], path: Path) -> dict[str, int]:
+    """The list's names for the recording, and which of its files each is. Titles and music are left out."""
+    stems = {source.path.stem.casefold(): index for index, source in enumerate(sources)}
+    named = {
+        use.name: stems[stem]
+        for use in uses
+        for stem in (Path(use.name).stem.casefold(), use.name.casefold())
+        if stem in stems
+    }
+    if not named and len(sources) > 1:
+        raise StoryreelError(f"{path}: it names none of these videos; give them the names that it uses")
+    seconds: Counter[str] = Counter()
+    for use in uses:
+        seconds[use.name] += round(use.seconds)
+    return named or {seconds.most_common(1)[0][0]: 0}
+
+
+def _beside(path: Path, name: str) -> Source | None:
+    try:
+        return probe(path.parent / name)
+    except (StoryreelError, OSError):
+        return None

@@ -1,0 +1,1 @@
+"""Finding a video's shots, with what each looks and sounds like."""

@@ -1,0 +1,45 @@
+"""Running a domain's detectors: first to align the recording, and then to add to the timeline."""
+
+from storyreel.core.errors import StoryreelError
+from storyreel.core.observation import Observation
+from storyreel.core.ontology import Domain
+from storyreel.core.progress import Progress, silent
+from storyreel.core.remedies import option
+from storyreel.core.timeline import Timeline
+from storyreel.detectors import observe
+from storyreel.feeds import read_feed
+from storyreel.pipeline.options import File, Options
+from storyreel.timeline.alignment import align
+from storyreel.timeline.fusion import fuse
+from storyreel.video.recording import Recording
+
+
+def aligned(
+    recording: Recording, timeline: Timeline, options: Options, progress: Progress = silent
+) -> tuple[Recording, list[str]]:
+    """Return the recording with the timeline's periods placed in it, and notes for the user."""
+
+    def read_clock() -> list[Observation]:
+        names = timeline.domain.aligned_by
+        return [one for name in names for one in observe(name, recording, timeline, options, progress)]
+
+    return align(recording, timeline, options.anchors, read_clock) if recording.sources else (recording, [])
+
+
+def with_evidence(
+    timeline: Timeline, recording: Recording, options: Options, progress: Progress = silent
+) -> Timeline:
+    """Return the timeline fused with what its domain's detectors find, each in turn."""
+    for name in timeline.domain.detectors:
+        timeline = fuse(timeline, observe(name, recording, timeline, options, progress))
+    if timeline.speech and not timeline.events:
+        raise StoryreelError(
+            f"{timeline.name}: the {timeline.domain.name} domain finds no events in a transcript; "
+            f"leave out {option('domain')}"
+        )
+    return timeline
+
+
+def read_timeline(feed: File, domain: File | Domain | None = None) -> Timeline:
+    """Return a feed's timeline, with the events that can be found in it without a video."""
+    return with_evidence(read_feed(feed, domain), Recording(), Options())

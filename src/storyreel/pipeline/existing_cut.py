@@ -1,0 +1,102 @@
+"""A plan or a cut table, aligned with its video, with its ranges taken exactly."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from storyreel.core.errors import StoryreelError
+from storyreel.core.event import Event
+from storyreel.core.plan import Clip, Plan
+from storyreel.core.progress import Progress, silent
+from storyreel.core.remedies import option
+from storyreel.core.time import format_seconds
+from storyreel.core.timeline import Timeline
+from storyreel.domains import load_domain
+from storyreel.pipeline.options import Options
+from storyreel.storage.files import require_file
+
+CLOCKED_DOMAIN = "soccer"
+"""Whose periods an on-screen clock is read by, since a cut names no domain."""
+
+
+def load_cut(
+    cut: str | Path,
+    videos: Sequence[str | Path] = (),
+    options: Options = Options(),
+    progress: Progress = silent,
+) -> Plan:
+    """Return the plan in a plan file, a cut table or an edit list.
+
+    `videos` give a cut its footage, or replace the files that a plan names. Of the options, `kickoff`,
+    `audio_track` and `effect` apply.
+    """
+    path = Path(cut)
+    files = [require_file(Path(video)).absolute() for video in videos]
+    plan = _read(path, files)
+    sources = (*plan.sources, str(path.absolute()), *map(str, files))
+    plan = replace(
+        plan,
+        sources=sources,
+        audio_track=options.audio_track or plan.audio_track,
+        effects=plan.effects | options.effects,
+    )
+    if not files:
+        return plan
+    if not options.kickoff and all(clip.video_start is not None for clip in plan.clips):
+        return _relink(plan, path, files)
+    if not options.kickoff and plan.on_video_clock and len(files) == 1:
+        clips = (
+            replace(clip, video=str(files[0]), video_start=clip.start, video_end=clip.end)
+            for clip in plan.clips
+        )
+        return replace(plan, clips=tuple(clips))
+    return _align(plan, path, files, options, progress)
+
+
+def _read(path: Path, videos: Sequence[Path]) -> Plan:
+    if path.suffix.lower() == ".json":
+        from storyreel.storage.plan_file import load_plan
+
+        return load_plan(path)
+    from storyreel.cuts.cut_table import read_cut
+
+    table = read_cut(path, videos)
+    clips = [Clip(*span, reason=f"Clip {number}") for number, span in enumerate(table.spans, 1)]
+    for index, (video, start, end) in enumerate(table.filmed):
+        clips[index] = replace(
+            clips[index], video=str(path.absolute().parent / video), video_start=start, video_end=end
+        )
+    return Plan(tuple(clips), title=path.stem, on_video_clock=table.on_video_clock)
+
+
+def _relink(plan: Plan, path: Path, files: Sequence[Path]) -> Plan:
+    named = list(dict.fromkeys(clip.video for clip in plan.clips))
+    if len(named) != len(files):
+        raise StoryreelError(
+            f"{path}: its clips come from {len(named)} file(s); "
+            f"give {option('video')} once for each, in order"
+        )
+    moved = dict(zip(named, map(str, files), strict=True))
+    return replace(plan, clips=tuple(replace(clip, video=moved[clip.video]) for clip in plan.clips))
+
+
+def _align(plan: Plan, path: Path, files: Sequence[Path], options: Options, progress: Progress) -> Plan:
+    from storyreel.pipeline.evidence import aligned
+    from storyreel.timeline.alignment import outside_notes
+    from storyreel.video.recording import Recording
+
+    marks = [Event("clip", (clip.start + clip.end) / 2, clip.period) for clip in plan.clips]
+    timeline = Timeline.of(load_domain(CLOCKED_DOMAIN), marks, on_video_clock=plan.on_video_clock)
+    recording, notes = aligned(Recording(files), timeline, options, progress)
+    notes += outside_notes(recording, timeline, bool(options.kickoff))
+    clips = []
+    for clip in plan.clips:
+        parts = recording.place([clip])
+        if sum(part.seconds for part in parts) < clip.seconds - 0.05:
+            where = f"{format_seconds(clip.start)} to {format_seconds(clip.end)} of period {clip.period}"
+            raise StoryreelError(
+                f"{path}: the clip at {where} is not all in the video; "
+                f"check {option('kickoff')} and {option('video')}"
+            )
+        clips += parts
+    return replace(plan, clips=tuple(clips), notes=(*plan.notes, *notes))

@@ -1,0 +1,159 @@
+"""Every choice of a run, in one object that each front fills."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Self
+
+from storyreel.core.errors import StoryreelError
+from storyreel.core.kickoff import Anchor, Kickoff, parse_kickoff
+from storyreel.core.ontology import Domain
+from storyreel.core.remedies import option
+
+File = str | Path
+PERSONALISATIONS = ("weights", "bias")
+
+
+class Spec(NamedTuple):
+    """What a front needs in order to offer an option."""
+
+    label: str
+    metavar: str
+    help: str
+    kind: Literal["text", "file", "number", "list"] = "text"
+    needs: Literal["feed", "video", "both", ""] = "feed"
+    """The input without which it cannot apply."""
+
+
+def _offered(*spec: Any, default: Any = None, **more: Any) -> Any:
+    return field(default=default, metadata={"spec": Spec(*spec, **more)})
+
+
+@dataclass(frozen=True)
+class Options:
+    """A field here is a keyword of `analyse`, a flag of `cut` and `batch`, and a control in the web app."""
+
+    kickoff: Kickoff | None = _offered(
+        "Kick-offs",
+        "PERIOD=TIME",
+        "The video time at which a period starts: 1=12:34. With several files: 2=2@0:35.",
+        kind="list",
+        needs="both",
+    )
+    only: str | None = _offered("Only", "PLAYER", "Show one person's involvement.")
+    plotline: str | None = _offered("Plotline", "NAME", "Dwell on one thread: controversy or skill.")
+    style: str | None = _offered("Style", "NAME", "For a meeting: debate (the default) or minutes.")
+    method: str | None = _offered(
+        "Method", "NAME", "editor (the default), markov, cbr, kmeans, multiranker or rarity.", needs=""
+    )
+    model: File | None = _offered("Model", "FILE", "A model that you have trained.", kind="file", needs="")
+    grouping: str | None = _offered("Grouping", "NAME", "Group events in another way than the model's.")
+    windows: str | None = _offered("Windows", "NAME", "For the thesis's methods: padded or until_next.")
+    personalise: str = _offered(
+        "Personalise", "HOW", "weights, or bias (the thesis's biased training set).", default="weights"
+    )
+    domain: File | Domain | None = _offered(
+        "Domain", "FILE", "A domain file or OWL ontology, or soccer, meeting or video.", kind="file", needs=""
+    )
+    mapping: File | None = _offered(
+        "Mapping", "FILE", "Borrow another domain's model through this mapping.", kind="file"
+    )
+    lineup: File | None = _offered(
+        "Line-up", "FILE", "A provider's line-up file, if it is not beside the feed.", kind="file"
+    )
+    results: File | None = _offered(
+        "Results", "CSV", "League results, for the table before the match.", kind="file"
+    )
+    squads: File | None = _offered("Squads", "CSV", "Players and their importance.", kind="file")
+    encoder: File | None = _offered(
+        "Encoder",
+        "FOLDER",
+        "A local copy of the SigLIP model, in place of the download.",
+        kind="file",
+        needs="video",
+    )
+    audio_track: int | None = _offered(
+        "Sound track",
+        "N",
+        "The sound track to use, from 1, in place of the default one.",
+        kind="number",
+        needs="",
+    )
+    effect: Mapping[str, str] | Iterable[str] | None = _offered(
+        "Effects",
+        "NAME=VALUE",
+        "Change each clip when it is rendered: gain=DECIBELS or fade=SECONDS.",
+        kind="list",
+        needs="",
+    )
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kickoff", self.anchors or None)
+        object.__setattr__(self, "effect", self.effects or None)
+        if self.personalise not in PERSONALISATIONS:
+            choices = " or ".join(PERSONALISATIONS)
+            raise StoryreelError(f"{option('personalise')} is {choices}, not {self.personalise!r}")
+        if self.audio_track is not None and (type(self.audio_track) is not int or self.audio_track < 1):
+            raise StoryreelError(
+                f"{option('audio_track')} is a whole number from 1, not {self.audio_track!r}"
+            )
+
+    @property
+    def anchors(self) -> dict[int, Anchor]:
+        return parse_kickoff(self.kickoff)
+
+    @property
+    def effects(self) -> dict[str, str]:
+        if not self.effect:
+            return {}
+        from storyreel.render.effects import parse_effects
+
+        return parse_effects(self.effect)
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """The options that differ from their defaults."""
+        values = ((each.name, getattr(self, each.name), each.default) for each in fields(self))
+        return {name: value for name, value, default in values if value and value != default}
+
+    @property
+    def files(self) -> list[Path]:
+        """The files and folders that the options name."""
+        named = (value for name, value in self.given.items() if SPECS[name].kind == "file")
+        return [Path(file) for file in named if isinstance(file, str | Path) and Path(file).exists()]
+
+    def require(self, has_feed: bool, has_video: bool) -> None:
+        """Refuse an option that cannot apply to these inputs."""
+        for name in self.given:
+            if SPECS[name].needs in ("feed", "both") and not has_feed:
+                raise needs_feed(name)
+            if SPECS[name].needs in ("video", "both") and not has_video:
+                raise StoryreelError(f"{option(name)} needs a video: add one, or leave it out")
+
+    def to_data(self) -> dict[str, Any]:
+        """Return the options that were given, as values that JSON can hold."""
+        return {name: _plain(value) for name, value in self.given.items()}
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Self:
+        """Return the options that `to_data` wrote."""
+        from storyreel.storage.files import validated
+
+        if unknown := data.keys() - SPECS.keys():
+            raise StoryreelError(f"there is no option {min(unknown)!r}: choose among {', '.join(SPECS)}")
+        stored = dict[str, str | int | list[str] | dict[Any, Any] | None]
+        values: dict[str, Any] = validated(stored, dict(data), Path("options"))
+        if isinstance(values.get("domain"), dict):
+            values["domain"] = validated(Domain, values["domain"], Path("options"))
+        return cls(**values)
+
+
+SPECS: dict[str, Spec] = {each.name: each.metadata["spec"] for each in fields(Options)}
+
+
+def needs_feed(name: str) -> StoryreelError:
+    return StoryreelError(f"{option(name)} needs a feed of events: add {option('events')}, or leave it out")
+
+
+def _plain(value: object) -> object:
+    return asdict(value) if isinstance(value, Domain) else str(value) if isinstance(value, Path) else value

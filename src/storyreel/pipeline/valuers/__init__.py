@@ -1,0 +1,1 @@
+"""Ranking a timeline, and weighing the result for one viewer."""

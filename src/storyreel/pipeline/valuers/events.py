@@ -1,0 +1,192 @@
+"""Valuing the context groups of a timeline's events."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from itertools import groupby
+
+import numpy as np
+
+from storyreel.core.episode import Episode
+from storyreel.core.errors import StoryreelError
+from storyreel.core.event import Event
+from storyreel.core.plan import Plan
+from storyreel.core.profile import Profile
+from storyreel.core.progress import Progress
+from storyreel.core.remedies import option
+from storyreel.core.theme import Theme
+from storyreel.core.time import Span
+from storyreel.core.timeline import Timeline
+from storyreel.model import Model
+from storyreel.pipeline.options import Options
+from storyreel.pipeline.reasons import reason, what_is_missing
+from storyreel.pipeline.valuers.base import Valuation, Valuer
+from storyreel.pipeline.valuers.pictures import PictureSearch
+from storyreel.ranking.base import Biasable, ReportsOmissions, Styleable
+from storyreel.ranking.touches import involvement, notable_touches
+from storyreel.selection import Candidates
+from storyreel.selection.bounds import Bounds
+from storyreel.taste.index import EventIndex
+from storyreel.taste.weights import EpisodeEvents, Taste
+from storyreel.video.recording import Recording
+
+
+class NotInRecording(StoryreelError):
+    """Nobody whom the reel should follow took part."""
+
+
+class EventValuer(Valuer):
+    def __init__(
+        self, index: EventIndex, model: Model, recording: Recording, options: Options, progress: Progress
+    ) -> None:
+        self._index, self._timeline = index, index.timeline
+        self._recording, self._options = recording, options
+        domain = self._timeline.domain
+        _check(options, index, model)
+        ranker = model.ranker
+        if isinstance(ranker, Styleable) and options.style:
+            ranker = ranker.styled(options.style)
+        self._model = replace(model, ranker=ranker)
+        self._is_exhaustive = isinstance(ranker, Styleable) and ranker.is_exhaustive
+        self._biasable = ranker if isinstance(ranker, Biasable) else None
+        self.must_keep = domain if ranker.honours_must_keep else None
+        self.fills_length = not options.only and not self._is_exhaustive
+        searches = domain.search_pictures and recording.sources
+        self._pictures = PictureSearch(recording, self._timeline, options, progress) if searches else None
+        self._candidates = lru_cache(maxsize=16)(self._make_candidates)
+        self._taste = lru_cache(maxsize=16)(self._make_taste)
+
+    def valuation(self, profile: Profile, length: float) -> Valuation:
+        taste = weighing = self._taste(profile)
+        by_bias = self._options.personalise == "bias"
+        biases = by_bias or (self._biasable and self._biasable.ranks_by_profile and profile.events)
+        bias = replace(profile, name="", length=None, feedback=()) if biases else None
+        candidates, members = self._candidates(self._model.ranking_length(length), bias)
+        if by_bias:
+            # The thesis keeps the weight on scoring under either way of personalising (6.5).
+            domain = self._timeline.domain
+            first = tuple(
+                label for label in profile.events[:1] if domain.classify(label)[0] in domain.scoring
+            )
+            weighing = self._taste(Profile(events=first, prefer=profile.prefer, avoid=profile.avoid))
+        weights = weighing.episode_weights(members, published=not self.must_keep)
+        notes = list(taste.notes)
+        prefer, avoid = (
+            [p for p in phrases if p in taste.unmatched] for phrases in (profile.prefer, profile.avoid)
+        )
+        if (prefer or avoid) and self._pictures:
+            by_pictures, remarks = self._pictures.weights(prefer, avoid, candidates.episodes)
+            weights, notes = weights * by_pictures, notes + remarks
+        else:
+            notes += [f'Nothing in the feed matches "{phrase}".' for phrase in (*prefer, *avoid)]
+        return Valuation(candidates, weights, taste.event_weights, notes)
+
+    def reason(self, span: Span, episodes: Sequence[Episode], profile: Profile) -> str:
+        return reason(self._timeline, span, episodes, self._taste(profile))
+
+    def themes(self) -> list[Theme]:
+        events = self._timeline.events
+        runs = ((name, list(run)) for name, run in groupby(events, lambda event: event.details.get("topic")))
+        return [Theme(name, run[0].time, len(run) / len(events), False) for name, run in runs if name]
+
+    def usable_seconds(self) -> float:
+        return self.valuation(Profile(), self._timeline.domain.default_length).candidates.bounds.seconds
+
+    def natural_length(self) -> float | None:
+        if not self._is_exhaustive:
+            return None
+        return math.ceil(
+            self.valuation(Profile(), self._timeline.domain.default_length).candidates.most_seconds
+        )
+
+    def utility(self, events: Iterable[Event], profile: Profile) -> float:
+        return self._taste(profile).utility(events)
+
+    def appraise(self, plan: Plan, profile: Profile) -> Plan:
+        domain, model, only = self._timeline.domain, self._model, self._options.only
+        shown = dict.fromkeys(event for clip in plan.clips for event in clip.events)
+        notes = list(plan.notes)
+        if lacking := [event for event in self._needed if event not in shown]:
+            notes.append(what_is_missing(domain, lacking))
+        if self._reports_omissions:
+            notes += self._reports_omissions.omissions(self._followed, shown)
+        if only and plan.length and plan.seconds < 0.98 * plan.length:
+            notes.append(f"The reel is shorter than asked: no more of {only} fits.")
+        return replace(
+            plan,
+            utility=self.utility(shown, profile),
+            coherence=model.chain.coherence([self._in_model_classes[e.index] for e in shown], model.domain),
+            notes=tuple(notes),
+        )
+
+    def _make_taste(self, profile: Profile) -> Taste:
+        return Taste(self._index, profile, None if self._biasable else self._options.plotline)
+
+    def _make_candidates(self, length: float, bias: Profile | None) -> tuple[Candidates, EpisodeEvents]:
+        timeline, model, plotline = self._timeline, self._model, self._options.plotline
+        if (bias or plotline) and self._biasable:
+            model = replace(
+                model, ranker=self._biasable.biased(timeline.domain, bias, plotline, timeline.teams)
+            )
+        episodes = model.episodes(timeline, length)
+        if self._options.only:
+            episodes = involvement(timeline, episodes, self._followed)
+        elif self.must_keep:
+            episodes += notable_touches(timeline, episodes)
+        spans, rules = self._recording.spans or _extent(timeline, episodes), self.must_keep
+        bounds = Bounds(spans, rules.join_gap, rules.length_tolerance) if rules else Bounds(spans)
+        return Candidates(episodes, bounds, rules), EpisodeEvents(episodes)
+
+    @cached_property
+    def _reports_omissions(self) -> ReportsOmissions | None:
+        ranker = self._model.ranker
+        return ranker if isinstance(ranker, ReportsOmissions) else None
+
+    @cached_property
+    def _followed(self) -> list[Event]:
+        events, only = self._timeline.events, self._options.only
+        return [events[at] for at in np.flatnonzero(self._index.of_player(only))] if only else list(events)
+
+    @cached_property
+    def _needed(self) -> list[Event]:
+        return [event for event in self._followed if self._timeline.domain.tier(event.type)]
+
+    @cached_property
+    def _in_model_classes(self) -> tuple[Event, ...]:
+        return self._model.in_own_classes(self._timeline).events
+
+
+def _check(options: Options, index: EventIndex, model: Model) -> None:
+    domain = index.domain
+    if options.plotline and options.plotline not in domain.plotlines:
+        known = " or ".join(domain.plotlines) or "none; add a [plotlines] table to its file"
+        raise StoryreelError(f"there is no plotline {options.plotline!r}: {domain.name} has {known}")
+    if options.style and options.style not in domain.styles:
+        known = " or ".join(domain.styles) or "none, as styles are for transcripts"
+        raise StoryreelError(f"{option('style', options.style)} does not apply: {domain.name} has {known}")
+    for name, ability in (("style", Styleable), ("personalise", Biasable)):
+        if name in options.given and not isinstance(model.ranker, ability):
+            raise StoryreelError(
+                f"the {model.method} method does not take {option(name, options.given[name])}: "
+                f"leave it out, or choose another {option('method')}"
+            )
+    if options.only and not index.of_player(options.only).any():
+        raise NotInRecording(
+            f"{index.not_found(options.only, index.players)} Check the name in {option('only')}."
+        )
+
+
+def _extent(timeline: Timeline, episodes: Sequence[Episode]) -> list[Span]:
+    """With no video, a period reaches as far as its nominal length, its events and their windows."""
+    nominal = dict(enumerate(() if timeline.on_video_clock else timeline.domain.periods, 1))
+    spans = [Span(event.period, event.time, event.latest) for event in timeline.events]
+    if timeline.domain.padded:
+        spans += [span for episode in episodes for window in episode.windows[-1:] for span in window.spans]
+    extent: dict[int, Span] = {}
+    for period, start, end in spans:
+        known = extent.get(period) or Span(period, 0.0, nominal.get(period, 0.0))
+        extent[period] = Span(
+            period, 0.0 if timeline.on_video_clock else min(known.start, start), max(known.end, end)
+        )
+    return list(extent.values())

@@ -1,0 +1,139 @@
+"""From how likely each event and each second is to be kept, to every episode's nested windows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from storyreel.core.arrays import Floats
+from storyreel.core.coverage import shows
+from storyreel.core.episode import Episode, Window, key_event
+from storyreel.core.event import Event
+from storyreel.core.ontology import SHORTEST_CLIP
+from storyreel.core.time import Span, merge_spans
+from storyreel.core.timeline import Timeline
+from storyreel.grouping.links import far_causes, near_causes
+from storyreel.ranking.editor.arrays import VAGUE, axis
+from storyreel.ranking.windows import build_up, last_resorts, tight_span
+
+LEVELS = np.geomspace(0.9, 0.05, 14)
+"""A window holds the seconds that are likelier than one of these shares of its episode's peak."""
+LEAST_LIKELY = 0.015
+FADE = 20.0
+"""An event's claim on the seconds around it falls by a factor of e over this many seconds."""
+EVENT_WORTH, DOUBTFUL = 1.2, 0.35
+"""An event in a window adds this many seconds' worth, times its likelihood's lead over doubtful."""
+FLOOR = 0.3
+"""The share of its seconds' worth that a window keeps, however unlikely its events."""
+USUAL_CLIP = 10.0
+JOIN = 2.0
+
+
+class WindowBuilder:
+    def __init__(self, timeline: Timeline, keep: dict[Event, float], seconds: Floats, curve: Floats) -> None:
+        self._domain, self._keep = timeline.domain, keep
+        self._seconds, self._curve = seconds, curve
+        self._causes = near_causes(timeline)
+        for effect, recalled in far_causes(timeline).items():
+            self._causes[effect] = [*self._causes.get(effect, ()), *recalled]
+
+    def shape(self, episodes: Sequence[Episode]) -> list[Episode]:
+        points = [self._point(episode) for episode in episodes]
+        owned = self._owned_seconds(points)
+        return [
+            self._by_curve(episode, point, owned.get(point, slice(0, 0)))
+            if point.precision <= VAGUE and len(self._seconds)
+            else self._whole(episode, point)
+            for episode, point in zip(episodes, points, strict=True)
+        ]
+
+    def _point(self, episode: Episode) -> Event:
+        key = key_event(self._domain, episode.events)
+        return (
+            key
+            if self._domain.tier(key.type)
+            else max(episode.events, key=lambda event: self._keep.get(event, 0.0))
+        )
+
+    def _owned_seconds(self, points: Sequence[Event]) -> dict[Event, slice]:
+        """Each second belongs to the episode with the strongest claim, so that no value is counted twice."""
+        timed = sorted(
+            (point for point in points if point.precision <= VAGUE),
+            key=lambda point: (point.period, point.middle),
+        )
+        strength = [FADE * np.log(self._keep.get(point, 0.0) + 1e-9) for point in timed]
+        at = [axis(point.period, point.middle) for point in timed]
+        holders: list[int] = []
+        for index in range(len(timed)):
+            while holders and strength[index] - strength[holders[-1]] > at[index] - at[holders[-1]]:
+                holders.pop()
+            if not holders or strength[holders[-1]] - strength[index] < at[index] - at[holders[-1]]:
+                holders.append(index)
+        borders = [
+            (at[one] + at[other] + strength[one] - strength[other]) / 2 for one, other in pairwise(holders)
+        ]
+        cuts = [0, *np.searchsorted(self._seconds, borders).tolist(), len(self._seconds)]
+        return {
+            timed[holder]: slice(start, end)
+            for holder, (start, end) in zip(holders, pairwise(cuts), strict=False)
+        }
+
+    def _least_spans(self, episode: Episode, point: Event) -> tuple[Span, ...]:
+        """The point, all that must be kept, and their causes."""
+        domain = self._domain
+        shown = list(dict.fromkeys([point, *(event for event in episode.events if domain.tier(event.type))]))
+        for event in shown:
+            shown += [cause for cause in self._causes.get(event, ()) if cause not in shown]
+        spans = [tight_span(domain, event) for event in shown]
+        spans += [
+            Span(event.period, build_up(event), event.time) for event in shown if domain.tier(event.type)
+        ]
+        return tuple(merge_spans(spans, JOIN))
+
+    def _whole(self, episode: Episode, point: Event) -> Episode:
+        """Where no clip can be shaped, the event's worth is spread over all the time in which it may lie."""
+        likelihoods = [self._keep.get(event, 0.0) for event in episode.events]
+        worth = USUAL_CLIP * (max(likelihoods) + sum(likelihoods)) / 2
+        core = self._least_spans(episode, point)
+        before, after = self._domain.window(point.type)
+        padded = tuple(merge_spans([*core, Span(point.period, point.time - before, point.latest + after)]))
+        resorts = [
+            Window(spans, 0.9 * worth, whole=False)
+            for spans in last_resorts(self._domain, episode.events)
+            if spans != core
+        ]
+        windows = (
+            *resorts,
+            Window(core, worth),
+            Window(padded, (1.01 if point.precision > VAGUE else 1.5) * worth),
+        )
+        return replace(episode, windows=windows, priority=max(likelihoods) + 1e-9, point=point)
+
+    def _by_curve(self, episode: Episode, point: Event, owned: slice) -> Episode:
+        times = self._seconds[owned] - axis(point.period, 0.0)
+        curve = self._curve[owned]
+        chance = self._keep.get(point, 0.0) + 1e-9
+        core = self._least_spans(episode, point)
+        options = dict.fromkeys(last_resorts(self._domain, episode.events), False) | {core: True}
+        for level in LEVELS * curve.max(initial=0.0):
+            if level >= LEAST_LIKELY:
+                options[tuple(merge_spans([*core, *_runs(point.period, times[curve > level])], JOIN))] = True
+        running = np.concatenate([[0.0], np.cumsum(curve)])
+
+        def value(spans: tuple[Span, ...]) -> float:
+            own = [span for span in spans if span.period == point.period]
+            edges = running[np.searchsorted(times, [span[1:] for span in own])]
+            events = (event for event in episode.events if shows(own, event))
+            shown = sum(self._keep[event] - DOUBTFUL for event in events if event in self._keep)
+            likely_seconds = float(np.diff(edges).sum()) + chance
+            return max(likely_seconds + EVENT_WORTH * shown, FLOOR * likely_seconds)
+
+        windows = tuple(Window(spans, value(spans), whole) for spans, whole in options.items())
+        return replace(episode, windows=windows, priority=chance, point=point)
+
+
+def _runs(period: int, middles: Floats) -> list[Span]:
+    """The stretches that these seconds make up, less those too short to be a clip."""
+    seconds = (Span(period, middle - 0.5, middle + 0.5) for middle in middles.tolist())
+    return [run for run in merge_spans(seconds, JOIN) if run.seconds >= SHORTEST_CLIP]

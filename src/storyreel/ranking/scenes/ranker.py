@@ -1,0 +1,183 @@
+"""A video judged by its pictures and sound alone, and by preferences in plain words."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from storyreel.core.arrays import Array
+from storyreel.core.episode import Episode
+from storyreel.core.errors import StoryreelError
+from storyreel.core.names import words
+from storyreel.core.observation import SHOT, Observation
+from storyreel.core.ontology import SHORTEST_CLIP
+from storyreel.core.theme import Theme
+from storyreel.core.time import Span, format_seconds, total_seconds
+from storyreel.ranking.multiranker import MultiRanker
+from storyreel.ranking.multiranker.arrays import ranks
+from storyreel.ranking.scenes.layout import Layout, overlaps
+from storyreel.ranking.scenes.phrases import Head, TextEncoder, Vocabulary, WordHeads
+from storyreel.ranking.scenes.segments import Segments
+from storyreel.ranking.scenes.themes import find_themes
+
+MOST_PHRASES = 100
+SOUND_SHARE = 0.25
+LOUD = 10.0
+"""Decibels above the video's usual level."""
+MATCH, CLOSE_MATCH = 0.5, 0.8
+IMPORTANCE_BESIDE_WORDS = 0.15
+MATCH_WEIGHT = 4.0
+
+Phrases = Sequence[str]
+
+
+class SceneRanker:
+    """Ranks one video's shots. Once its words are embedded, a preference takes milliseconds."""
+
+    def __init__(
+        self, observations: Sequence[Observation], encoder: TextEncoder, names: Vocabulary, model: MultiRanker
+    ) -> None:
+        self._encoder, self._vocabulary, self._model = encoder, names, model
+        self.layout = Layout.of([shot for shot in observations if shot.kind == SHOT])
+        self._flawless = self.layout.flaws == ""
+        self._words = WordHeads(self.layout.embeddings, self._flawless, encoder, names)
+        self.usable: list[Span] = self.layout.runs(self._flawless)
+        """Everything but the black, blurred, frozen and unreadable stretches."""
+
+    def bounds(self, prefer: Phrases = (), avoid: Phrases = (), length: float = 0.0) -> list[Span]:
+        """Where clips may lie: inside shots, or across them if the shots alone cannot fill the length."""
+        kept = self._kept(prefer, avoid)
+        takes = self.layout.takes(kept, self._best(prefer) >= MATCH)
+        return takes if total_seconds(takes) > length else self.layout.runs(kept)
+
+    def episodes(self, prefer: Phrases = (), avoid: Phrases = ()) -> list[Episode]:
+        segments = Segments(self.bounds(prefer, avoid), self.layout)
+        if not len(segments.spans):
+            return []
+        liked, extra = self._worth(prefer, avoid)
+        novelty = segments.novelty(self.layout.embeddings, liked + extra)
+        wanted = _meant(prefer)
+        matches = [self._head(phrase).scores for phrase in wanted]
+        labels = [self._label(row, wanted, matches) for row in segments.peaks(liked + extra)]
+        return segments.episodes(liked, extra, novelty, labels)
+
+    def curve(self, prefer: Phrases = (), avoid: Phrases = ()) -> tuple[Array, Array]:
+        """The time and the worth of each frame that was looked at."""
+        return self.layout.times, np.add(*self._worth(prefer, avoid)) * self._kept(prefer, avoid)
+
+    def similarity(self, phrase: str, times: Array) -> Array:
+        """The encoder's own, uncalibrated cosine between a phrase and what is on screen at each time."""
+        extents = self.layout.extents
+        rows = np.searchsorted((extents[:-1, 1] + extents[1:, 0]) / 2, times)
+        return (self.layout.embeddings @ self._encoder.phrase(phrase))[rows]
+
+    def match(self, prefer: Phrases, avoid: Phrases, ranges: Sequence[tuple[float, float]]) -> Array:
+        """A multiplier for each range: up to 5 where it is preferred, near 0 where it is avoided."""
+        extents = self.layout.extents
+        seen = np.maximum(overlaps(extents, ranges, np.ones(len(extents))), 1e-9)
+        liked, disliked = (
+            overlaps(extents, ranges, self._best(each, True)) / seen for each in (prefer, avoid)
+        )
+        return (1 + MATCH_WEIGHT * liked) * (1 - disliked) ** 2
+
+    def themes(self) -> list[Theme]:
+        return self._themes[0]
+
+    def notes(self, prefer: Phrases = (), avoid: Phrases = ()) -> list[str]:
+        notes = [
+            f'Nothing in the video clearly matches "{phrase}"; the nearest is at {self._nearest(phrase)}.'
+            for phrase in _meant(prefer)
+            if not self._head(phrase).found
+        ]
+        notes += [
+            f'Nothing in the video clearly matches "{phrase}", so there was none of it to avoid.'
+            for phrase in _meant(avoid)
+            if not self._head(phrase).found
+        ]
+        return notes
+
+    def finds_any(self, phrases: Phrases) -> bool:
+        return any(self._head(phrase).found for phrase in _meant(phrases))
+
+    @cached_property
+    def _learned(self) -> Array:
+        """The model's score for each sample and each of its heads, as a rank from 0 to 1."""
+        scores = self._model.head_scores(self.layout.embeddings[self._flawless])
+        learned = np.zeros((len(self._flawless), scores.shape[1]))
+        learned[self._flawless] = np.interp(
+            scores, np.sort(scores.max(axis=1)), np.sort(ranks(scores.max(axis=1)))
+        )
+        return learned
+
+    @cached_property
+    def _loud(self) -> Array:
+        return ((self.layout.loudness - np.median(self.layout.loudness)) / LOUD).clip(-1, 1)
+
+    @cached_property
+    def _themes(self) -> tuple[list[Theme], Array]:
+        seconds = np.diff(self.layout.extents)[:, 0] + 1e-6
+        themes, names = find_themes(
+            self.layout.embeddings[self._flawless],
+            self.layout.times[self._flawless],
+            seconds[self._flawless],
+            self._vocabulary,
+        )
+        by_sample = np.full(len(self._flawless), "", names.dtype)
+        by_sample[self._flawless] = names
+        return themes, by_sample
+
+    def _head(self, phrase: str) -> Head:
+        """A theme's name brings in all of that theme, and a model's head of that name orders it."""
+        scores, found = self._words.head(phrase)
+        name = next((name for name in self._vocabulary.names if words(name) == words(phrase)), None)
+        if name and (members := self._themes[1] == name).any():
+            scores, found = np.maximum(scores, members * (0.6 + 0.4 * scores)), True
+        if name in (taught := self._model.preferences):
+            scores = scores * (0.6 + 0.4 * self._learned[:, taught.index(name)])
+        return Head(scores, found)
+
+    def _best(self, phrases: Phrases, only_found: bool = False) -> Array:
+        """A set of preferences scores by its maximum."""
+        heads = [self._head(phrase) for phrase in _meant(phrases)]
+        scores = [head.scores for head in heads if head.found or not only_found]
+        return np.max([np.zeros(len(self._flawless)), *scores], axis=0)
+
+    def _worth(self, prefer: Phrases, avoid: Phrases) -> tuple[Array, Array]:
+        """By sample: what the words make it worth, and what it is worth besides unless it repeats another."""
+        spared = (1 - self._best(avoid, True)) ** 2
+        importance = (1 - SOUND_SHARE) * self._learned.max(axis=1) + SOUND_SHARE * (1 + self._loud) / 2
+        return spared * self._best(prefer), spared * importance * (
+            IMPORTANCE_BESIDE_WORDS if _meant(prefer) else 1
+        )
+
+    def _kept(self, prefer: Phrases, avoid: Phrases) -> Array:
+        """A loose match with avoided words is spared if preferred ones match better, or nothing is left."""
+        disliked = self._best(avoid, True)
+        kept = self._flawless & (disliked < self._best(prefer).clip(MATCH, CLOSE_MATCH))
+        return (
+            kept
+            if total_seconds(self.layout.runs(kept)) >= SHORTEST_CLIP
+            else self._flawless & (disliked < CLOSE_MATCH)
+        )
+
+    def _nearest(self, phrase: str) -> str:
+        return format_seconds(self.layout.times[np.argmax(self._head(phrase).scores * self._flawless)])
+
+    def _label(self, row: int, prefer: Phrases, matches: Sequence[Array]) -> tuple[str, str]:
+        """Why a sample would be shown, and what it shows."""
+        scores = [match[row] for match in matches]
+        if max(scores, default=0.0) >= MATCH:
+            phrase = prefer[int(np.argmax(scores))]
+            return f'Matches "{phrase}"', phrase
+        usual = "it stands out" if self._learned[row].max() > 0.5 else "it fills the reel"
+        subject = self._vocabulary.nearest(self.layout.embeddings[row])
+        return f"Looks like {subject}: {'a loud moment' if self._loud[row] > 0.5 else usual}", subject
+
+
+def _meant(phrases: Phrases) -> list[str]:
+    """Each phrase once, without the blank ones."""
+    if len(phrases) > MOST_PHRASES:
+        raise StoryreelError(
+            f"{len(phrases)} preferences in words are over the limit of {MOST_PHRASES}; give fewer"
+        )
+    return list(dict.fromkeys(" ".join(phrase.split()) for phrase in phrases if phrase.strip()))

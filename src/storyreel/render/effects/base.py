@@ -1,0 +1,47 @@
+"""What every effect offers. Times are video times in the clip's source."""
+
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Self
+
+from storyreel.core.arrays import Array
+
+if TYPE_CHECKING:
+    from av import VideoFrame
+
+
+class Effect(ABC):
+    """A frozen dataclass of plain values. It is part of the identity of each piece that it touches."""
+
+    @staticmethod
+    @abstractmethod
+    def parse(written: str) -> Any:
+        """Return the setting that a user wrote. Raises `ValueError`, with the remedy, if it is wrong."""
+
+    @classmethod
+    @abstractmethod
+    def for_clip(cls, setting: Any, start: float, end: float) -> Self:
+        """Return the effect for the clip from `start` to `end`."""
+
+
+class PictureEffect(Effect):
+    def touches(self, start: float, end: float) -> bool:
+        """Return whether it changes any frame in this time. Frames that no effect touches are copied."""
+        return True
+
+    @abstractmethod
+    def apply(self, frame: "VideoFrame", time: float) -> "VideoFrame":
+        """Return a new frame of the same size and format, which is yuv420p."""
+
+
+class SoundEffect(Effect):
+    @abstractmethod
+    def apply(self, samples: Array, times: Array) -> Array:
+        """Return new samples, channels by times."""
+
+
+def number_between(written: str, least: float, most: float, unit: str) -> float:
+    with suppress(ValueError):
+        if least <= (number := float(written)) <= most:
+            return number
+    raise ValueError(f"give {unit} from {least:g} to {most:g}")

@@ -1,0 +1,68 @@
+"""Laying a composition out as takes, chapters and captions on reel time."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+from storyreel.core.errors import StoryreelError
+from storyreel.core.time import format_seconds
+from storyreel.render.composition import Composition, Item
+from storyreel.render.mux import Cue, Labels
+from storyreel.render.reel import Reel
+from storyreel.render.settings import settings_for
+from storyreel.render.takes import take
+from storyreel.video.probe import probe
+from storyreel.video.workers import Reader
+
+_FORGIVEN_OVERSHOOT = 0.25  # A header's duration often includes a little sound after the last frame.
+
+
+class Layout(NamedTuple):
+    reel: Reel
+    items: list[Item]
+    """The composition's items that have a take, in the same order."""
+    notes: list[str]
+
+
+def lay_out(composition: Composition, reader: Reader) -> Layout:
+    """Find each item's frames. A part that its file does not hold is left out, and named in the notes."""
+    sources = {video: probe(video) for video in dict.fromkeys(item.video for item in composition.items)}
+    settings = settings_for(list(sources.values()), composition.audio_track)
+    takes, items, notes = [], [], []
+    for item in composition.items:
+        video, start, end = item.video, item.start, item.end
+        source = sources[video]
+        first, last = max(start, 0.0), min(end, source.duration)
+        if last <= first or (end - start) - (last - first) > _FORGIVEN_OVERSHOOT:
+            lacking = (start, min(end, 0.0)) if start < 0 else (max(start, source.duration), end)
+            notes.append(
+                f"{video}: {' to '.join(map(format_seconds, lacking))} is missing; "
+                f"the recording can be read only from 0:00 to {format_seconds(source.duration)}"
+            )
+        if first < last:
+            takes.append(take(reader, source, settings, first, last, item.effects))
+            items.append(item)
+    if not takes:
+        raise StoryreelError(f"{notes[0]}, so there is nothing to render; check the times and the video")
+    return Layout(Reel(settings, tuple(takes), composition.audio_track), items, notes)
+
+
+def labels_of(title: str, layout: Layout) -> Labels:
+    """Return the chapters and captions on reel time."""
+    chapters: list[Cue] = []
+    cues = []
+    spans = pairwise(_milliseconds(layout.reel.starts()))
+    for item, taken, (start, end) in zip(layout.items, layout.reel.takes, spans, strict=True):
+        chapters.append(Cue(start, end, item.chapter or f"Clip {len(chapters) + 1}"))
+        zero = start / 1000 + item.start - float(taken.start)
+        for since, until, text in item.captions:
+            first, last = _milliseconds((zero + since, zero + until))
+            cue = Cue(max(first, start) if since else start, min(last, end), text)
+            if cue.start < cue.end:
+                cues.append(cue)
+    return Labels(title, chapters, cues)
+
+
+def _milliseconds(times: Sequence[Fraction | float]) -> list[int]:
+    return [round(time * 1000) for time in times]

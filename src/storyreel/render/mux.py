@@ -1,0 +1,154 @@
+"""Joining pieces into an MP4 file."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import av
+
+from storyreel.render import h264
+from storyreel.render.encoder import Encoding, parameter_sets
+from storyreel.render.pieces import Coded, Damage, Unit
+from storyreel.render.reel import Placed, Reel
+from storyreel.render.settings import Settings
+from storyreel.render.sound_pieces import PACKET, SoundPiece, set_up_aac
+from storyreel.storage.files import atomic
+
+_MILLISECOND = Fraction(1, 1000)
+_LONGEST_TEXT = 1000
+_CAPTION_STYLE = (
+    "[Script Info]\nScriptType: v4.00+\nPlayResX: 384\nPlayResY: 288\n\n[V4+ Styles]\n"
+    "Format: Name, Fontname, Fontsize, PrimaryColour, BackColour, Alignment\n"
+    "Style: Default,Arial,16,&Hffffff,&H0,2\n"
+)
+
+
+class Cue(NamedTuple):
+    """Text over a span of reel time, in milliseconds."""
+
+    start: int
+    end: int
+    text: str
+
+
+class Labels(NamedTuple):
+    title: str = ""
+    chapters: Sequence[Cue] = ()
+    captions: Sequence[Cue] = ()
+    """In order, and none overlapping another."""
+
+
+def write_mp4(path: Path, reel: Reel, labels: Labels, made: Iterable[tuple[Placed, Coded]]) -> list[Damage]:
+    """Write the pieces as they come, in the order of `reel.pieces()`. Return the damage that they met."""
+    settings, damage = reel.settings, []
+    samples = round(reel.starts()[-1] * settings.sample_rate)
+    lag = settings.ticks(max(take.lag for take in reel.takes)) + any(take.lag for take in reel.takes)
+    options = {"movflags": "+faststart", "fflags": "+bitexact"}
+    if path.suffix.lower() == ".m4a":
+        options["brand"] = "M4A "
+    with atomic(path) as scratch, av.open(f"file:{scratch}", "w", "mp4", container_options=options) as output:
+        video = _add_picture(output, reel) if reel.with_picture else None
+        audio = add_sound(output, settings) if settings.channels else None
+        captions = (
+            list(_caption_packets(_add_captions(output), labels.captions))[::-1] if labels.captions else []
+        )
+        _label(output, labels)
+        for placed, coded in made:
+            while captions and captions[-1].pts <= 1000 * reel.seconds(placed):
+                output.mux_one(captions.pop())
+            if isinstance(placed.piece, SoundPiece):
+                packets = sound_packets(audio, coded.units, placed.at, settings, samples)
+            else:
+                packets = picture_packets(video, coded.units, placed.at, placed.piece.ticks, lag, settings)
+            output.mux(list(packets))
+            damage += coded.damage
+        output.mux(captions[::-1])
+    return damage
+
+
+def picture_packets(
+    stream: Any, units: Sequence[Unit], at: int, ticks: int, lag: int, settings: Settings
+) -> Iterator[Any]:
+    """Frames are decoded in step with their showing, `lag` ticks earlier, whichever encoder made them."""
+    time_base = Fraction(1, settings.timescale)
+    slots = pairwise([*sorted(unit.tick for unit in units), ticks])
+    for unit, (slot, following) in zip(units, slots, strict=True):
+        yield _packet(stream, unit, time_base, at + unit.tick, at + slot - lag, following - slot)
+
+
+def sound_packets(stream: Any, units: Sequence[Unit], at: int, settings: Settings, end: int) -> Iterator[Any]:
+    time_base = Fraction(1, settings.sample_rate)
+    for unit in units:
+        tick = at + unit.tick
+        yield _packet(stream, unit, time_base, tick, tick, min(PACKET, end - tick))
+
+
+def add_sound(output: Any, settings: Settings) -> Any:
+    stream = output.add_stream("aac")
+    set_up_aac(stream.codec_context, settings.sample_rate, settings.channels)
+    return stream
+
+
+def _packet(stream: Any, unit: Unit, time_base: Fraction, pts: int, dts: int, duration: int) -> Any:
+    packet: Any = av.Packet(unit.data)
+    packet.stream, packet.time_base, packet.is_keyframe = stream, time_base, unit.is_key
+    packet.pts, packet.dts, packet.duration = pts, dts, duration
+    return packet
+
+
+def _add_picture(output: Any, reel: Reel) -> Any:
+    settings = reel.settings
+    stream = output.add_stream(
+        "libx264", settings.rate, {"preset": "ultrafast"}, time_base=Fraction(1, settings.timescale)
+    )
+    # av takes a stream's header from an open encoder. This one encodes nothing, and is given ours.
+    described = stream.codec_context
+    described.width, described.height = settings.size
+    described.colorspace, described.color_primaries, described.color_trc, full_range = settings.colours
+    described.color_range, described.thread_count = 2 if full_range else 1, 1
+    described.open()
+    used = {piece.encoding for piece in reel.pictures}
+    sets = (unit for encoding in Encoding if encoding in used for unit in parameter_sets(settings, encoding))
+    described.extradata = h264.configuration(sets)
+    return stream
+
+
+def _add_captions(output: Any) -> Any:
+    stream = output.add_stream("mov_text", time_base=_MILLISECOND)
+    stream.codec_context.subtitle_header = _CAPTION_STYLE.encode()
+    return stream
+
+
+def _caption_packets(stream: Any, cues: Sequence[Cue]) -> Iterator[Any]:
+    """The track has no gaps: an empty text stands in each."""
+    reached = 0
+    for cue in cues:
+        for start, end, text in (Cue(reached, cue.start, ""), cue):
+            if end > start:
+                data = _storable(text).encode()
+                unit = Unit(start, True, len(data).to_bytes(2) + data)
+                yield _packet(stream, unit, _MILLISECOND, start, start, end - start)
+        reached = cue.end
+
+
+def _label(output: Any, labels: Labels) -> None:
+    if labels.title:
+        output.metadata["title"] = _storable(labels.title)
+    output.set_chapters(
+        [
+            {
+                "id": number,
+                "start": start,
+                "end": end,
+                "time_base": _MILLISECOND,
+                "metadata": {"title": _storable(text)},
+            }
+            for number, (start, end, text) in enumerate(labels.chapters)
+        ]
+    )
+
+
+def _storable(text: str) -> str:
+    return text[:_LONGEST_TEXT].replace("\0", "").encode(errors="replace").decode()

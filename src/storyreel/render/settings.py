@@ -1,0 +1,80 @@
+"""The one size, rate, colour and sound that all of a reel's pieces share."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import ceil
+from typing import NamedTuple
+
+from storyreel.render import h264
+from storyreel.video.display import BT709, SDR, matrix_of, needs_mapping
+from storyreel.video.probe import UNSPECIFIED, Colours, Source
+
+_BLANK_SIZE = (640, 360)
+
+
+class Settings(NamedTuple):
+    size: tuple[int, int]
+    rate: Fraction
+    colours: Colours
+    copied_sets: tuple[bytes, ...]
+    """The H.264 parameter sets of the sources whose packets are copied."""
+    sample_rate: int
+    channels: int
+    """0 for a reel with no sound."""
+    draft: bool = False
+    """Encode for speed and size, not for keeping."""
+
+    @property
+    def timescale(self) -> int:
+        """Ticks a second: fine enough for any timing, with a whole number in each frame."""
+        return self.rate.numerator * ceil(90000 / self.rate.numerator)
+
+    def ticks(self, time: Fraction) -> int:
+        return round(time * self.timescale)
+
+    def keeps_timing_of(self, source: Source) -> bool:
+        return source.rate == self.rate
+
+    def copies(self, source: Source) -> bool:
+        """Whether this source's packets can go into the reel untouched."""
+        alike = (source.size, source.rate, source.colours) == (self.size, self.rate, self.colours)
+        return alike and bool(self.copied_sets) and _copyable_sets(source) == self.copied_sets
+
+
+def settings_for(sources: Sequence[Source], audio_track: int | None = None) -> Settings:
+    """Those of the source with the largest picture, so that it is copied and nothing is scaled down."""
+    tracks = [track for source in sources if source.has_audio and (track := source.track(audio_track))]
+    sample_rate = 44100 if {track.rate for track in tracks} == {44100} else 48000
+    channels = min(2, max((track.channels for track in tracks), default=0))
+    lead = max(sources, key=lambda source: source.width * source.height)
+    if not lead.has_video:
+        return Settings(_BLANK_SIZE, lead.rate, SDR, (), sample_rate, channels)
+    sets = _copyable_sets(lead)
+    colours = lead.colours if sets else encoded_colours(lead)
+    return Settings(even(lead.size), lead.rate, colours, sets, sample_rate, channels)
+
+
+def encoded_colours(source: Source) -> Colours:
+    """The source's own colours where ordinary screens show them rightly, with the matrix spelled out."""
+    if needs_mapping(source.colours):
+        return SDR
+    matrix = matrix_of(source.colours, source.stored_size[1])
+    named = [UNSPECIFIED if code in (0, 3) else code for code in source.colours[1:3]]
+    return Colours(matrix if matrix in (5, 6) else BT709, named[0], named[1])
+
+
+def even(size: tuple[int, int]) -> tuple[int, int]:
+    return max(2, size[0] // 2 * 2), max(2, size[1] // 2 * 2)
+
+
+def _copyable_sets(source: Source) -> tuple[bytes, ...]:
+    """The parameter sets of H.264 that every player shows rightly as it is; else none."""
+    ordinary = (
+        source.codec == "h264"
+        and source.format != "avi"  # It has no times of showing.
+        and source.pixel_format in ("yuv420p", "yuvj420p")
+        and source.size == source.stored_size == even(source.size)
+        and not (source.turns or source.interlaced or needs_mapping(source.colours))
+    )
+    header = h264.Header.parse(source.codec_header if ordinary else b"")
+    return header.sets if header.plays_everywhere and len(h264.free_ids(header.sets)) > 1 else ()

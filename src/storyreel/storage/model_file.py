@@ -1,0 +1,38 @@
+"""A model's file: JSON with a version and a checksum, so that damage shows at once and not as a wrong cut."""
+
+import gzip
+import json
+import zlib
+from pathlib import Path
+from typing import Any
+
+from storyreel.core.errors import StoryreelError
+from storyreel.storage.files import LARGEST_TEXT, atomic, check_version, require_file
+
+VERSION = 1
+
+
+def write_model_file(path: Path, data: dict[str, Any]) -> None:
+    """Gzipped if the name ends in .gz."""
+    content = _compact({"version": VERSION, "checksum": zlib.crc32(_compact(data)), **data})
+    with atomic(path) as scratch:
+        scratch.write_bytes(gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
+
+
+def read_model_file(path: Path) -> dict[str, Any]:
+    refusal = StoryreelError(f"{path}: not a model, or damaged; train it again")
+    require_file(path)
+    try:
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
+            stored = json.loads(file.read(LARGEST_TEXT))
+    except (ValueError, RecursionError, EOFError, gzip.BadGzipFile, zlib.error):
+        raise refusal from None
+    check_version(stored, VERSION, "model", path)
+    data = {key: value for key, value in stored.items() if key not in ("version", "checksum")}
+    if stored.get("checksum") != zlib.crc32(_compact(data)):
+        raise refusal
+    return data
+
+
+def _compact(data: dict[str, Any]) -> bytes:
+    return json.dumps(data, separators=(",", ":")).encode()

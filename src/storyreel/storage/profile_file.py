@@ -1,0 +1,126 @@
+"""Profiles: one in a TOML file, or many in a folder or a CSV."""
+
+import difflib
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict, dataclass, fields
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from storyreel.core.errors import StoryreelError
+from storyreel.core.names import snake_case
+from storyreel.core.profile import Profile, Verdict
+from storyreel.core.time import parse_length
+from storyreel.storage.files import check_version, read_text, read_toml, validated, write_text
+from storyreel.storage.table import Row, find_table
+
+VERSION = 1
+_KEYS = tuple(field.name for field in fields(Profile))
+_LISTS = ("other_teams", "players", "events", "prefer", "avoid")
+_ALIASES = {"people": "players", "player": "players", "other_team": "other_teams"}
+
+
+@dataclass(frozen=True, slots=True)
+class ProfileEntry:
+    """One of many profiles. Only `load()` can fail, so a bad one fails alone."""
+
+    name: str
+    """The file's stem, or the row's name (else `row-N`). Users' text: not unique, and no safe file name."""
+    load: Callable[[], Profile]
+
+
+def read_profile(path: str | Path) -> Profile:
+    path = Path(path)
+    data = read_toml(path)
+    check_version(data, VERSION, "profile", path)
+    return _profile(data, str(path))
+
+
+def read_profiles(source: str | Path) -> Iterator[ProfileEntry]:
+    """The TOML files of a folder, or the rows of a CSV, where `;`, `|` or `,` parts a cell's items."""
+    path = Path(source)
+    if not path.is_dir() and path.suffix.lower() != ".toml":
+        return _rows(path)
+    files = [path] if path.is_file() else sorted(path.glob("[!.]*.[tT][oO][mM][lL]"))
+    if not files:
+        raise StoryreelError(f"{path}: no profiles there; name a folder of .toml files, or a CSV")
+    return (ProfileEntry(file.stem, partial(read_profile, file)) for file in files)
+
+
+def write_profile(profile: Profile, path: str | Path) -> None:
+    import tomli_w
+
+    given = {key: value for key, value in asdict(profile).items() if value}
+    write_text(Path(path), tomli_w.dumps({"version": VERSION, **given}))
+
+
+def _rows(path: Path) -> Iterator[ProfileEntry]:
+    table = find_table(path, read_text(path), lambda columns: not set(columns).isdisjoint(_KEYS), _ALIASES)
+    if table is None:
+        raise StoryreelError(f"{path}: needs a row of headings such as name, length, team, players, events")
+    for column in table.columns:
+        # A customer list has columns of its own, such as an address; only a near miss is a mistake.
+        if column not in _KEYS and difflib.get_close_matches(column, _KEYS, cutoff=0.75):
+            raise _unknown_key(column, str(path))
+    if next(table.unchecked_rows(), None) is None:
+        raise StoryreelError(f"{path}: no profiles under its headings; add one row for each viewer")
+    return (
+        ProfileEntry(row["name"] or f"row-{number}", partial(_row_profile, row))
+        for number, row in enumerate(table.unchecked_rows(), 1)
+    )
+
+
+def _row_profile(row: Row) -> Profile:
+    if row.fault:
+        raise row.error(row.fault)
+    if row["version"] not in ("", str(VERSION)):
+        raise row.error(
+            f"profile version {row['version'][:20]} is not one that this release reads ({VERSION})"
+        )
+    data = {key: _items(cell) if key in _LISTS else cell for key, cell in row.cells.items() if key in _KEYS}
+    return _profile(data, f"{row.path}, line {row.line}")
+
+
+def _items(cell: str) -> list[str]:
+    """Commas part the items only where no plainer separator does."""
+    return re.split(r"[;|\n]", cell) if re.search(r"[;|\n]", cell) else cell.split(",")
+
+
+def _profile(data: Mapping[str, Any], place: str) -> Profile:
+    values: dict[str, Any] = {}
+    for written, value in data.items():
+        key = _ALIASES.get(snake_case(written), snake_case(written))
+        if key == "version":
+            continue
+        if key not in _KEYS:
+            raise _unknown_key(written, place)
+        if key == "feedback":
+            values[key] = validated(tuple[Verdict, ...], value, Path(place))
+            continue
+        try:
+            values[key] = values.get(key, ()) + _texts(value) if key in _LISTS else _single(key, value)
+        except StoryreelError as error:
+            raise StoryreelError(f"{place}: {written}: {error}") from None
+    return Profile(**{key: value for key, value in values.items() if value})
+
+
+def _single(key: str, value: Any) -> str | float:
+    if key == "length":
+        return parse_length(value)
+    if not isinstance(value, str):
+        raise StoryreelError("write one name, in quotation marks")
+    return value.strip()
+
+
+def _texts(value: Any) -> tuple[str, ...]:
+    items = [value] if isinstance(value, str) else value
+    if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+        raise StoryreelError('write a list like ["one", "another"]')
+    return tuple(item.strip() for item in items if item.strip())
+
+
+def _unknown_key(key: str, place: str) -> StoryreelError:
+    near = difflib.get_close_matches(snake_case(key), [*_KEYS, "people"], n=1)
+    remedy = f"did you mean {near[0]!r}?" if near else f"use {', '.join(_KEYS[:-1])}"
+    return StoryreelError(f"{place}: a profile has no {key[:40]!r}; {remedy}")

@@ -1,0 +1,170 @@
+"""The one CSV reader: tables as people and spreadsheets save them."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+from storyreel.core.errors import StoryreelError
+from storyreel.core.names import snake_case
+from storyreel.storage.files import read_text
+
+SEPARATORS = ",;\t|"
+MOST_TITLE_ROWS = 50
+_HEAD_CHARACTERS = 65536
+_LONGEST_HEADING = 100
+_FENCE = ["```"]
+"""What ends a table that was copied from a chat."""
+_MARKED_NUMBER = re.compile(r"-?(\d*)([.,])(\d+)")
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    path: Path
+    line: int
+    cells: dict[str, str]
+    """By column, trimmed; empty cells are left out."""
+    fault: str = ""
+    """Why the cells cannot be trusted."""
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+    def parse(self, column: str, parser: Callable[[str], T]) -> T:
+        """The cell through `parser`, whose complaint gains the file, the line and the column."""
+        try:
+            return parser(self[column])
+        except ValueError as error:
+            raise self.error(
+                f"{column}: {error}" if self[column] else f"{column} is empty; fill it in"
+            ) from None
+
+    def error(self, message: str) -> StoryreelError:
+        return StoryreelError(f"{self.path}, line {self.line}: {message}")
+
+
+@dataclass(frozen=True)
+class Table:
+    """Iterating gives the rows that hold anything."""
+
+    path: Path
+    columns: tuple[str, ...]
+    """In snake_case; a column without a heading has an empty name."""
+    text: str
+    separator: str
+    header_line: int
+
+    def __iter__(self) -> Iterator[Row]:
+        for row in self.unchecked_rows():
+            if row.fault:
+                raise row.error(row.fault)
+            yield row
+
+    def unchecked_rows(self) -> Iterator[Row]:
+        """Every row, for callers that let one with a `fault` fail alone."""
+        lines = islice(io.StringIO(self.text), self.header_line - 1, None)
+        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
+        header: list[str] = []
+        ended = self.header_line - 1
+        try:
+            for values in reader:
+                line, ended = ended + 1, self.header_line - 1 + reader.line_num
+                header = header or values
+                if values not in (header, _FENCE) and (row := self._row(line, values)):
+                    yield row
+        except csv.Error as error:
+            raise StoryreelError(
+                f"{self.path}, line {ended + 1}: broken CSV ({error}); check this row's quotation marks"
+            ) from None
+
+    def _row(self, line: int, values: list[str]) -> Row | None:
+        cells = {
+            column: trimmed
+            for column, value in zip(self.columns, values, strict=False)
+            if value and column and (trimmed := value.strip())
+        }
+        if len(values) > len(self.columns) and "".join(values[len(self.columns) :]).strip():
+            fault = (
+                f"more cells than headings; put quotation marks round any cell that holds {self.separator!r}"
+            )
+            return Row(self.path, line, cells, fault)
+        return Row(self.path, line, cells) if cells else None
+
+
+def read_table(path: Path, required: Sequence[str] = (), aliases: Mapping[str, str] | None = None) -> Table:
+    """The table whose headings include all of `required`. `aliases` maps other headings to ours."""
+    text = read_text(path)
+    if table := find_table(path, text, lambda columns: set(required) <= set(columns), aliases):
+        return table
+    first = next((line.strip() for line in text[:_HEAD_CHARACTERS].splitlines() if line.strip()), "")
+    found = f"it starts with {first[:60]!r}" if first else "it is empty"
+    raise StoryreelError(
+        f"{path}: needs a row of headings with {', '.join(required) or 'a name'}, but {found}"
+    )
+
+
+def find_table(
+    path: Path, text: str, fits: Callable[[Sequence[str]], bool], aliases: Mapping[str, str] | None = None
+) -> Table | None:
+    """The table in `text` under the first row of headings that `fits`, whatever its separator."""
+    table = None
+    for separator in SEPARATORS:
+        for line, values in _first_rows(text, separator):
+            if table and line > table.header_line:
+                break
+            columns = _columns(values, aliases or {})
+            if any(columns) and fits(columns):
+                if not table or line < table.header_line or len(columns) > len(table.columns):
+                    table = Table(path, columns, text, separator, line)
+                break
+    if table and (twice := [name for name in table.columns if name and table.columns.count(name) > 1]):
+        raise StoryreelError(f"{path}, line {table.header_line}: two columns are {twice[0]!r}; rename one")
+    return table
+
+
+def refuse_grouped_thousands(table: Table, rows: Iterable[Row], columns: Sequence[str]) -> None:
+    """Stop at seconds such as `1,250`, unless other cells show that the mark is a decimal one."""
+    doubtful: dict[str, tuple[Row, str]] = {}
+    decimal_marks = set()
+    for row in rows:
+        for column in columns:
+            if match := _MARKED_NUMBER.fullmatch(row[column]):
+                whole, mark, rest = match.groups()
+                if len(rest) == 3 and len(whole) <= 3 and 1 <= int(whole or 0) < 360:
+                    doubtful.setdefault(mark, (row, column))
+                else:
+                    decimal_marks.add(mark)
+    if table.separator != ";" and "," not in decimal_marks:
+        decimal_marks.add(".")
+    for mark, (row, column) in doubtful.items():
+        if mark not in decimal_marks:
+            written = row[column]
+            raise row.error(
+                f"{column}: {written!r} may be read two ways; "
+                f"write {written.replace(mark, '')} or {written}0, whichever is meant"
+            )
+
+
+def _first_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text[:_HEAD_CHARACTERS]), delimiter=separator, skipinitialspace=True)
+    ended = 0
+    for values in islice(reader, MOST_TITLE_ROWS):
+        yield ended + 1, values
+        ended = reader.line_num
+
+
+def _columns(headings: list[str], aliases: Mapping[str, str]) -> tuple[str, ...]:
+    """An alias gives way to a column that has our own name."""
+    names = [snake_case(heading[:_LONGEST_HEADING]) for heading in headings]
+    while names and not names[-1]:
+        names.pop()
+    for index, name in enumerate(names):
+        if name in aliases and aliases[name] not in names:
+            names[index] = aliases[name]
+    return tuple(names)

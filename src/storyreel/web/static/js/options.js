@@ -1,0 +1,27 @@
+// The options of a run, as the server lists them. Saving opens the recording again with them.
+
+import { h } from "./dom.js";
+import { dialog } from "./notices.js";
+
+const READERS = { number: Number, list: (text) => text.split(/\s+/) };
+
+export function optionsDialog(options, reopen) {
+  const inputs = options.map(({ kind, metavar, value }) =>
+    h("input", {
+      type: kind === "number" ? "number" : "text",
+      value: [value ?? []].flat().join(" "),
+      placeholder: kind === "file" ? "a name in your folder" : metavar.toLowerCase(),
+    }),
+  );
+  const onsubmit = (event) => {
+    event.preventDefault();
+    box.close();
+    const read = ({ name, kind }, index) => {
+      const text = inputs[index].value.trim();
+      return [name, text ? (READERS[kind] ?? String)(text) : null];
+    };
+    reopen(Object.fromEntries(options.map(read)));
+  };
+  const row = ({ label, help }, index) => h("label", h("span", label, h("small.quiet", help)), inputs[index]);
+  const box = dialog("Options", h("form.options", { onsubmit }, options.map(row), h("footer", h("button.primary", "Apply"))));
+}

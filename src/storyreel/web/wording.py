@@ -1,0 +1,14 @@
+"""Options in messages, named as the page labels their controls."""
+
+from collections.abc import Mapping
+
+from storyreel.pipeline.options import SPECS
+
+_OTHER_CONTROLS = {"events": "a feed", "video": "the video", "prefer": "“More of”", "avoid": "“None of”"}
+
+
+def as_control(name: str, value: object) -> str:
+    control = f"“{SPECS[name].label}”" if name in SPECS else _OTHER_CONTROLS.get(name, f"“{name}”")
+    if isinstance(value, Mapping):
+        value = ", ".join(f"{key}: {each}" for key, each in value.items())
+    return control if value is None else f"{control} ({value})"

@@ -1,0 +1,112 @@
+"""A recording that has been opened, and the file that lets work on it survive a restart."""
+
+import hashlib
+import json
+import re
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from storyreel.core.errors import StoryreelError
+from storyreel.core.progress import Progress
+from storyreel.pipeline.options import Options
+from storyreel.storage.files import check_version, read_json, validated, write_text
+from storyreel.web.workspace.folder import DEMO, WORK, Folder, Missing, kind_of
+from storyreel.web.workspace.marks import Draft
+
+VERSION = 2
+MOST_RECENT = 6
+
+
+@dataclass(frozen=True)
+class Project:
+    videos: tuple[str, ...]
+    feed: str | None
+    options: dict[str, Any] = field(default_factory=dict)
+    """As `Options.to_data` gives them, with files named from the folder."""
+    viewer: str = ""
+    drafts: dict[str, Draft] = field(default_factory=dict)
+    """By viewer."""
+    title: str = ""
+    is_demo: bool = False
+    version: int = VERSION
+
+    @property
+    def id(self) -> str:
+        """The same files lead back to the same work."""
+        return hashlib.sha256(json.dumps([self.videos, self.feed]).encode()).hexdigest()[:12]
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return (*self.videos, *filter(None, [self.feed]))
+
+
+class Projects:
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+
+    def of_files(self, names: list[str]) -> Project:
+        """The project of these files: videos in order, and at most one feed."""
+        kinds = {name: kind_of(self._folder.file(name).name) for name in names}
+        feeds = [name for name, kind in kinds.items() if kind == "feed"]
+        videos = tuple(name for name, kind in kinds.items() if kind == "video")
+        if not kinds or len(feeds) > 1 or None in kinds.values():
+            raise StoryreelError("choose a video, one feed of events, or both")
+        if len(videos) > 1 and not feeds:
+            raise StoryreelError("several videos need a feed of events too: choose one, or just one video")
+        project = Project(videos, feeds[0] if feeds else None)
+        return self.read(project.id) if self._path(project.id).exists() else self.write(project)
+
+    def demo(self, progress: Progress) -> Project:
+        """The demo match, which is filmed the first time that it is asked for."""
+        from storyreel.demo import write_match
+
+        if made := next((project for project in self.recent(None) if project.is_demo), None):
+            return made
+        match = write_match(self._folder.path(DEMO), progress)
+        kickoff = {period: (1, time) for period, time in match.kickoff.items()}
+        video, feed = self._folder.name_of(match.video), self._folder.name_of(match.feed)
+        return self.write(
+            Project(
+                (video,),
+                feed,
+                Options(kickoff=kickoff).to_data(),
+                viewer=match.profiles[-1].stem,
+                is_demo=True,
+            )
+        )
+
+    def recent(self, most: int | None = MOST_RECENT) -> list[Project]:
+        """The latest first, without those whose files have gone or that cannot be read."""
+        stored = self._folder.path(WORK, "projects").glob("*.json")
+        projects = []
+        for path in sorted(stored, key=lambda path: -path.lstat().st_mtime):
+            try:
+                project = self.read(path.stem)
+                if all(map(self._folder.file, project.files)):
+                    projects.append(project)
+            except StoryreelError:
+                continue
+        return projects[:most]
+
+    def read(self, id: str) -> Project:
+        if not re.fullmatch("[0-9a-f]{12}", id) or not (path := self._path(id)).is_file():
+            raise Missing("this recording has not been opened in this folder; choose its files again")
+        data = read_json(path)
+        check_version(data, VERSION, "project", path)
+        return validated(Project, _upgraded(data), path)
+
+    def write(self, project: Project) -> Project:
+        write_text(self._path(project.id), json.dumps(asdict(project)))
+        return project
+
+    def _path(self, id: str) -> Path:
+        return self._folder.path(WORK, "projects", f"{id}.json")
+
+
+def _upgraded(data: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 held its two options as fields of their own."""
+    if data.get("version", 1) > 1:
+        return data
+    options = {name: data[name] for name in ("kickoff", "style") if data.get(name)}
+    return data | {"options": options, "version": VERSION}

@@ -1,0 +1,74 @@
+"""A recording as a browser can show it: stills, the file itself, or a proxy."""
+
+import hashlib
+import io
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from storyreel.core.progress import Progress
+from storyreel.video.frames import picture
+from storyreel.video.probe import Source, open_media, probe
+from storyreel.web.workspace.folder import WORK, Folder
+
+_BROWSER_PICTURES = frozenset({"", "h264", "hevc", "vp8", "vp9", "av1"})
+_BROWSER_SOUNDS = frozenset({"aac", "mp3", "opus", "vorbis", "flac"})
+_CONTAINERS = {"mov": "video/mp4", "matroska": "video/webm", "mp3": "audio/mpeg"}
+
+
+@dataclass(frozen=True)
+class VideoFile:
+    """One video of a project."""
+
+    folder: Folder
+    source: Source
+
+    @classmethod
+    def of(cls, folder: Folder, name: str) -> "VideoFile":
+        return cls(folder, probe(folder.file(name)))
+
+    @property
+    def stamp(self) -> str:
+        """Changes when the file does."""
+        described = repr((self.folder.name_of(self.source.path), self.source.stamp))
+        return hashlib.sha256(described.encode()).hexdigest()[:16]
+
+    @property
+    def media_type(self) -> str | None:
+        """None where a browser would not play it whole, or would count its time from another zero."""
+        return _media_type(self.source)
+
+    @property
+    def proxy(self) -> Path:
+        return self.folder.path(WORK, "proxies", f"{self.stamp}.mp4")
+
+    def make_proxy(self, progress: Progress) -> None:
+        from storyreel.render.proxy import write_proxy
+
+        if not self.proxy.exists():
+            write_proxy(self.source.path, self.proxy, progress)
+
+    def still(self, time: float, width: int) -> bytes:
+        """The frame at this time, as a JPEG."""
+        return _still(self.source, time, min(width, self.source.width))
+
+
+@lru_cache(maxsize=64)
+def _media_type(source: Source) -> str | None:
+    with open_media(source.path) as container:
+        sounds = {
+            stream.codec_context.codec.canonical_name
+            for stream in container.streams.audio
+            if stream.codec_context
+        }
+    plays = source.codec in _BROWSER_PICTURES and sounds <= _BROWSER_SOUNDS and not source.interlaced
+    return _CONTAINERS.get(source.format) if plays and abs(source.origin) < 0.1 else None
+
+
+@lru_cache(maxsize=512)
+def _still(source: Source, time: float, width: int) -> bytes:
+    from PIL import Image
+
+    content = io.BytesIO()
+    Image.fromarray(picture(source, time, width)).save(content, "JPEG", quality=82)
+    return content.getvalue()
