@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.ontology import Domain, EventClass
-from storyreel.domains import bundled_names, load_domain
+from storyreel.domains import FOLDER, bundled_names, load_domain
 from storyreel.storage.domain_file import read_domain_file
 from storyreel.storage.ontology_file import write_domain
 
@@ -44,6 +44,11 @@ def test_a_domain_survives_with_its_order(domain, suffix, tmp_path):
     back = round_trip(domain, tmp_path / f"other name{suffix}")
     assert back == domain
     assert list(back.classes) == list(domain.classes)
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_a_bundled_domain_is_valid(name):
+    assert read_domain_file(FOLDER / name / "domain.toml") == load_domain(name)
 
 
 @pytest.mark.parametrize("record", [Domain, EventClass])

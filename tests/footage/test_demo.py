@@ -72,7 +72,7 @@ def test_a_televised_match_is_cut_from_its_clock_and_its_crowd(tmp_path):
     pytest.importorskip("rapidocr")
     match = write_match(tmp_path, silent, TELEVISED)
     plan = cut(match.video, match.feed, length=60)
-    assert "Read from the on-screen clock: --kickoff 1=0:47 --kickoff 2=7:27" in plan.notes
+    assert "Read from the on-screen clock: `kickoff={1: '0:47', 2: '7:27'}`" in plan.notes
     assert 58.8 <= plan.seconds <= 60
     for time in (TELEVISED.video_time(moment) for moment in TELEVISED.moments if moment.kind == "goal"):
         assert any(clip.video_start + 1 <= time <= clip.video_end - 1 for clip in plan.clips)
@@ -82,5 +82,5 @@ def test_a_televised_match_is_cut_from_its_clock_and_its_crowd(tmp_path):
 def test_a_match_with_no_clock_asks_for_its_kick_offs(tmp_path):
     pytest.importorskip("rapidocr")
     match = write_match(tmp_path, silent, Broadcast(clock=False, rate=2))
-    with pytest.raises(KickoffNeeded, match=r"--kickoff 1=TIME --kickoff 2=TIME .*no running clock"):
+    with pytest.raises(KickoffNeeded, match=r"1: 'TIME', 2: 'TIME'.*no running clock"):
         cut(match.video, match.feed)

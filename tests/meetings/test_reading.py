@@ -96,7 +96,10 @@ def test_a_name_holds_until_the_next(saved):
 
 def test_two_voices_in_a_cue_and_escaped_text(saved):
     text = "WEBVTT\n\n00:01.000 --> 00:03.000\n<v R&amp;D>A &lt;b&gt; c.</v>\n<v Ben>Is 1<2 ?</v>\n"
-    assert read_sentences(saved("a.vtt", text))[0] == [(1, 2, "R&D", "A <b> c."), (2, 3, "Ben", "Is 1<2 ?")]
+    assert read_sentences(saved("a.vtt", text))[0] == [
+        Speech(1, 2, "R&D", "A <b> c."),
+        Speech(2, 3, "Ben", "Is 1<2 ?"),
+    ]
 
 
 def test_scrolling_captions_are_read_once(saved):
@@ -132,11 +135,14 @@ def test_timed_words_place_a_sentence_exactly(saved):
     words = [("Go.", 0, 1), ("Take", 6, 7), ("12", None, None), ("eggs.", 8, 9)]
     timed = [{"word": w} | ({} if a is None else {"start": a, "end": b}) for w, a, b in words]
     text = json.dumps({"segments": [{"start": 0, "end": 9, "text": " Go. Take 12 eggs.", "words": timed}]})
-    assert read_sentences(saved("a.json", text))[0] == [(0, 1, None, "Go."), (6, 9, None, "Take 12 eggs.")]
+    assert read_sentences(saved("a.json", text))[0] == [
+        Speech(0, 1, None, "Go."),
+        Speech(6, 9, None, "Take 12 eggs."),
+    ]
 
 
 def test_cues_broken_by_width_become_sentences():
-    script = [text for _, _, _, text in SAID]
+    script = [said.text for said in SAID]
     lines = textwrap.wrap(" ".join(script), 42, break_on_hyphens=False)
     cues = [Speech(3 * n, 3 * n + 3, "Ana", line) for n, line in enumerate(lines)]
     assert [sentence.text for sentence in sentences(cues)] == script

@@ -47,3 +47,8 @@ def test_ids_and_causes_survive_whatever_is_added(fouls, shots):
     assert all(after.by_id[event.id] == event for event in before.events)
     assert [event.index for event in after.events] == list(range(len(fouls) + len(shots) + 1))
     assert {after.by_id[cause].type for cause in after.events[-1].causes} <= {"foul"}
+
+
+def test_speech_is_kept_in_order_for_later_detectors():
+    fused = fuse(match(), [seen("speech", 9, 11, text="wide"), seen("speech", 5, 8, text="he shoots")])
+    assert ([said.text for said in fused.speech], fused.observations) == (["he shoots", "wide"], ())

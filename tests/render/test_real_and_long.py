@@ -21,7 +21,7 @@ def frame_times(source, *within):
 
 @pytest.mark.filterwarnings("error")
 def test_every_real_clip_is_cut_to_the_right_pictures(data, tmp_path):
-    clips = sorted((data / "clips").glob("*/*.*"))
+    clips = sorted(path for path in (data / "clips").glob("*/*.*") if path.suffix != ".jpg")
     assert clips
     for clip in clips:
         source = probe(clip)

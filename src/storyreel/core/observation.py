@@ -15,6 +15,8 @@ SHOT = "camera_shot"
 
 One that should not be shown has the detail `flaw`.
 """
+SPEECH = "speech"
+"""Something that was said, with its `text`."""
 UNREADABLE = "unreadable"
 """Time in which no picture could be decoded."""
 

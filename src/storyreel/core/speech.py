@@ -12,6 +12,7 @@ class Speech(NamedTuple):
     end: float
     speaker: str | None
     text: str
+    period: int = 1
 
 
 def tidied(speech: Speech) -> Speech:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.ontology import Domain
-from storyreel.storage.domain_file import read_domain_file
+from storyreel.storage.domain_file import read_bundled_domain, read_domain_file
 
 FOLDER = Path(__file__).parent
 WITHOUT_FEED = "video"
@@ -31,4 +31,4 @@ def load_domain(source: str | Path | Domain) -> Domain:
 
 @cache
 def _bundled(name: str) -> Domain:
-    return read_domain_file(FOLDER / name / "domain.toml")
+    return read_bundled_domain(FOLDER / name / "domain.toml")

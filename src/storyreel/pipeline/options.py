@@ -1,14 +1,16 @@
 """Every choice of a run, in one object that each front fills."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, is_dataclass
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.kickoff import Anchor, Kickoff, parse_kickoff
-from storyreel.core.ontology import Domain
 from storyreel.core.remedies import option
+
+if TYPE_CHECKING:
+    from storyreel.core.ontology import Domain
 
 File = str | Path
 PERSONALISATIONS = ("weights", "bias")
@@ -52,7 +54,7 @@ class Options:
     personalise: str = _offered(
         "Personalise", "HOW", "weights, or bias (the thesis's biased training set).", default="weights"
     )
-    domain: File | Domain | None = _offered(
+    domain: "File | Domain | None" = _offered(
         "Domain", "FILE", "A domain file or OWL ontology, or soccer, meeting or video.", kind="file", needs=""
     )
     mapping: File | None = _offered(
@@ -137,6 +139,7 @@ class Options:
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:
         """Return the options that `to_data` wrote."""
+        from storyreel.storage.domain_file import domain_from_data
         from storyreel.storage.files import validated
 
         if unknown := data.keys() - SPECS.keys():
@@ -144,7 +147,7 @@ class Options:
         stored = dict[str, str | int | list[str] | dict[Any, Any] | None]
         values: dict[str, Any] = validated(stored, dict(data), Path("options"))
         if isinstance(values.get("domain"), dict):
-            values["domain"] = validated(Domain, values["domain"], Path("options"))
+            values["domain"] = domain_from_data(values["domain"], Path("options"))
         return cls(**values)
 
 
@@ -155,5 +158,5 @@ def needs_feed(name: str) -> StoryreelError:
     return StoryreelError(f"{option(name)} needs a feed of events: add {option('events')}, or leave it out")
 
 
-def _plain(value: object) -> object:
-    return asdict(value) if isinstance(value, Domain) else str(value) if isinstance(value, Path) else value
+def _plain(value: Any) -> Any:
+    return asdict(value) if is_dataclass(type(value)) else str(value) if isinstance(value, Path) else value

@@ -1,9 +1,10 @@
 """Domains as stored data: in a TOML file, in an ontology, or inside a model."""
 
+import tomllib
 from pathlib import Path
 from typing import Any
 
-from storyreel.core.ontology import Domain
+from storyreel.core.ontology import Domain, EventClass
 from storyreel.storage.files import check_version, read_toml, validated
 
 ONTOLOGY_SUFFIXES = (".owl", ".ttl", ".rdf")
@@ -40,5 +41,22 @@ def read_domain_file(path: Path) -> Domain:
 def domain_from_data(data: dict[str, Any], path: Path) -> Domain:
     """Return the domain that parsed data describes. `path` is named in any error."""
     check_version(data, Domain.version, "domain", path)
+    return validated(Domain, _expanded(data), path)
+
+
+def read_bundled_domain(path: Path) -> Domain:
+    """Return a domain that the tests have validated. Loading the validator is a fifth of a short run."""
+    keys = _with_tuples(_expanded(tomllib.loads(path.read_text("utf-8"))))
+    classes = {name: EventClass(**kind) for name, kind in keys.pop("classes", {}).items()}
+    return Domain(classes=classes, **keys)
+
+
+def _expanded(data: dict[str, Any]) -> dict[str, Any]:
     keys = dict(data)
-    return validated(Domain, (SPOKEN if keys.pop("spoken", False) else {}) | keys, path)
+    return (SPOKEN if keys.pop("spoken", False) else {}) | keys
+
+
+def _with_tuples(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_tuples(each) for key, each in value.items()}
+    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value

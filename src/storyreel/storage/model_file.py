@@ -24,12 +24,16 @@ def read_model_file(path: Path) -> dict[str, Any]:
     require_file(path)
     try:
         with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
-            stored = json.loads(file.read(LARGEST_TEXT))
+            content = file.read(LARGEST_TEXT)
+        stored = json.loads(content)
     except (ValueError, RecursionError, EOFError, gzip.BadGzipFile, zlib.error):
         raise refusal from None
     check_version(stored, VERSION, "model", path)
     data = {key: value for key, value in stored.items() if key not in ("version", "checksum")}
-    if stored.get("checksum") != zlib.crc32(_compact(data)):
+    # As it was written, the data follows the first two keys. Only a reformatted file is serialised again.
+    checksum = stored.get("checksum")
+    as_written = b"{" + content.removeprefix(_compact({"version": VERSION, "checksum": checksum})[:-1] + b",")
+    if checksum != zlib.crc32(as_written) and checksum != zlib.crc32(_compact(data)):
         raise refusal
     return data
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import count
 
 from storyreel.core.event import Event
-from storyreel.core.observation import CROWD, Observation
+from storyreel.core.observation import CROWD, SPEECH, Observation
+from storyreel.core.speech import Speech
 from storyreel.core.timeline import Timeline
 from storyreel.timeline.crowd_timing import timed_by_crowd
 
@@ -17,14 +18,21 @@ def fuse(timeline: Timeline, observations: Sequence[Observation]) -> Timeline:
     """Return the timeline with these observations in it.
 
     One whose kind is a class of the domain either confirms an event that is known, and may narrow its time,
-    or becomes a new event. The crowd times and weighs chances. Any other stays as evidence for the ranker.
+    or becomes a new event. The crowd times and weighs chances. Speech is kept for later
+    detectors to read. Any other stays as evidence for the ranker.
     """
     classes = timeline.domain.classes
     if found := [one for one in observations if one.kind in classes]:
         timeline = timeline.with_events(_merged(timeline, found))
     if heard := [one for one in observations if one.kind == CROWD]:
         timeline = timeline.with_events(timed_by_crowd(timeline, heard))
-    if evidence := [one for one in observations if one.kind not in classes]:
+    if said := [one for one in observations if one.kind == SPEECH]:
+        heard_now = (
+            Speech(one.span.start, one.span.end, one.player, one.text, one.span.period) for one in said
+        )
+        speech = sorted((*timeline.speech, *heard_now), key=lambda one: (one.period, one.start))
+        timeline = replace(timeline, speech=tuple(speech))
+    if evidence := [one for one in observations if one.kind not in (*classes, SPEECH)]:
         timeline = replace(timeline, observations=(*timeline.observations, *evidence))
     return timeline
 
