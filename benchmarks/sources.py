@@ -32,6 +32,16 @@ def variant(name: str) -> Path:
     return _once(f"{stem}.mp4", "-stream_loop", "-1", "-i", loop, "-t", 600, "-c", "copy")
 
 
+def mixed_scenes() -> Path:
+    """Football, bicycles, a cartoon and Chaplin, one after another."""
+    names = ["soccer/broadcast_wide_26s.mp4", "formats/bikes.mp4", "formats/big_buck_bunny_0_30.webm"]
+    names.append("formats/chaplin.mp4")
+    inputs = [part for name in names for part in ("-i", DATA / "clips" / name)]
+    fitted = "".join(f"[{n}:v]fps=25,scale=640:360,setsar=1[v{n}];" for n in range(len(names)))
+    graph = f"{fitted}[v0][v1][v2][v3]concat={len(names)}"
+    return _once("mixed-scenes.mp4", *inputs, "-filter_complex", graph, "-an", "-preset", "veryfast")
+
+
 def ffmpeg(*arguments: object) -> None:
     subprocess.run(["ffmpeg", "-v", "error", "-nostdin", "-y", *map(str, arguments)], check=True)
 

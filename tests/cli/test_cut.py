@@ -148,5 +148,6 @@ def test_the_thesis_example(data):
             if event.type in ("goal", "sending_off")
         ]
 
-    assert cut("simon", 12) == [("goal", "Nicolas Anelka")]
+    assert cut("simon", 12) == [("goal", "Thierry Henry")]  # It won the match.
+    assert cut("simon", 18) == [("goal", "Thierry Henry"), ("goal", "Nicolas Anelka")]
     assert [kind for kind, _ in cut("sarah", "2m")] == ["goal", "goal", "goal", "sending_off"]

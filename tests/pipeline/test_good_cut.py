@@ -1,12 +1,9 @@
-"""What makes a good cut, for the default method under any profile."""
+"""Examples of what makes a good cut. The promises themselves are in `support.promises`."""
 
 from functools import cache
-from itertools import pairwise
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from support.matches import PLAYERS, TEAMS, match, soccer
+from support.matches import TEAMS, match, soccer
 
 from storyreel import Profile, StoryreelError
 from storyreel.core.event import Event
@@ -16,17 +13,10 @@ from storyreel.pipeline.options import Options
 from storyreel.pipeline.story import Story
 
 HOME, AWAY = TEAMS
-profiles = st.builds(
-    Profile,
-    team=st.sampled_from([None, *TEAMS]),
-    players=st.lists(st.sampled_from([*PLAYERS[HOME], *PLAYERS[AWAY]]), max_size=2).map(tuple),
-    events=st.lists(st.sampled_from(["goal", "foul", "shot", "corner", "throw_in"]), max_size=3).map(tuple),
-    avoid=st.sampled_from([(), ("goal",), ("shot",)]),
-)
 
 
-def story_of(timeline, **angle):
-    return Story(timeline, bundled_model("soccer"), options=Options(**angle))
+def story_of(timeline, **options):
+    return Story(timeline, bundled_model("soccer"), options=Options(**options))
 
 
 @cache
@@ -36,18 +26,6 @@ def seeded_story(seed):
 
 def shown(plan, kind):
     return [event for clip in plan.clips for event in clip.events if event.type == kind]
-
-
-@given(st.integers(0, 3), profiles, st.floats(30, 900))
-def test_the_rules_hold(seed, profile, length):
-    plan = seeded_story(seed).plan(profile, length)
-
-    assert 0.98 * length <= plan.seconds <= length + 1e-6
-    assert len(shown(plan, "goal")) == 3
-    assert len(shown(plan, "sending_off")) == 1
-    assert all(clip.seconds >= 3 and clip.reason for clip in plan.clips)
-    assert all(clip.seconds >= 8 for clip in plan.clips if any(event.type == "goal" for event in clip.events))
-    assert all((one.period, one.end + 2) < (other.period, other.start) for one, other in pairwise(plan.clips))
 
 
 def test_the_same_input_gives_the_same_plan():
@@ -149,3 +127,94 @@ def test_kept_and_dropped_spans_are_obeyed():
     spans = [clip.span for clip in story.plan(length=60, keep=[kept], drop=[dropped]).clips]
     assert intersect(spans, [kept, dropped]) == [kept]
     assert sum(span.seconds for span in spans) == pytest.approx(59.5, abs=0.5)
+
+
+def goals_of(*teams):
+    return [Event("goal", 200 * number, team=team) for number, team in enumerate(teams, 1)]
+
+
+def test_the_winning_goal_stays_then_the_viewers_side_then_the_winners():
+    story = story_of(soccer(goals_of(HOME, AWAY, HOME, HOME, HOME, AWAY)))
+
+    def scores(profile, length):
+        return [goal.score.split()[2] for goal in shown(story.plan(profile, length), "goal")]
+
+    assert scores(Profile(team=AWAY), 8) == ["3-1"]
+    assert scores(Profile(team=AWAY), 24) == ["1-1", "3-1", "4-2"]
+    assert scores(Profile(), 32) == ["1-0", "2-1", "3-1", "4-1"]
+
+
+def test_a_shoot_outs_deciding_miss_and_last_kick_stay():
+    kinds = ["goal", "penalty", "goal", "goal", "goal"]
+    kicks = [Event(kind, 60 * at, 5, team=TEAMS[at % 2]) for at, kind in enumerate(kinds)]
+    plan = story_of(soccer(kicks)).plan(length=14)
+    assert [event.time for clip in plan.clips for event in clip.events] == [60, 240]
+
+
+def test_the_default_length_grows_and_a_short_one_is_refused_with_the_length_that_would_do():
+    minutes = soccer(goals_of(HOME, AWAY, HOME, HOME, HOME)).to_the_minute()
+    story = story_of(soccer([*minutes.events, Event("kick_off", 0), Event("kick_off", 0, 2)]))
+    assert (story.plan().length, len(shown(story.plan(), "goal"))) == (300, 5)
+    assert not shown(story.plan(length=350), "kick_off")
+    with pytest.raises(StoryreelError, match="needs 60 s, so ask for that, or 5:00 for all"):
+        story.plan(length=45)
+
+
+def test_a_reel_is_shorter_rather_than_padded():
+    throws = [Event("throw_in", time, team=HOME) for time in range(300, 2000, 50)]
+    story = story_of(soccer([*goals_of(HOME), *throws]))
+    plan = story.plan(length=600)
+    assert plan.seconds < 200
+    assert "shorter than asked" in plan.notes[-1]
+    assert len(shown(story.plan(Profile(events=("throw_in",)), 600), "throw_in")) == len(throws)
+
+
+def test_a_card_is_caused_only_by_its_own_players_foul():
+    events = [
+        Event("foul", 100, team=AWAY, player="Lea Marsh"),
+        Event("sending_off", 150, team=AWAY, player="Mia Stone"),
+        *goals_of(HOME),
+    ]
+    assert not any("leads to" in clip.reason for clip in story_of(soccer(events)).plan(length=40).clips)
+
+
+def test_a_fouled_favourite_is_named_and_the_offender_is_no_favourite():
+    foul = Event("foul", 100, team=AWAY, player="Mia Stone", details={"on": "Ana Reyes"})
+    [clip] = story_of(soccer([foul])).plan(Profile(players=("Reyes",)), 10).clips
+    assert clip.reason == "Foul by Mia Stone (Millbrook United), involving Reyes, a favourite player"
+
+
+@pytest.mark.parametrize(
+    "wishes",
+    [
+        {"avoid": ("Harbour City goals",)},
+        {"avoid": ("goals by Harbour",)},
+        {"prefer": ("none of Harbour City's goals",)},
+    ],
+)
+def test_one_sides_goals_can_be_avoided(wishes):
+    plan = story_of(soccer(goals_of(HOME, AWAY, HOME))).plan(Profile(**wishes), 120)
+    assert [goal.team for goal in shown(plan, "goal")] == [AWAY]
+    assert plan.notes[-1] == "Left out, as you asked: 4' Goal by Harbour City; 11' Goal by Harbour City."
+
+
+def test_only_takes_several_names_and_runs_an_assist_on_to_its_goal():
+    events = [
+        Event("assist", 190, team=HOME, player="Ana Reyes"),
+        Event("goal", 200, team=HOME, player="Ida Berg"),
+        Event("pass", 400, team=HOME, player="Ana Reyes"),
+        Event("shot", 600, team=HOME, player="Ida Berg"),
+        Event("shot", 800, team=AWAY, player="Mia Stone"),
+    ]
+    plan = story_of(soccer(events), only=["Reyes", "Millbrook"]).plan(length=120)
+    assert [event.time for clip in plan.clips for event in clip.events] == [190, 200, 400, 800]
+    assert plan.clips[1].seconds <= 7
+
+
+def test_a_suspected_goal_is_not_counted_or_forced_in():
+    shots = [Event("shot", time, team=AWAY, details={"variant": "on_target"}) for time in (700, 900, 1100)]
+    plan = story_of(soccer([*goals_of(HOME), Event("goal", 500, team=AWAY, confidence=0.01), *shots])).plan(
+        length=25
+    )
+    assert plan.title == "Harbour City 1-0 Millbrook United"
+    assert (len(shown(plan, "goal")), plan.notes) == (1, ())

@@ -30,6 +30,17 @@ def test_several_preferences_score_by_their_maximum(trip):
     assert seconds_within(plan, 0, 9.3) > 7.5 and seconds_within(plan, 23.7, 32.3) > 7.5
 
 
+def test_each_wish_gets_a_clip_or_a_note(trip):
+    story, wishes = story_of(trip), Profile(prefer=("meadow", "desert", "fire"))
+    plan = story.plan(wishes, 9.5)
+    assert {clip.reason for clip in plan.clips} == {f'Matches "{wish}"' for wish in wishes.prefer}
+    assert sum("is not shown" in note for note in story.plan(wishes, 7).notes) == 1
+
+
+def test_with_no_wish_the_longest_scene_is_in(trip):
+    assert seconds_within(story_of(trip).plan(length=4), 9.3, 23.7) >= 3
+
+
 def test_what_is_avoided_stays_out_even_when_there_is_room(trip):
     plan = story_of(trip).plan(Profile(avoid=("meadow",)), 60)
     assert seconds_within(plan, 9.31, 23.69) == 0

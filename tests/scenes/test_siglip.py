@@ -92,7 +92,15 @@ def test_words_pick_the_right_real_scene(data, tmp_path):
             assert seconds_within(plan, 9 * place - 0.05, 9 * place + 9.05) > 4.8, phrase
         without = story.plan(storyreel.Profile(avoid=(phrases[-1],)), 15)
         assert seconds_within(without, 9 * place + 0.05, 9 * place + 8.95) == 0, phrases[-1]
-    for absent in ("a dog", "an underwater coral reef"):
+    for length in (6, 10):
+        for phrase in ("bicycles", *(theme.name for theme in story.valuer.themes())):
+            plan = story.plan(storyreel.Profile(prefer=(phrase,)), length)
+            assert f'Matches "{phrase}"' in [clip.reason for clip in plan.clips]
+    assert (
+        seconds_within(story.plan(storyreel.Profile(prefer=("no soccer", "not a cartoon")), 30), 0, 8.9) == 0
+    )
+    assert seconds_within(story.plan(storyreel.Profile(avoid=("a cartoon",)), 30), 18.05, 26.95) == 0
+    for absent in ("the funny bit", "a dog", "an underwater coral reef"):
         assert "Nothing in the video" in story.plan(storyreel.Profile(prefer=(absent,)), 5).notes[0]
 
 

@@ -5,12 +5,17 @@ from hypothesis import strategies as st
 
 from storyreel.core.episode import Episode, Window
 from storyreel.core.time import Span, intersect, total_seconds
-from storyreel.selection import Candidates
+from storyreel.selection import Candidates, select
 from storyreel.selection.bounds import Bounds
 
 
 def episode(start, end, value=1.0, period=1):
     return Episode((), (Window((Span(period, start, end),), value),))
+
+
+def chosen(episodes, spans, length):
+    table = Candidates(episodes, Bounds(spans))
+    return table.bounds.stretch(select(table, table.values, length).spans, length)
 
 
 moments = st.tuples(st.floats(0, 590), st.floats(0.5, 20), st.floats(0.01, 5), st.integers(1, 2))
@@ -20,14 +25,9 @@ moments = st.tuples(st.floats(0, 590), st.floats(0.5, 20), st.floats(0.01, 5), s
 @given(st.lists(moments, min_size=1, max_size=30), st.floats(21, 400))
 def test_clips_keep_the_rules_of_a_good_cut(rows, length):
     bounds = [Span(1, 0, 600), Span(2, 0, 600)]
-    spans = (
-        Candidates(
-            [episode(at, at + long, value, period) for at, long, value, period in rows], Bounds(bounds)
-        )
-        .choose(length)
-        .spans
+    spans = chosen(
+        [episode(at, at + long, value, period) for at, long, value, period in rows], bounds, length
     )
-
     assert 0.98 * length <= total_seconds(spans) <= length + 1e-6
     assert total_seconds(intersect(spans, bounds)) == total_seconds(spans)
     assert all(span.seconds >= 3 - 1e-9 for span in spans)
@@ -36,7 +36,7 @@ def test_clips_keep_the_rules_of_a_good_cut(rows, length):
 
 def test_overlapping_windows_are_paid_for_once():
     episodes = [episode(10, 20, 5), episode(12, 22, 5), episode(50, 58, 1)]
-    assert Candidates(episodes, Bounds([Span(1, 0, 99)])).choose(20).spans == [
+    assert chosen(episodes, [Span(1, 0, 99)], 20) == [
         Span(1, 10, 22),
         Span(1, 50, 58),
     ]
@@ -44,11 +44,11 @@ def test_overlapping_windows_are_paid_for_once():
 
 def test_neighbours_are_not_joined_across_time_that_is_out_of_bounds():
     bounds = [Span(1, 0, 20), Span(1, 21, 40)]
-    assert Candidates([episode(10, 20), episode(21, 31)], Bounds(bounds)).choose(20).spans == [
+    assert chosen([episode(10, 20), episode(21, 31)], bounds, 20) == [
         Span(1, 10, 20),
         Span(1, 21, 31),
     ]
 
 
 def test_a_length_beyond_the_recording_takes_all_of_it():
-    assert Candidates([episode(10, 20)], Bounds([Span(1, 0, 40)])).choose(300).spans == [Span(1, 0, 40)]
+    assert chosen([episode(10, 20)], [Span(1, 0, 40)], 300) == [Span(1, 0, 40)]

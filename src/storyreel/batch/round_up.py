@@ -1,40 +1,41 @@
 """One reel across many recordings, within one length.
 
 A viewer follows the matches of their teams and players: those give highlights, and the others give only
-their scoring. One knapsack over all the recordings decides what each is given of the length.
+their scoring. One selection over all the recordings decides what each is given of the length.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
+from storyreel.core.coverage import shows
 from storyreel.core.errors import StoryreelError
-from storyreel.core.must_keep import first_tier_level
-from storyreel.core.ontology import Domain
+from storyreel.core.event import Event
 from storyreel.core.plan import Plan
 from storyreel.core.profile import Profile
 from storyreel.core.time import Span, format_seconds, total_seconds
 from storyreel.pipeline.story import Story
 from storyreel.pipeline.valuers.base import Valuation
-from storyreel.selection.knapsack import knapsack
-from storyreel.selection.objective import Objective
-
-_FIRST_TIER = 10**6
-"""A level above any of a domain's own."""
+from storyreel.selection import Need, Target, select
+from storyreel.selection.candidates import Stack
+from storyreel.selection.needs import Floor
 
 
 class RoundUp:
     def __init__(self, stories: Sequence[tuple[str, Story]]) -> None:
         self._stories = stories
+        self._stack = lru_cache(maxsize=16)(Stack)
 
     def plan(self, profile: Profile, length: float | str | None) -> Plan:
+        """Return one viewer's reel. With no length from the call or the profile, all the scoring fits."""
         stories = [story for _, story in self._stories]
-        seconds = stories[0].length_for(profile, length)
         followed = [_follows(story, profile) for story in stories]
         known = any(followed)
         followed = followed if known else [True] * len(stories)
-        chosen, scoring_left_out = self._choose(profile, seconds, followed)
+        seconds, chosen, scoring_left_out = self._choose(profile, length, followed)
         plans: dict[int, Plan] = {}
         room = seconds
         # The followed matches come last, smallest first, and so take up whatever the others leave.
@@ -57,23 +58,37 @@ class RoundUp:
             notes.append("None of this viewer's teams or players is in these recordings.")
         return self._joined(plans, profile, seconds, notes)
 
-    def _choose(self, profile: Profile, seconds: float, followed: list[bool]) -> tuple[list[list[Span]], int]:
-        """Each recording's spans; and how many episodes with scoring in them are left out."""
-        valuations = [story.valuation(profile, seconds) for _, story in self._stories]
-        parts = [
-            _objective(valuation, story.timeline.domain, follows)
-            for valuation, (_, story), follows in zip(valuations, self._stories, followed, strict=True)
-        ]
-        whole = Objective.stacked(parts)
-        costs, step = whole.costs(seconds)
-        columns = knapsack(whole.ranked(), costs, int(seconds / step))
-        by_story = np.split(columns, np.cumsum([len(part.values) for part in parts])[:-1])
-        chosen = [
-            [span for spans in valuation.candidates.windows(picks).values() for span in spans]
-            for valuation, picks in zip(valuations, by_story, strict=True)
-        ]
-        scoring = (met.any(axis=1) for level, met in whole.levels.items() if level >= _FIRST_TIER)
-        return chosen, sum(int((rows & (columns == 0)).sum()) for rows in scoring)
+    def _choose(
+        self, profile: Profile, length: float | str | None, followed: list[bool]
+    ) -> tuple[float, list[list[Span]], int]:
+        """The length; each recording's spans; and how many scoring events are left out."""
+        stories = [story for _, story in self._stories]
+        seconds = stories[0].length_for(profile, length)
+        valuations = [story.valuation(profile, seconds) for story in stories]
+        table = self._stack(tuple(valuation.candidates for valuation in valuations))
+        ranked: list[tuple[int, Need]] = []
+        values, scoring = [], []
+        for story, valuation, follows, start in zip(
+            stories, valuations, followed, table.starts, strict=False
+        ):
+            goals = _scoring(story, valuation)
+            rows = {need.targets[0].row for need in goals}
+            rest = [need for need in valuation.needs if need not in goals and (follows or need.follows)]
+            for rank, needs in ((1 - follows, goals), (2, rest), (3, valuation.extras if follows else ())):
+                ranked += [(rank, _from_row(need, start)) for need in needs]
+            values.append(
+                valuation.values * (follows | np.isin(range(len(valuation.values)), list(rows)))[:, None]
+            )
+            scoring.append([event for need in goals for event in need.targets[0].events])
+        ranked.sort(key=lambda pair: pair[0])
+        if length is None and not profile.length:
+            needed = Floor(table, needs=[need for rank, need in ranked if rank < 3]).seconds
+            seconds = max(seconds, math.ceil(needed))
+        chosen = table.apart(
+            select(table, table.stacked(values), seconds, [need for _, need in ranked]).spans
+        )
+        pairs = zip(chosen, scoring, strict=True)
+        return seconds, chosen, sum(not shows(spans, event) for spans, events in pairs for event in events)
 
     def _joined(self, plans: dict[int, Plan], profile: Profile, seconds: float, notes: list[str]) -> Plan:
         clips = [
@@ -102,13 +117,24 @@ def _follows(story: Story, profile: Profile) -> bool:
     return any(events.any() for events in (*teams, *map(story.index.of_player, profile.players)))
 
 
-def _objective(valuation: Valuation, domain: Domain, followed: bool) -> Objective:
-    """A recording's own, with its first tier above every other level, and higher still if it is followed."""
-    table = valuation.candidates.with_rules(domain)
-    own, first_tier = table.objective(valuation.weights, valuation.favour), first_tier_level(domain)
-    levels = {level: met for level, met in own.levels.items() if followed or level == first_tier}
-    if first_tier in levels:
-        levels[_FIRST_TIER + followed] = levels.pop(first_tier)
-    wanted = np.ones_like(own.exists) if followed else levels.get(_FIRST_TIER, np.zeros(own.values.shape)) > 0
-    wanted[:, 0] = True
-    return replace(own, levels=levels, exists=own.exists & wanted)
+def _scoring(story: Story, valuation: Valuation) -> list[Need]:
+    """The recording's scores in open play. They come first in a round-up under any method."""
+    domain = story.timeline.domain
+
+    def scores(event: Event) -> bool:
+        return bool(domain.points(event.type)) and not (event.is_suspected or domain.in_tie_break(event))
+
+    if story.valuer.must_keep and domain.must_keep:
+        return [need for need in valuation.needs if need.is_must_keep and scores(need.targets[0].events[0])]
+    return [
+        Need([Target(row, (event,))], is_must_keep=True)
+        for row, episode in enumerate(valuation.candidates.episodes)
+        for event in episode.events
+        if scores(event) and valuation.weights[row]
+    ]
+
+
+def _from_row(need: Need, start: int) -> Need:
+    return need._replace(
+        targets=[target._replace(row=start + target.row) for target in need.targets], met_by=()
+    )

@@ -24,7 +24,7 @@ from storyreel.pipeline.analysis import analyse
 from storyreel.pipeline.inputs import split_inputs
 from storyreel.pipeline.options import Options
 from storyreel.pipeline.story import Story
-from storyreel.pipeline.valuers.events import NotInRecording
+from storyreel.pipeline.valuers.followed import NotInRecording
 from storyreel.render.pieces import describe_damage
 from storyreel.render.tasks import FAILURES
 from storyreel.storage.file_names import UniqueNames
@@ -151,7 +151,7 @@ class _OrderPlanner:
                 yield Entry(match.label, "", "failed", message=str(error))
         if stories:
             yield from self._orders("round-up", self.folder, RoundUp(stories).plan, ())
-        elif only := self.options.only:
+        elif only := " or ".join(self.options.followed):
             remedy = f"check {option('only')}"
             yield Entry("round-up", "", "failed", message=f"{only} is in none of the recordings; {remedy}")
 

@@ -61,6 +61,6 @@ def key_event(domain: Domain, events: Sequence[Event]) -> Event:
         chance = next(
             (len(chances) - rank for rank, name in enumerate(chances) if domain.is_a(event.type, name)), 0
         )
-        return domain.tier(event.type), chance, domain.is_a(event.type, *domain.negative)
+        return domain.need(event), chance, domain.is_a(event.type, *domain.negative)
 
     return max(events, key=standing)

@@ -8,6 +8,8 @@ from storyreel.core.time import Span
 COMMENTARY = "commentary"
 MINUTE = 60.0
 NO_ID = -1
+FOUND = 0.5
+"""Below this confidence an event is only suspected."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +50,10 @@ class Event:
     def latest(self) -> float:
         """The last moment that may belong to it."""
         return max(self.time + self.precision, self.time if self.end is None else self.end)
+
+    @property
+    def is_suspected(self) -> bool:
+        return self.confidence < FOUND
 
     @property
     def possible(self) -> Span:

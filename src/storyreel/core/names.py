@@ -41,13 +41,18 @@ class NameMatcher:
         self._nicknames = {words(nickname): words(name) for nickname, name in nicknames.items()}
         self._keywords = lru_cache(maxsize=65536)(self._find_keywords)
 
-    def resolve(self, wanted: str, names: Iterable[str]) -> list[str]:
-        """Return the names that `wanted` stands for: its equal, or else all that it shortens or extends."""
+    def resolve(self, wanted: str, names: Iterable[str], extending: bool = True) -> list[str]:
+        """Return the names that `wanted` stands for: its equal, or else all that it shortens.
+
+        With `extending`, it also stands for those that shorten it.
+        """
         known = {name: self._keywords(name) for name in sorted(set(names))}
         mine = self._keywords(wanted)
         equal = [name for name, theirs in known.items() if sorted(theirs) == sorted(mine)]
         return equal or [
-            name for name, theirs in known.items() if _shortens(mine, theirs) or _shortens(theirs, mine)
+            name
+            for name, theirs in known.items()
+            if _shortens(mine, theirs) or (extending and _shortens(theirs, mine))
         ]
 
     def _find_keywords(self, name: str) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ CLOCK = "clock"
 CROWD = "crowd"
 """The crowd around a chance. Its samples are `lifts` at `times`, and `rises` at `rise_times`, in decibels."""
 SHOT = "camera_shot"
-"""Its samples are `times`, `extents`, `embeddings`, `loudness` and `opens_run`.
+"""Its samples are the arrays of `ranking.scenes.layout.Layout`.
 
 One that should not be shown has the detail `flaw`.
 """

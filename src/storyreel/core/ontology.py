@@ -12,6 +12,8 @@ from storyreel.core.time import LONGEST_TIME, format_seconds
 
 DEFAULT_WINDOW = (7.0, 5.0)
 SHORTEST_CLIP = 3.0
+CLOSE_TO_LENGTH = 0.98
+"""A reel is at least this share of the length asked for, where there is enough worth showing."""
 LONGEST_WINDOW = 3600.0
 DEEPEST_HIERARCHY = 32
 
@@ -28,6 +30,8 @@ class EventClass:
     """How far its clip may shrink; inherited when absent."""
     caused_by: dict[str, float] = field(default_factory=dict)
     """Classes that lead to this one, and within how many seconds."""
+    cause_from: Literal["anyone", "same_player", "other_team"] = "anyone"
+    """Whose event a cause must be, where the feed names both."""
     recalls: str | None = None
     """A class whose earlier event by the same player explains this one, however long ago.
 
@@ -63,6 +67,8 @@ class Domain:
     """A plotline's name, and the branch of classes that it dwells on."""
     routine: tuple[str, ...] = ()
     """Classes that a plotline does not lift, though they lie in its branch."""
+    filler: tuple[str, ...] = ()
+    """Classes that are not worth a clip of their own, unless the viewer asks for them."""
     tie_break: str = "shoot-out"
     tie_break_attempts: str = "kicks"
     """What the tally period is called, and the attempts in it."""
@@ -146,13 +152,22 @@ class Domain:
         return labels
 
     @cached_property
+    def _tiers(self) -> dict[str, int]:
+        return {}
+
+    @cached_property
     def _lineages(self) -> dict[str, tuple[str, ...]]:
         return {}
+
+    def is_label(self, label: str) -> bool:
+        """Return whether this is a class's name or alias, as it stands."""
+        return snake_case(label) in self._labels
 
     def classify(self, label: str) -> tuple[str, str | None]:
         """The class and variant that a label names. An unknown label is a class of its own."""
         key = snake_case(label)
-        return self._labels.get(key) or self._labels.get(key.removesuffix("s")) or (key, None)
+        spellings = (key, key.removesuffix("s"), key.removesuffix("es"), key.removesuffix("ies") + "y")
+        return next(filter(None, map(self._labels.get, spellings)), (key, None))
 
     def lineage(self, name: str) -> tuple[str, ...]:
         """The class, its parent, and so on up."""
@@ -194,8 +209,14 @@ class Domain:
 
     def tier(self, name: str) -> int:
         """How badly a reel needs this class: 0 for not at all, highest for the first tier."""
-        tiers = self.must_keep
-        return next((len(tiers) - rank for rank, tier in enumerate(tiers) if self.is_a(name, *tier)), 0)
+        if name not in self._tiers:
+            ranks = (rank for rank, tier in enumerate(self.must_keep) if self.is_a(name, *tier))
+            self._tiers[name] = len(self.must_keep) - next(ranks, len(self.must_keep))
+        return self._tiers[name]
+
+    def need(self, event: Event) -> int:
+        """Return the tier of an event's class, or 0 if the event is only suspected."""
+        return 0 if event.is_suspected else self.tier(event.type)
 
     def points(self, name: str) -> int:
         """Return what an event of this class adds to its team's score."""

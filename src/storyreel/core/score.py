@@ -24,7 +24,7 @@ class Score:
 
     def after(self, event: Event) -> Self:
         """Return the score once the event has happened."""
-        points = self.domain.points(event.type)
+        points = 0 if event.is_suspected else self.domain.points(event.type)
         if self.domain.in_tie_break(event):
             return replace(self, tie_break=self._add(self.tie_break or (0,) * len(self.teams), event, points))
         return replace(self, points=self._add(self.points, event, points)) if points else self

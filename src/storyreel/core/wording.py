@@ -1,6 +1,7 @@
 """Events and lists in a few words, for reasons, subtitles and summaries."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from storyreel.core.event import Event
 
@@ -17,6 +18,9 @@ def class_name(name: str) -> str:
 
 def describe(event: Event) -> str:
     """`Goal by Ada Lane (Riverside)`."""
+    if event.is_suspected:
+        plain = describe(replace(event, confidence=1.0))
+        return f"Possible {plain[:1].lower()}{plain[1:]}"
     what = class_name(event.type)
     own = f"own_{event.type}"
     if own in event.details or event.details.get("variant") == own:

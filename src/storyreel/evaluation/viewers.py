@@ -5,7 +5,7 @@ Nothing here is a measurement of people. The tastes are invented; the matches an
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean, stdev
 
 import numpy as np
@@ -136,10 +136,9 @@ def _watch(
 
 
 def _ideal(story: Story, taste: HiddenTaste) -> list[Span]:
-    candidates = story.valuation(Profile(), LENGTH).candidates
-    return candidates.choose(
-        LENGTH, np.array([taste.appeal(episode.events) for episode in candidates.episodes])
-    ).spans
+    valuation = story.valuation(Profile(), LENGTH)
+    weights = np.array([taste.appeal(episode.events) for episode in valuation.candidates.episodes])
+    return replace(valuation, weights=weights).select(LENGTH).spans
 
 
 def _wanted(story: Story, cut: Sequence[Span], taste: HiddenTaste) -> float:

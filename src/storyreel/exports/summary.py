@@ -4,6 +4,7 @@ import re
 
 from storyreel.core.plan import Clip, Plan
 from storyreel.core.time import format_seconds
+from storyreel.core.wording import describe
 
 
 def headline(plan: Plan) -> str:
@@ -51,7 +52,9 @@ def _when(clip: Clip, plan: Plan) -> str:
     clocks = [event.clock for event in clip.events if event.clock]
     if not clocks:
         return "" if plan.method else f"period {clip.period}, {format_seconds(clip.start)}"
-    return clocks[0] if clocks[0] == clocks[-1] or clip.seconds < 60 else f"{clocks[0]}-{clocks[-1]}"
+    if clocks[0] != clocks[-1] and clip.seconds >= 60:
+        return f"{clocks[0]}-{clocks[-1]}"
+    return next((event.clock for event in clip.events if clip.reason.startswith(describe(event))), clocks[0])
 
 
 def _figures(clip: Clip) -> str:

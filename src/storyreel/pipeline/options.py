@@ -42,7 +42,9 @@ class Options:
         kind="list",
         needs="both",
     )
-    only: str | None = _offered("Only", "PLAYER", "Show one person's involvement.")
+    only: str | Iterable[str] | None = _offered(
+        "Only", "NAME", "Show just this person or team. Repeat it for several.", kind="list"
+    )
     plotline: str | None = _offered("Plotline", "NAME", "Dwell on one thread: controversy or skill.")
     style: str | None = _offered("Style", "NAME", "For a meeting: debate (the default) or minutes.")
     method: str | None = _offered(
@@ -91,6 +93,7 @@ class Options:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "kickoff", self.anchors or None)
+        object.__setattr__(self, "only", self.followed or None)
         object.__setattr__(self, "effect", self.effects or None)
         if self.personalise not in PERSONALISATIONS:
             choices = " or ".join(PERSONALISATIONS)
@@ -103,6 +106,11 @@ class Options:
     @property
     def anchors(self) -> dict[int, Anchor]:
         return parse_kickoff(self.kickoff)
+
+    @property
+    def followed(self) -> list[str]:
+        names = [self.only] if isinstance(self.only, str) else self.only or ()
+        return [name.strip() for name in names if name.strip()]
 
     @property
     def effects(self) -> dict[str, str]:

@@ -1,69 +1,101 @@
 """Why a clip of events is in the reel, in words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from storyreel.core.episode import Episode, key_event
 from storyreel.core.event import Event
-from storyreel.core.ontology import Domain
 from storyreel.core.time import Span
 from storyreel.core.timeline import Timeline
-from storyreel.core.wording import class_name, describe, listed
-from storyreel.taste.weights import Taste
+from storyreel.core.wording import class_name, describe
+from storyreel.grouping.links import with_causes
+from storyreel.taste.index import Mask
+from storyreel.taste.weights import PLAYER_WEIGHT, Taste
 
 LONGEST_QUOTE = 90
-NAMED_MISSING = 12
 
 
-def reason(timeline: Timeline, span: Span, episodes: Sequence[Episode], taste: Taste) -> str:
-    """Return why a clip is in the reel. `episodes` put it there, the one that matters most first."""
-    domain, shown = timeline.domain, timeline.within(span)
-    needed = [event for event in shown if domain.tier(event.type)]
-    if needed:
-        top = max(domain.tier(event.type) for event in needed)
-        lesser = [
-            event for event in needed if domain.tier(event.type) < top and not domain.in_tie_break(event)
+@dataclass(frozen=True)
+class Reasons:
+    timeline: Timeline
+    taste: Taste
+    causes: Mapping[Event, Sequence[Event]]
+    followed: Mask
+    """The events of the people whom the reel is confined to."""
+
+    def of(self, span: Span, episodes: Sequence[Episode]) -> str:
+        """Return why a clip is in the reel. `episodes` put it there, the one that matters most first."""
+        domain, shown = self.timeline.domain, self.timeline.within(span)
+        points = [episode.point or key_event(domain, episode.events) for episode in episodes]
+        own = [event for episode in episodes for event in episode.events if event in shown]
+        if needed := list(filter(domain.need, shown)):
+            causes = [cause for event in needed for cause in self.causes.get(event, ()) if cause in needed]
+            named = [event for event in needed if event not in causes]
+            lesser = [cause for cause in causes if not domain.in_tie_break(cause)]
+            besides = f", with the {class_name(lesser[0].type)}" if lesser else ""
+            return "; ".join(map(self._with_why, named)) + besides + self._also_liked(shown, named, points)
+        if not episodes:
+            return describe(key_event(domain, shown)) + ", kept by you" if shown else "Kept by you"
+        point = next((point for point in points if point in shown), None)
+        if domain.quoted and (
+            said := point or max(own or shown, key=lambda one: len(one.text), default=None)
+        ):
+            return self._quoted(said)
+        if not point:
+            return self._beside(span, shown, points[0], episodes[0])
+        chances = [event for event in own if domain.is_a(event.type, *domain.chances)]
+        if episodes[0].point and chances and point not in chances and not self._liking(point):
+            point = key_event(domain, chances)
+        return self._with_why(point) + self._also_liked(shown, [point], points)
+
+    def _beside(self, span: Span, shown: Sequence[Event], point: Event, episode: Episode) -> str:
+        """For a clip that does not hold what its episode is about."""
+        for effect in (*filter(self.timeline.domain.need, episode.events), point):
+            causes = [event for event in with_causes([effect], self.causes) if event in shown]
+            if causes and effect not in shown:
+                return f"{self._with_why(causes[-1])}, which leads to the {_mention(effect)}"
+        if liked := [event for event in shown if self._liking(event) >= PLAYER_WEIGHT]:
+            return self._with_why(max(liked, key=self._liking))
+        is_after = (span.period, span.start) > (point.period, point.time)
+        return f"{'After' if is_after else 'Before'} the {_mention(point)}"
+
+    def _also_liked(self, shown: Sequence[Event], named: Sequence[Event], points: Sequence[Event]) -> str:
+        """The event that the viewer likes most in the clip, if the reason does not name it already."""
+        people = {event.player for event in named if self._liking(event) >= PLAYER_WEIGHT}
+        others = [
+            event
+            for event in shown
+            if event not in named and self._liking(event) >= PLAYER_WEIGHT and event.player not in people
         ]
-        besides = f", with the {class_name(lesser[0].type)}" if lesser else ""
+        domain = self.timeline.domain
+        told = {self.taste.why(event) for event in named}
+        others = [
+            event for event in others if self.followed[event.index] or self.taste.why(event) not in told
+        ]
+        best = [event for event in others if event in points] or others
+        return f"; {self._with_why(key_event(domain, best))}" if best else ""
+
+    def _liking(self, event: Event) -> float:
         return (
-            "; ".join(_with_why(event, taste) for event in needed if domain.tier(event.type) == top) + besides
+            self.taste.weight(event)
+            * (PLAYER_WEIGHT if self.followed[event.index] else 1)
+            * bool(self.followed[event.index] or self.taste.why(event))
         )
-    if not episodes:
-        return describe(key_event(domain, shown)) + ", kept by you" if shown else "Kept by you"
-    episode = episodes[0]
-    present = set(shown)
-    own = [event for event in episode.events if event in present]
-    if episode.reason:
-        why = next((why for event in own if (why := taste.why(event))), "")
-        return f"{episode.reason}, {why}" if why else episode.reason
-    point = episode.point or key_event(domain, episode.events)
-    if point not in shown and (span.period, span.start) > (point.period, point.time):
-        return f"After the {class_name(point.type)} at {point.clock}"
-    if point not in shown:
-        cause = describe(key_event(domain, own or shown)) if shown else "The play"
-        later = (event for event in episode.events if (event.period, event.time) > (span.period, span.end))
-        effect = next((event for event in later if domain.tier(event.type)), point)
-        return f"{cause}, which leads to the {class_name(effect.type)} at {effect.clock}"
-    chances = [event for event in shown if domain.is_a(event.type, *domain.chances)]
-    if episode.point and chances and point not in chances and taste.weight(point) == 1:
-        point = key_event(domain, chances)
-    liked = max(own or shown, key=taste.weight)
-    if taste.weight(liked) > taste.weight(point) and not domain.quoted:
-        return f"{describe(point)}; {_with_why(liked, taste)}"
-    return _with_why(point, taste) + (f": {_quote(point.text)}" if domain.quoted else "")
+
+    def _with_why(self, event: Event) -> str:
+        return ", ".join(filter(None, [describe(event), self.taste.why(event)]))
+
+    def _quoted(self, event: Event) -> str:
+        """A class that is only suspected is left unsaid, since the words speak for themselves."""
+        who = ", ".join(filter(None, [event.player, self.taste.why(event)]))
+        text = event.text
+        quote = (
+            f'"{text}"' if len(text) <= LONGEST_QUOTE else f'"{text[:LONGEST_QUOTE].rsplit(" ", 1)[0]}..."'
+        )
+        return ": ".join(
+            filter(None, [who if event.is_suspected else self._with_why(event), quote * bool(text)])
+        )
 
 
-def what_is_missing(domain: Domain, lacking: Sequence[Event]) -> str:
-    named = [f"{event.clock} {describe(event)}" for event in lacking if not domain.in_tie_break(event)]
-    named = [listed(named, NAMED_MISSING)] if named else []
-    if attempts := len({event.time for event in lacking if domain.in_tie_break(event)}):
-        named.append(f"{attempts} of the {domain.tie_break}'s {domain.tie_break_attempts}")
-    return f"Missing from this reel: {'; '.join(named)}."
-
-
-def _with_why(event: Event, taste: Taste) -> str:
-    why = taste.why(event)
-    return f"{describe(event)}, {why}" if why else describe(event)
-
-
-def _quote(text: str) -> str:
-    return f'"{text}"' if len(text) <= LONGEST_QUOTE else f'"{text[:LONGEST_QUOTE].rsplit(" ", 1)[0]}..."'
+def _mention(event: Event) -> str:
+    return f"{'possible ' * event.is_suspected}{class_name(event.type)} at {event.clock}"

@@ -14,7 +14,7 @@ import numpy as np
 
 from storyreel.core.arrays import Floats
 from storyreel.core.event import MINUTE
-from storyreel.core.ontology import SHORTEST_CLIP, Domain
+from storyreel.core.ontology import CLOSE_TO_LENGTH, SHORTEST_CLIP, Domain
 from storyreel.core.placement import Placement
 from storyreel.core.plan import Clip
 from storyreel.detectors.shots.changes import ShotChanges
@@ -23,7 +23,6 @@ from storyreel.video.recording import Recording
 
 FLASH = 0.8
 """Less of a shot than this, at either end of a clip, looks like a mistake."""
-CLOSE_TO_LENGTH = 0.98
 
 _A_SECOND_MOVED, _OFF_KEYFRAME, _IN_SPEECH, _A_FLASH, _A_BROKEN_RULE = 0.6, 1.0, 3.0, 20.0, 1000.0
 _AROUND_AN_EVENT = 1.0

@@ -1,5 +1,6 @@
 """A recording that has been analysed, and the road from there to one viewer's plan."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,24 +8,28 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from storyreel.core.arrays import Floats
-from storyreel.core.episode import Episode
+from storyreel.core.coverage import shows
+from storyreel.core.episode import Episode, key_event
 from storyreel.core.errors import StoryreelError
-from storyreel.core.ontology import SHORTEST_CLIP
+from storyreel.core.ontology import CLOSE_TO_LENGTH, SHORTEST_CLIP
 from storyreel.core.plan import Clip, Plan
 from storyreel.core.profile import Profile
 from storyreel.core.progress import Progress, silent
 from storyreel.core.remedies import option
 from storyreel.core.time import Span, format_seconds, intersect, merge_spans, parse_length, total_seconds
 from storyreel.core.timeline import Timeline
-from storyreel.core.wording import listed
+from storyreel.core.wording import describe, listed
 from storyreel.model import Model
 from storyreel.pipeline.models import AnyModel
 from storyreel.pipeline.options import Options
 from storyreel.pipeline.valuers.base import Valuation, Valuer
 from storyreel.pipeline.valuers.events import EventValuer
 from storyreel.selection import Candidates, Selection
+from storyreel.selection.bounds import Bounds
+from storyreel.selection.needs import Floor
 from storyreel.taste.feedback import FeedbackModel
 from storyreel.taste.index import EventIndex
+from storyreel.taste.negation import with_negations_avoided
 from storyreel.video.recording import Recording
 
 if TYPE_CHECKING:
@@ -33,6 +38,8 @@ if TYPE_CHECKING:
 OUTLOOK = 60.0
 NAMED_IN_OUTLOOK = 3
 SHORTEST_DEFAULT = 10.0
+CLEARLY_LIKED = 2.0
+"""Feedback that weighs an episode this much shows it, even if its class is filler."""
 
 
 class Story:
@@ -89,35 +96,39 @@ class Story:
         """
         profile = profile or Profile()
         seconds = self.length_for(profile, length)
-        valuation = self.valuation(profile, seconds)
-        candidates, kept = valuation.candidates, merge_spans(keep)
+        profile, notes = with_negations_avoided(profile, self.timeline.domain)
+        valuation, kept = self.valuation(profile, seconds), merge_spans(keep)
         if total_seconds(kept) > seconds + 1e-6:
             raise StoryreelError(
                 "the clips that you kept are longer than the reel: make it longer, or let one go"
             )
-        if kept or drop:
-            candidates = candidates.without((*kept, *drop))
 
         def choose(seconds: float, stretch: bool) -> list[Clip]:
-            room = max(seconds - total_seconds(kept), 0.0)
-            found = candidates.choose(room, valuation.weights, valuation.favour, stretch)
-            return self._clips(
-                Selection(merge_spans([*found.spans, *kept]), found.chosen), valuation, profile
+            room, holes = max(seconds - total_seconds(kept), 0.0), (*kept, *drop)
+            found = valuation.select(room, holes)
+            spans = (
+                self._stretched(found.spans, valuation.candidates.without(holes).bounds, room)
+                if stretch
+                else found.spans
             )
+            return self._clips(Selection(merge_spans([*spans, *kept]), found.chosen), valuation, profile)
 
         clips = choose(seconds, self.valuer.fills_length)
         if not clips:
-            raise StoryreelError(_nothing_fits(candidates.episodes, valuation.weights, seconds))
+            raise StoryreelError(_nothing_fits(valuation, seconds))
         if self.recording.sources:
             clips = self.recording.place(clips)
             if to_frames:
                 clips = self._snapper.snap(
                     clips, seconds, snap and self.timeline.domain.snap_edges and not kept
                 )
-        notes = [*self.template.notes, *valuation.notes]
-        if seconds > valuation.candidates.bounds.seconds and self.valuer.fills_length:
-            whole = format_seconds(valuation.candidates.bounds.seconds)
-            notes.append(f"There is only {whole} of the {format_seconds(seconds)} asked: this is all of it.")
+        notes = [*self.template.notes, *notes, *valuation.notes]
+        whole = valuation.candidates.bounds.seconds
+        if seconds > whole and self.valuer.fills_length:
+            asked = format_seconds(seconds)
+            notes.append(f"There is only {format_seconds(whole)} of the {asked} asked: this is all of it.")
+        elif sum(clip.seconds for clip in clips) < CLOSE_TO_LENGTH * seconds:
+            notes.append("The reel is shorter than asked, as nothing else worth showing fits.")
         plan = replace(
             self.template, clips=tuple(clips), viewer=profile.name, length=seconds, notes=tuple(notes)
         )
@@ -125,11 +136,17 @@ class Story:
             plan = replace(
                 plan, one_more_minute=self._outlook(plan, choose(seconds + OUTLOOK, False), profile)
             )
-        return self.valuer.appraise(plan, profile)
+        return self.valuer.appraise(plan, profile, valuation)
 
     def length_for(self, profile: Profile, length: float | str | None) -> float:
-        """Return the seconds that a reel may last."""
-        return parse_length(length) if length is not None else profile.length or self.default_length
+        """Return the seconds that a reel may last. A default grows until all that is needed fits."""
+        if length is not None:
+            return parse_length(length)
+        if profile.length:
+            return profile.length
+        return max(
+            self.default_length, math.ceil(self.valuation(profile, self.default_length).needed_seconds())
+        )
 
     @cached_property
     def default_length(self) -> float:
@@ -141,11 +158,18 @@ class Story:
 
     def valuation(self, profile: Profile, length: float) -> Valuation:
         """Return what there is to choose from, weighed by the profile and by what its feedback teaches."""
+        profile, _ = with_negations_avoided(profile, self.timeline.domain)
         valuation = self.valuer.valuation(profile, length)
         if not profile.feedback:
             return valuation
         learned = self.feedback_model(valuation.candidates).weights(profile.feedback)
-        return replace(valuation, weights=valuation.weights * learned)
+        filler = None if valuation.filler is None else valuation.filler & (learned < CLEARLY_LIKED)
+        return replace(valuation, weights=valuation.weights * learned, filler=filler)
+
+    def _stretched(self, spans: list[Span], bounds: Bounds, length: float) -> list[Span]:
+        if length >= bounds.seconds:
+            return list(bounds.spans)
+        return (bounds if self.valuer.pads else bounds.around(spans)).stretch(spans, length)
 
     def _valuer(self, model: AnyModel, progress: Progress) -> Valuer:
         if isinstance(model, Model):
@@ -171,8 +195,16 @@ class Story:
         ]
 
     def _outlook(self, plan: Plan, longer: Sequence[Clip], profile: Profile) -> str:
-        shown = [clip.span for clip in plan.clips]
-        added = [clip.reason for clip in longer if not intersect([clip.span], shown)]
+        shown, domain = [clip.span for clip in plan.clips], self.timeline.domain
+
+        def news(clip: Clip) -> list[str]:
+            unseen = [event for event in clip.events if not shows(shown, event)]
+            if intersect([clip.span], shown):
+                notable = [e for e in unseen if domain.need(e) or domain.is_a(e.type, *domain.chances)]
+                return [describe(key_event(domain, notable))] if notable else []
+            return [clip.reason] if unseen or not self.timeline.events else []
+
+        added = list(dict.fromkeys(what for clip in longer for what in news(clip)))
         grows = sum(clip.seconds for clip in longer) > plan.seconds + 1
         now, then = (
             self.valuer.utility({event for clip in clips for event in clip.events}, profile)
@@ -196,12 +228,21 @@ def _episodes_by_clip(
     return [[episodes[row] for row in dict.fromkeys(inside)] for inside in rows]
 
 
-def _nothing_fits(episodes: Sequence[Episode], weights: Floats, length: float) -> str:
-    wanted = [episode for episode, weight in zip(episodes, weights, strict=True) if weight > 0]
-    shortest = min((window.seconds for episode in wanted for window in episode.windows), default=0.0)
-    if (needed := max(shortest, SHORTEST_CLIP)) > length:
-        return f"nothing fits in {length:g} s: the shortest clip needs {needed:g} s, so ask for a longer reel"
+def _nothing_fits(valuation: Valuation, length: float) -> str:
+    table = valuation.candidates
+    must_keep = (need for need in valuation.needs if need.is_must_keep)
+    alone = [seconds for need in must_keep if (seconds := Floor(table, needs=[need]).seconds)]
+    shortest = min(alone or table.seconds[valuation.values > 0].tolist(), default=0.0)
+    if (needed := max(shortest, SHORTEST_CLIP)) <= length:
+        return (
+            "nothing to select: all that is worth showing is avoided, dropped or outside the video; "
+            f"check {option('avoid')} and {option('kickoff')}"
+        )
+    everything = math.ceil(valuation.needed_seconds(must_keep_only=True))
+    remedy = f", or {format_seconds(everything)} for all that must be shown" * (
+        everything > math.ceil(needed)
+    )
     return (
-        "nothing to select: all is avoided, dropped or outside the video; "
-        f"check {option('avoid')} and {option('kickoff')}"
+        f"nothing fits in {length:g} s that is worth showing: the shortest clip needs {math.ceil(needed)} s, "
+        f"so ask for that{remedy}"
     )

@@ -62,7 +62,7 @@ def build_up(event: Event) -> float:
 
 def last_resorts(domain: Domain, events: Iterable[Event]) -> list[tuple[Span, ...]]:
     """Must-keep events without their causes: the first tier alone, then with each further tier."""
-    tiers = {event: tier for event in events if (tier := domain.tier(event.type))}
+    tiers = {event: tier for event in events if (tier := domain.need(event))}
     return [
         tuple(merge_spans(tight_span(domain, event) for event, tier in tiers.items() if tier >= least))
         for least in sorted(set(tiers.values()), reverse=True)

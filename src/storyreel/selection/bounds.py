@@ -6,7 +6,9 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from storyreel.core.ontology import SHORTEST_CLIP, Domain
-from storyreel.core.time import Span, merge_spans, subtract
+from storyreel.core.time import Span, intersect, merge_spans, subtract
+
+LEAST_REACH = 3.0
 
 
 class Bounds:
@@ -16,14 +18,14 @@ class Bounds:
         join_gap: float = Domain.join_gap,
         length_tolerance: float = Domain.length_tolerance,
     ) -> None:
-        self._near, self._close_enough = join_gap, length_tolerance
+        self.join_gap, self._close_enough = join_gap, length_tolerance
         merged = merge_spans(spans)
         self.spans = [span for span in merged if span.seconds >= SHORTEST_CLIP] or merged
         self.seconds = sum(span.seconds for span in self.spans)
         self._starts = [(span.period, span.start) for span in self.spans]
 
     def without(self, holes: Iterable[Span]) -> "Bounds":
-        return Bounds(subtract(self.spans, holes), self._near, self._close_enough)
+        return Bounds(subtract(self.spans, holes), self.join_gap, self._close_enough)
 
     def fit(self, spans: Iterable[Span]) -> tuple[Span, ...]:
         """The parts that lie inside. One cut short by an edge, or under the shortest clip, grows inwards."""
@@ -45,8 +47,17 @@ class Bounds:
         return [
             joined
             for _, inside in groupby(sorted(spans), self._home)
-            for joined in merge_spans(inside, self._near)
+            for joined in merge_spans(inside, self.join_gap)
         ]
+
+    def around(self, clips: Iterable[Span]) -> "Bounds":
+        """Return the part near these clips, beyond which to lengthen them would be to pad them."""
+        wider = (
+            Span(clip.period, clip.start - reach, clip.end + reach)
+            for clip in clips
+            for reach in [max(LEAST_REACH, clip.seconds / 2)]
+        )
+        return Bounds(intersect(self.spans, wider), self.join_gap, self._close_enough)
 
     def stretch(self, spans: Sequence[Span], length: float) -> list[Span]:
         """Lengthen joined clips evenly, until they fill the length or have nowhere to grow."""
@@ -76,7 +87,7 @@ class Bounds:
         for index in range(1, len(clips)):
             if homes[index] is homes[index - 1]:
                 gap = clips[index].start - clips[index - 1].end
-                before[index] = after[index - 1] = (gap - self._near - 0.1) / 2
+                before[index] = after[index - 1] = (gap - self.join_gap - 0.1) / 2
         return [(max(first, 0.0), max(second, 0.0)) for first, second in zip(before, after, strict=True)]
 
     def _close_gaps(self, clips: Sequence[Span], spare: float) -> list[Span]:

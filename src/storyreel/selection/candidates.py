@@ -1,154 +1,133 @@
 """Episodes laid out once as a table, from which each viewer's clips are chosen."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
-from storyreel.core.arrays import Floats
+from storyreel.core.arrays import Array, Floats
 from storyreel.core.coverage import shows
-from storyreel.core.episode import Episode, Window
+from storyreel.core.episode import Episode
 from storyreel.core.event import Event
-from storyreel.core.must_keep import must_keep_levels
-from storyreel.core.ontology import SHORTEST_CLIP, Domain
+from storyreel.core.ontology import SHORTEST_CLIP
 from storyreel.core.time import Span
 from storyreel.selection.bounds import Bounds
-from storyreel.selection.knapsack import Ints, knapsack
-from storyreel.selection.objective import Objective
 
-ROUNDS = 6
 PLAIN_VIEW = 2.0
 """A plain view of an episode lasts up to this many times its tightest whole window."""
+PERIODS_APART = 10**4
 
 
-@dataclass(frozen=True)
-class Selection:
-    spans: list[Span]
-    chosen: dict[int, tuple[Span, ...]]
-    """The window taken from each episode that is in, by the episode's index."""
+class Target(NamedTuple):
+    """Those windows of one episode that show certain events."""
+
+    row: int
+    events: tuple[Event, ...] = ()
+    whole: bool = False
+    """Only windows that leave no cause out."""
 
 
 class Candidates:
     """A row for each episode, and a column for each of its windows. Column 0 is the choice of none."""
 
-    def __init__(self, episodes: Sequence[Episode], bounds: Bounds, domain: Domain | None = None) -> None:
-        """With a domain, its must-keep classes come before every other value."""
-        self.episodes, self.bounds, self._domain = episodes, bounds, domain
-        self.without = lru_cache(maxsize=4)(self._without)
+    def __init__(self, episodes: Sequence[Episode], bounds: Bounds) -> None:
+        self.episodes, self.bounds = episodes, bounds
+        self.without = lru_cache(maxsize=16)(self._without)
+        self.columns = lru_cache(maxsize=4096)(self._columns)
         shape = (len(episodes), 1 + max((len(episode.windows) for episode in episodes), default=0))
-        self._values = np.full(shape, -np.inf)
-        self._values[:, 0] = 0.0
-        self._seconds = np.zeros(shape)
-        self._spans: dict[tuple[int, int], tuple[Span, ...]] = {}
-        # Per level, the cells that show a must-keep event. Level 0 is for showing one with its cause.
-        self._needs: dict[int, list[tuple[int, int, int]]] = {}
-        levels = (
-            must_keep_levels(domain, (e for episode in episodes for e in episode.events)) if domain else {}
-        )
+        self.exists = np.zeros(shape, bool)
+        self.exists[:, 0] = True
+        self.values, self.seconds = np.zeros(shape), np.zeros(shape)
+        self.spans: dict[tuple[int, int], tuple[Span, ...]] = {}
         for row, episode in enumerate(episodes):
-            needed = [(levels[event], event) for event in episode.events if event in levels]
             for column, window in enumerate(episode.windows, 1):
-                self._enter(row, column, window, needed)
-        self._exists = np.isfinite(self._values)
-        self._values[~self._exists] = 0.0
-        self._plain = self._plain_values() if domain else self._values
-        self._is_needed = np.zeros(len(episodes), dtype=bool)
-        self._is_needed[[row for cells in self._needs.values() for row, _, _ in cells]] = True
+                spans = bounds.fit(window.spans)
+                if spans and (not episode.events or any(shows(spans, event) for event in episode.events)):
+                    seconds = sum(span.seconds for span in spans)
+                    self.spans[row, column], self.seconds[row, column] = spans, seconds
+                    self.values[row, column] = window.value * min(seconds / max(window.seconds, 1e-9), 1.0)
+                    self.exists[row, column] = True
+        wholes = (next((w.seconds for w in episode.windows if w.whole), 0.0) for episode in episodes)
+        plain = self.seconds <= PLAIN_VIEW * np.maximum(np.fromiter(wholes, float), SHORTEST_CLIP)[:, None]
+        self._plain = np.minimum(self.values, (self.values * plain).max(axis=1, keepdims=True))
 
-    def with_rules(self, domain: Domain) -> "Candidates":
-        """Return the same table with the domain's must-keep classes first, whatever the method."""
-        return (
-            self if self._domain or not domain.must_keep else Candidates(self.episodes, self.bounds, domain)
-        )
+    def weighted(self, weights: Floats, needed: Array | None = None) -> Floats:
+        """Return each window's value to a viewer who gives each episode this weight.
 
-    def _without(self, holes: tuple[Span, ...]) -> "Candidates":
-        return Candidates(self.episodes, self.bounds.without(holes), self._domain)
+        With `needed`, the rows that must be kept, a preference decides what is shown more than for how long,
+        and never squeezes those rows.
+        """
+        if needed is None:
+            return self.values * weights[:, None]
+        least = weights[~needed].max(initial=1.0) * needed
+        longer = (self.values - self._plain) * np.where(needed & (weights == 0), 1.0, weights)[
+            :, None
+        ] ** 0.25
+        return self._plain * np.maximum(weights, least)[:, None] + longer
 
-    def _plain_values(self) -> Floats:
-        """Each window's value, up to that of a plain view of its episode."""
-        wholes = (
-            next((window.seconds for window in episode.windows if window.whole), 0.0)
-            for episode in self.episodes
-        )
-        plain = (
-            self._seconds <= PLAIN_VIEW * np.maximum(np.fromiter(wholes, dtype=float), SHORTEST_CLIP)[:, None]
-        )
-        return np.minimum(self._values, (self._values * plain).max(axis=1, keepdims=True))
+    def windows(self, columns: Array) -> dict[int, tuple[Span, ...]]:
+        """Return the spans of the chosen column in each row that has one."""
+        return {row: self.spans[row, int(columns[row])] for row in np.flatnonzero(columns).tolist()}
 
-    def _enter(self, row: int, column: int, window: Window, needed: list[tuple[int, Event]]) -> None:
-        spans = self.bounds.fit(window.spans)
-        events = self.episodes[row].events
-        if not spans or (events and not any(shows(spans, event) for event in events)):
-            return
-        seconds = sum(span.seconds for span in spans)
-        self._spans[row, column] = spans
-        self._seconds[row, column] = seconds
-        self._values[row, column] = window.value * min(seconds / max(window.seconds, 1e-9), 1.0)
-        shown = [(level, event) for level, event in needed if shows(spans, event)]
-        for level, event in shown + ([(0, shown[0][1])] if shown and window.whole else []):
-            self._needs.setdefault(level, []).append((row, column, event.index))
+    def clips(self, windows: Iterable[tuple[Span, ...]]) -> list[Span]:
+        return self.bounds.join(span for window in windows for span in window)
 
     @property
     def most_seconds(self) -> float:
         """The length at which everything of any value fits."""
-        valued = (spans for cell, spans in self._spans.items() if self._values[cell] > 0)
-        return sum(span.seconds for span in self.bounds.join(span for spans in valued for span in spans))
+        valued = (spans for cell, spans in self.spans.items() if self.values[cell] > 0)
+        return sum(span.seconds for span in self.clips(valued))
 
-    def choose(
-        self,
-        length: float,
-        weights: Floats | None = None,
-        favour: Floats | None = None,
-        stretch: bool = True,
-    ) -> Selection:
-        """Return the most valuable clips within the length.
+    def _without(self, holes: tuple[Span, ...]) -> "Candidates":
+        return Candidates(self.episodes, self.bounds.without(holes)) if holes else self
 
-        `weights` multiply each episode's value. `favour`, by event index, decides which must-keep events
-        stay when they do not all fit.
-        """
-        objective = self.objective(weights, favour)
-        values, (costs, step) = objective.ranked(), objective.costs(length)
-        best = Selection([], {})
-        # Windows that overlap cost less than their sum, and joining neighbours costs more.
-        # So the budget moves by the difference until the joined clips have the right length.
-        fitting, too_much, budget = -1, np.inf, int(length / step + 1e-9)
-        for attempt in range(10 * ROUNDS):
-            chosen = self.windows(knapsack(values, costs, budget))
-            spans = self.bounds.join(span for window in chosen.values() for span in window)
-            spare = length - sum(span.seconds for span in spans)
-            if spare >= -1e-9:
-                best, fitting = Selection(spans, chosen), budget
-            else:
-                too_much = budget
-            move = int(np.floor(spare / step + 1e-9))
-            if fitting >= 0 and (move == 0 or attempt >= ROUNDS or too_much - fitting <= 1):
-                break
-            budget = max(budget + move * (1 + attempt // ROUNDS), 0)
-            if not fitting < budget < too_much:
-                budget = int(fitting + too_much) // 2
-        if stretch and length >= self.bounds.seconds:
-            return Selection(list(self.bounds.spans), best.chosen)
-        return Selection(self.bounds.stretch(best.spans, length), best.chosen) if stretch else best
+    def _columns(self, target: Target) -> Array:
+        met = np.zeros(self.exists.shape[1], bool)
+        for column, window in enumerate(self.episodes[target.row].windows, 1):
+            spans = self.spans.get((target.row, column))
+            if spans and (window.whole or not target.whole):
+                met[column] = all(shows(spans, event) for event in target.events)
+        return met
 
-    def objective(self, weights: Floats | None = None, favour: Floats | None = None) -> Objective:
-        """Return what each cell is worth to one viewer. The arguments are those of `choose`."""
-        values = self._values
-        if weights is not None:
-            # A preference decides what is shown more than for how long, and never squeezes what must be kept.
-            least = weights[~self._is_needed].max(initial=1.0) * self._is_needed
-            values = (
-                self._plain * np.maximum(weights, least)[:, None]
-                + (values - self._plain) * weights[:, None] ** 0.25
-            )
-        levels = {}
-        for level, cells in self._needs.items():
-            rows, columns, indices = np.array(cells).T
-            liked = np.maximum(favour[indices], 1.0) if level and favour is not None else np.ones(len(rows))
-            levels[level] = np.zeros(values.shape)
-            np.add.at(levels[level], (rows, columns), liked / liked.min())
-        return Objective(values, levels, self._exists, self._seconds)
 
-    def windows(self, columns: Ints) -> dict[int, tuple[Span, ...]]:
-        """Return the spans of the chosen column in each row that has one."""
-        return {row: self._spans[row, int(columns[row])] for row in np.flatnonzero(columns).tolist()}
+class Stack(Candidates):
+    """Several recordings' tables as one, with each recording's periods moved past those of the one before."""
+
+    def __init__(self, tables: Sequence[Candidates]) -> None:
+        self._tables, self.columns = tables, lru_cache(maxsize=4096)(self._columns)
+        self.starts = [0, *accumulate(len(table.episodes) for table in tables)]
+        """The first row of each table."""
+        self.episodes = [episode for table in tables for episode in table.episodes]
+        self.exists = self.stacked([table.exists for table in tables])
+        self.seconds = self.stacked([table.seconds for table in tables])
+        self.spans = {
+            (start + row, column): tuple(_moved(span, number) for span in spans)
+            for number, (table, start) in enumerate(zip(tables, self.starts, strict=False))
+            for (row, column), spans in table.spans.items()
+        }
+        spans = (_moved(span, number) for number, table in enumerate(tables) for span in table.bounds.spans)
+        self.bounds = Bounds(spans, max(table.bounds.join_gap for table in tables))
+
+    def stacked(self, arrays: Sequence[Array]) -> Array:
+        """Return arrays of the tables' shapes as one of this one's."""
+        width = max(array.shape[1] for array in arrays)
+        return np.concatenate([np.pad(array, ((0, 0), (0, width - array.shape[1]))) for array in arrays])
+
+    def apart(self, spans: Iterable[Span]) -> list[list[Span]]:
+        """Return each recording's own spans."""
+        parts: list[list[Span]] = [[] for _ in self._tables]
+        for span in spans:
+            parts[span.period // PERIODS_APART].append(span._replace(period=span.period % PERIODS_APART))
+        return parts
+
+    def _columns(self, target: Target) -> Array:
+        number = bisect_right(self.starts, target.row) - 1
+        own = self._tables[number].columns(target._replace(row=target.row - self.starts[number]))
+        return np.pad(own, (0, self.exists.shape[1] - len(own)))
+
+
+def _moved(span: Span, recordings: int) -> Span:
+    return span._replace(period=span.period + recordings * PERIODS_APART)

@@ -1,5 +1,6 @@
 """Finding a timeline's events by class, team, person or words. Viewers repeat them, so answers are kept."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
@@ -14,7 +15,11 @@ Mask = NDArray[np.bool_]
 
 SECOND_PERSON = ("on", "off")
 """Details that name another person in the event."""
-_FILLER = frozenset({"a", "an", "the", "of", "by", "in", "on", "to", "and", "with", "for", "about", "from"})
+MOST_WORDS = 32
+_POSSESSIVE = re.compile(r"['’]s\b")
+_FILLER = frozenset(
+    {"a", "an", "the", "of", "by", "in", "on", "to", "and", "with", "for", "about", "from", "all", "any"}
+)
 
 
 class EventIndex:
@@ -30,6 +35,7 @@ class EventIndex:
         remember = lru_cache(maxsize=4096)
         self.of_class, self.of_team = remember(self._of_class), remember(self._of_team)
         self.of_player, self.about = remember(self._of_player), remember(self._about)
+        self.by_player = remember(self._by_player)
         self.scoring = self.of_class(*self.domain.scoring)
 
     def knows_class(self, label: str) -> bool:
@@ -74,11 +80,33 @@ class EventIndex:
         found = set(self.domain.names.resolve(name, self.players))
         return self._where(not found.isdisjoint(people) for people in self._people)
 
+    def _by_player(self, name: str) -> Mask:
+        found = set(self.domain.names.resolve(name, self.players))
+        return self._where(event.player in found for event in self._events)
+
     def _about(self, phrase: str) -> Mask:
-        if "type" in self.domain.searched and self.knows_class(phrase) and self.of_class(phrase).any():
-            return self.of_class(phrase)
-        wanted = {_stem(word) for word in words(phrase) if word not in _FILLER}
-        return self._where(bool(wanted) and wanted <= said for said in self._stems)
+        """Each run of words that names a class, a team or a person narrows it, as does each other word."""
+        left, found = list(words(_POSSESSIVE.sub("", phrase)))[:MOST_WORDS], []
+        while left:
+            runs = ((size, self._named(" ".join(left[:size]))) for size in range(min(len(left), 5), 0, -1))
+            size, named = next(((size, named) for size, named in runs if named.any()), (1, None))
+            if named is not None:
+                found.append(named)
+            elif left[0] not in _FILLER:
+                found.append(self._where(_stem(left[0]) in said for said in self._stems))
+            del left[:size]
+        return np.logical_and.reduce(found) if found else self.none
+
+    def _named(self, name: str) -> Mask:
+        """The events of the class, team or person that these words name and say no more than."""
+        searched, names = self.domain.searched, self.domain.names
+        if "type" in searched and self.knows_class(name) and self.of_class(name).any():
+            return self.of_class(name)
+        if "team" in searched and len(names.resolve(name, self.teams, extending=False)) == 1:
+            return self.of_team(name)
+        if "player" in searched and names.resolve(name, self.players, extending=False):
+            return self.by_player(name)
+        return self.none
 
     @cached_property
     def _stems(self) -> list[set[str]]:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from storyreel.core.episode import Episode
 from storyreel.core.event import Event
 from storyreel.core.profile import Profile
+from storyreel.core.wording import class_name
 from storyreel.taste.index import EventIndex, Mask
 
 PLAYER_WEIGHT = 5.0
@@ -20,6 +21,7 @@ SCORING_WEIGHT = 10000.0
 WORDS_WEIGHT = 5.0
 PLOTLINE_WEIGHT = 10.0
 AROUND, MOST_AROUND = 0.75, 12.0
+PLAYER_MOMENTS = 3
 STEEPNESS = 1.5
 """Editors keep a shot thirty times as often as a foul, so a preference counts for more than in the thesis."""
 
@@ -33,6 +35,16 @@ class Preference:
     """Whether the thesis has this property, so that equation 6.1 counts it."""
 
 
+@dataclass(frozen=True)
+class Wish:
+    """Something that the viewer asked for, and which the reel has to show."""
+
+    name: str
+    events: Mask
+    moments: int = 1
+    """How many of its best moments come before any clip grows."""
+
+
 class Taste:
     """One viewer's preferences among one timeline's events."""
 
@@ -41,6 +53,7 @@ class Taste:
         self.notes: list[str] = []
         self.unmatched: set[str] = set()
         """Phrases of `prefer` and `avoid` that nothing in the feed answers to."""
+        self.wishes: list[Wish] = []
         self._first_class = index.of_class(profile.events[0]) if profile.events else index.none
         self._own_chances = index.none
         self.preferences = [
@@ -55,6 +68,7 @@ class Taste:
             self.preferences.append(
                 Preference(branch, PLOTLINE_WEIGHT, f"part of the {plotline}", in_utility=False)
             )
+            self._wish(f"the {plotline}", branch)
         self.event_weights = np.ones(len(index.none))
         for preference in self.preferences:
             self.event_weights[preference.events] *= preference.weight
@@ -102,28 +116,32 @@ class Taste:
         )
 
     def why(self, event: Event) -> str:
+        """Return why the viewer likes an event, or nothing."""
         return next(
-            (
-                preference.why
-                for preference in self.preferences
-                if preference.weight and preference.events[event.index]
-            ),
-            "",
+            (one.why for one in self.preferences if one.weight and one.why and one.events[event.index]), ""
         )
 
     def _players(self, profile: Profile) -> list[Preference]:
         index = self._index
-        involved = mentioned = index.none
+        who, as_second = index.domain.person, []
+        own = involved = mentioned = index.none
         for name in profile.players:
             acts, named = index.of_player(name), index.mentioning(name)
             if not (acts.any() or named.any()):
                 self.notes.append(index.not_found(name, index.players))
-            involved, mentioned = involved | acts, mentioned | named
-        who = index.domain.person
+            self._wish(name, index.by_player(name), acts, named, moments=PLAYER_MOMENTS)
+            as_second.append((acts & ~involved, f"involving {name}, a favourite {who}"))
+            own, involved, mentioned = own | index.by_player(name), involved | acts, mentioned | named
         return [
-            Preference(involved, PLAYER_WEIGHT, f"a favourite {who}"),
-            Preference(mentioned & ~involved, PLAYER_WEIGHT, f"with a favourite {who}", in_utility=False),
+            Preference(own, PLAYER_WEIGHT, f"a favourite {who}"),
+            *(Preference(events & ~own, PLAYER_WEIGHT, why) for events, why in as_second),
+            Preference(mentioned & ~involved, PLAYER_WEIGHT, f"naming a favourite {who}", in_utility=False),
         ]
+
+    def _wish(self, name: str, *choices: Mask, moments: int = 1) -> None:
+        """Ask for the first of these sets of events that is not empty."""
+        if (events := next((events for events in choices if events.any()), None)) is not None:
+            self.wishes.append(Wish(name, events, moments))
 
     def _clubs(self, profile: Profile) -> list[Preference]:
         """Good things for the viewer's side, and Schadenfreude at bad things for the other."""
@@ -140,9 +158,12 @@ class Taste:
         good, bad = index.of_class(*index.domain.positive), index.of_class(*index.domain.negative)
         rest = index.of_class(*index.domain.chances) if index.domain.positive else ~index.none
         self._own_chances = ours & rest & ~good
+        self._wish(playing[0], ours & (good | rest))
+        routine = index.of_class(*index.domain.routine)
         return [
             Preference(ours & good, CLUB_WEIGHT, "for your team"),
-            Preference(theirs & bad, CLUB_WEIGHT, "bad news for the other side"),
+            Preference(theirs & bad & ~routine, CLUB_WEIGHT, "bad news for the other side"),
+            Preference(theirs & bad & routine, CLUB_WEIGHT, ""),
             Preference(self._own_chances, CHANCE_WEIGHT, "for your team", in_utility=False),
         ]
 
@@ -152,12 +173,18 @@ class Taste:
         for rank, label in enumerate(profile.events):
             if not index.knows_class(label):
                 self.notes.append(index.not_found(label, [*index.domain.classes, *index.types]))
+            elif not index.of_class(label).any():
+                self.notes.append(f'There is no "{class_name(label)}" in this recording.')
+            self._wish(class_name(label), index.of_class(label))
             weight = CLASS_WEIGHTS[min(rank, len(CLASS_WEIGHTS) - 1)]
             preferences.append(Preference(index.of_class(label), weight, "a favourite kind of moment"))
         return preferences
 
     def _phrases(self, phrases: Sequence[str], weight: float) -> list[Preference]:
         found = {phrase: self._index.about(phrase) for phrase in phrases}
+        for phrase, events in found.items():
+            if weight:
+                self._wish(phrase, events)
         self.unmatched |= {phrase for phrase, events in found.items() if not events.any()}
         return [
             Preference(events, weight, f'about "{phrase}"', in_utility=False)
@@ -187,3 +214,7 @@ class EpisodeEvents:
         worths = np.array([episode.worth for episode in episodes] or [0.0]) + 1e-9
         self.underrating = np.maximum(np.sort(worths)[int(0.9 * len(worths))] / worths, 1.0) ** 0.7
         """How far the ranker put each episode below its best ones, damped."""
+
+    def all_of(self, events: Mask) -> Mask:
+        """Return, for each episode, whether all its events are among these."""
+        return np.logical_and.reduceat(events[self.indices], self.starts) if len(self.starts) else events[:0]

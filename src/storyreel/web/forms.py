@@ -25,7 +25,7 @@ _OPTION_TYPES: dict[str, Any] = {
     "text": Text,
     "file": Annotated[str, StringConstraints(max_length=1024)],
     "number": Number,
-    "list": Texts,
+    "list": Texts | Text,
 }
 _OPTIONS: dict[str, Any] = {name: (_OPTION_TYPES[spec.kind] | None, None) for name, spec in SPECS.items()}
 _OPTIONS["kickoff"] = (dict[Number, tuple[Number, Seconds]], {})

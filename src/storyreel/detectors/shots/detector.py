@@ -47,11 +47,14 @@ class ShotDetector(Detector):
     def _shots(self, samples: Samples, duration: float, period: int, offset: float) -> Iterator[Observation]:
         flaws = _flaws(samples)
         extents, opens_shot = _divide(samples, flaws, duration)
+        grey = samples.cells.mean(axis=3, dtype=np.float32)
         columns = {
             "times": samples.times - offset,
             "extents": extents - offset,
             "embeddings": samples.embeddings,
             "loudness": samples.loudness,
+            "brightness": grey.mean(axis=(1, 2)),
+            "contrast": grey.std(axis=(1, 2)),
             "opens_run": np.append(False, np.diff(samples.times) > UNSEEN),
         }
         for first, last in pairwise([0, *np.flatnonzero(opens_shot), len(flaws)]):

@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from storyreel.core.arrays import Floats
+from storyreel.core.arrays import Array, Floats
 from storyreel.core.episode import Episode
 from storyreel.core.event import Event
 from storyreel.core.ontology import Domain
@@ -12,7 +13,8 @@ from storyreel.core.plan import Plan
 from storyreel.core.profile import Profile
 from storyreel.core.theme import Theme
 from storyreel.core.time import Span
-from storyreel.selection import Candidates
+from storyreel.selection import Candidates, Need, Selection, select
+from storyreel.selection.needs import Floor
 
 
 @dataclass(frozen=True)
@@ -22,9 +24,32 @@ class Valuation:
     candidates: Candidates
     weights: Floats
     """One for each episode."""
-    favour: Floats | None = None
-    """One for each event of the timeline."""
     notes: list[str] = field(default_factory=list)
+    needs: Sequence[Need] = ()
+    """What the reel has to show, in order. The default length grows until they all fit."""
+    extras: Sequence[Need] = ()
+    """What comes next, before any other value."""
+    needed_rows: Array | None = None
+    """For a method that keeps the rules of a good cut: whether each episode has a must-keep event."""
+    filler: Array | None = None
+    """Whether each episode is too dull to be shown for its own sake."""
+
+    @cached_property
+    def values(self) -> Floats:
+        """The value of each window of the candidates."""
+        weights = self.weights if self.filler is None else self.weights * ~self.filler
+        return self.candidates.weighted(weights, self.needed_rows)
+
+    def select(self, length: float, without: tuple[Span, ...] = ()) -> Selection:
+        """Return the best clips within the length that hold no second of `without`."""
+        if without:
+            return replace(self, candidates=self.candidates.without(without)).select(length)
+        return select(self.candidates, self.values, length, [*self.needs, *self.extras])
+
+    def needed_seconds(self, must_keep_only: bool = False) -> float:
+        """Return the length at which all of `needs` are met."""
+        needs = [need for need in self.needs if need.is_must_keep or not must_keep_only]
+        return Floor(self.candidates, needs=needs).seconds
 
 
 class Valuer(ABC):
@@ -32,6 +57,8 @@ class Valuer(ABC):
     """The domain, if the method honours its must-keep classes."""
     fills_length = True
     """Whether clips are lengthened until the reel is as long as asked."""
+    pads = False
+    """Whether they may be lengthened without limit, as the thesis's methods are measured."""
 
     @abstractmethod
     def valuation(self, profile: Profile, length: float) -> Valuation:
@@ -57,6 +84,6 @@ class Valuer(ABC):
         """Return what these events are worth to the viewer, by Dolbear's measure."""
         return 0.0
 
-    def appraise(self, plan: Plan, profile: Profile) -> Plan:
+    def appraise(self, plan: Plan, profile: Profile, valuation: Valuation) -> Plan:
         """Return the plan with its measures, and notes on what it lacks."""
         return plan

@@ -11,6 +11,7 @@ import numpy as np
 from storyreel.core.episode import Episode
 from storyreel.core.errors import StoryreelError
 from storyreel.core.event import Event
+from storyreel.core.must_keep import Standing, must_keep
 from storyreel.core.plan import Plan
 from storyreel.core.profile import Profile
 from storyreel.core.progress import Progress
@@ -18,22 +19,25 @@ from storyreel.core.remedies import option
 from storyreel.core.theme import Theme
 from storyreel.core.time import Span
 from storyreel.core.timeline import Timeline
+from storyreel.grouping.links import all_causes
 from storyreel.model import Model
+from storyreel.pipeline import shortfalls
 from storyreel.pipeline.options import Options
-from storyreel.pipeline.reasons import reason, what_is_missing
+from storyreel.pipeline.reasons import Reasons
 from storyreel.pipeline.valuers.base import Valuation, Valuer
+from storyreel.pipeline.valuers.followed import Followed
+from storyreel.pipeline.valuers.needs import EventNeeds, refused_spans
 from storyreel.pipeline.valuers.pictures import PictureSearch
 from storyreel.ranking.base import Biasable, ReportsOmissions, Styleable
-from storyreel.ranking.touches import involvement, notable_touches
+from storyreel.ranking.touches import Touches
 from storyreel.selection import Candidates
 from storyreel.selection.bounds import Bounds
 from storyreel.taste.index import EventIndex
-from storyreel.taste.weights import EpisodeEvents, Taste
+from storyreel.taste.weights import EpisodeEvents, Taste, Wish
 from storyreel.video.recording import Recording
 
-
-class NotInRecording(StoryreelError):
-    """Nobody whom the reel should follow took part."""
+PICTURED = 2.0
+"""An episode that its pictures weigh this much shows what the viewer asked for."""
 
 
 class EventValuer(Valuer):
@@ -51,7 +55,9 @@ class EventValuer(Valuer):
         self._is_exhaustive = isinstance(ranker, Styleable) and ranker.is_exhaustive
         self._biasable = ranker if isinstance(ranker, Biasable) else None
         self.must_keep = domain if ranker.honours_must_keep else None
-        self.fills_length = not options.only and not self._is_exhaustive
+        self._followed = Followed(index, options.followed)
+        self.fills_length = not self._followed.has_people and not self._is_exhaustive
+        self.pads = not self.must_keep
         searches = domain.search_pictures and recording.sources
         self._pictures = PictureSearch(recording, self._timeline, options, progress) if searches else None
         self._candidates = lru_cache(maxsize=16)(self._make_candidates)
@@ -62,7 +68,7 @@ class EventValuer(Valuer):
         by_bias = self._options.personalise == "bias"
         biases = by_bias or (self._biasable and self._biasable.ranks_by_profile and profile.events)
         bias = replace(profile, name="", length=None, feedback=()) if biases else None
-        candidates, members = self._candidates(self._model.ranking_length(length), bias)
+        candidates, members, needs = self._candidates(self._model.ranking_length(length), bias)
         if by_bias:
             # The thesis keeps the weight on scoring under either way of personalising (6.5).
             domain = self._timeline.domain
@@ -71,7 +77,7 @@ class EventValuer(Valuer):
             )
             weighing = self._taste(Profile(events=first, prefer=profile.prefer, avoid=profile.avoid))
         weights = weighing.episode_weights(members, published=not self.must_keep)
-        notes = list(taste.notes)
+        notes = [*taste.notes, *self._followed.notes]
         prefer, avoid = (
             [p for p in phrases if p in taste.unmatched] for phrases in (profile.prefer, profile.avoid)
         )
@@ -80,10 +86,23 @@ class EventValuer(Valuer):
             weights, notes = weights * by_pictures, notes + remarks
         else:
             notes += [f'Nothing in the feed matches "{phrase}".' for phrase in (*prefer, *avoid)]
-        return Valuation(candidates, weights, taste.event_weights, notes)
+        refused, needed = self._refused(profile), self._needed(profile)
+        table = candidates.without(refused_spans(self._timeline, refused, needed if self.must_keep else ()))
+        if not self.must_keep:
+            return Valuation(table, weights, notes)
+        wishes = self._wishes(profile)
+        needed_rows = np.isin(np.arange(len(weights)), needs.rows_of(needed))
+        essential, further = needs.in_order(needed, wishes, taste.event_weights, (weights > 0) | needed_rows)
+        asked = np.logical_or.reduce([self._index.none, *(wish.events for wish in wishes)])
+        dull = members.all_of(self._index.of_class(*self._timeline.domain.filler) & ~asked)
+        if (prefer or avoid) and self._pictures:
+            dull &= by_pictures < PICTURED
+        return Valuation(table, weights, notes, essential, further, needed_rows, dull)
 
     def reason(self, span: Span, episodes: Sequence[Episode], profile: Profile) -> str:
-        return reason(self._timeline, span, episodes, self._taste(profile))
+        return Reasons(self._timeline, self._taste(profile), self._causes, self._followed.people).of(
+            span, episodes
+        )
 
     def themes(self) -> list[Theme]:
         events = self._timeline.events
@@ -103,16 +122,20 @@ class EventValuer(Valuer):
     def utility(self, events: Iterable[Event], profile: Profile) -> float:
         return self._taste(profile).utility(events)
 
-    def appraise(self, plan: Plan, profile: Profile) -> Plan:
-        domain, model, only = self._timeline.domain, self._model, self._options.only
+    def appraise(self, plan: Plan, profile: Profile, valuation: Valuation) -> Plan:
+        domain, model = self._timeline.domain, self._model
         shown = dict.fromkeys(event for clip in plan.clips for event in clip.events)
+        needed, refused = self._needed(profile), self._refused(profile)
         notes = list(plan.notes)
-        if lacking := [event for event in self._needed if event not in shown]:
-            notes.append(what_is_missing(domain, lacking))
+        if lacking := self._without_causes([event for event in needed if event not in shown]):
+            enough = math.ceil(valuation.needed_seconds(must_keep_only=True))
+            notes.append(shortfalls.missing(domain, lacking, enough if enough > (plan.length or 0) else None))
         if self._reports_omissions:
-            notes += self._reports_omissions.omissions(self._followed, shown)
-        if only and plan.length and plan.seconds < 0.98 * plan.length:
-            notes.append(f"The reel is shorter than asked: no more of {only} fits.")
+            notes += self._reports_omissions.omissions(
+                [e for e in self._followed.events if e not in refused], shown
+            )
+        notes += shortfalls.unmet(self._wishes(profile), shown, refused, self._timeline)
+        notes += shortfalls.refusals(domain, refused, shown)
         return replace(
             plan,
             utility=self.utility(shown, profile),
@@ -120,10 +143,32 @@ class EventValuer(Valuer):
             notes=tuple(notes),
         )
 
+    def _without_causes(self, events: Sequence[Event]) -> list[Event]:
+        """A scored penalty is named once, as its goal."""
+        causes = {cause for event in events for cause in self._causes.get(event, ())}
+        return [event for event in events if event not in causes]
+
+    def _wishes(self, profile: Profile) -> list[Wish]:
+        return [*self._followed.wishes, *self._taste(profile).wishes]
+
+    def _refused(self, profile: Profile) -> dict[Event, None]:
+        """What the viewer avoids. Must-keep events that are cause and effect go together."""
+        events, need = self._timeline.events, self._timeline.domain.need
+        avoided = dict.fromkeys(events[at] for at in np.flatnonzero(self._taste(profile).event_weights == 0))
+        pairs = ((cause, effect) for effect in self._must_keep for cause in self._causes.get(effect, ()))
+        linked = [pair for pair in pairs if avoided and need(pair[0]) and not avoided.keys().isdisjoint(pair)]
+        return avoided | dict.fromkeys(event for pair in linked for event in pair)
+
+    def _needed(self, profile: Profile) -> dict[Event, Standing]:
+        refused = self._refused(profile)
+        return {event: standing for event, standing in self._must_keep.items() if event not in refused}
+
     def _make_taste(self, profile: Profile) -> Taste:
         return Taste(self._index, profile, None if self._biasable else self._options.plotline)
 
-    def _make_candidates(self, length: float, bias: Profile | None) -> tuple[Candidates, EpisodeEvents]:
+    def _make_candidates(
+        self, length: float, bias: Profile | None
+    ) -> tuple[Candidates, EpisodeEvents, EventNeeds]:
         timeline, model, plotline = self._timeline, self._model, self._options.plotline
         if (bias or plotline) and self._biasable:
             model = replace(
@@ -131,12 +176,12 @@ class EventValuer(Valuer):
             )
         episodes = model.episodes(timeline, length)
         if self._options.only:
-            episodes = involvement(timeline, episodes, self._followed)
+            episodes = self._followed.episodes(episodes)
         elif self.must_keep:
-            episodes += notable_touches(timeline, episodes)
+            episodes += Touches(timeline, episodes).notable()
         spans, rules = self._recording.spans or _extent(timeline, episodes), self.must_keep
         bounds = Bounds(spans, rules.join_gap, rules.length_tolerance) if rules else Bounds(spans)
-        return Candidates(episodes, bounds, rules), EpisodeEvents(episodes)
+        return Candidates(episodes, bounds), EpisodeEvents(episodes), EventNeeds(timeline, episodes)
 
     @cached_property
     def _reports_omissions(self) -> ReportsOmissions | None:
@@ -144,13 +189,13 @@ class EventValuer(Valuer):
         return ranker if isinstance(ranker, ReportsOmissions) else None
 
     @cached_property
-    def _followed(self) -> list[Event]:
-        events, only = self._timeline.events, self._options.only
-        return [events[at] for at in np.flatnonzero(self._index.of_player(only))] if only else list(events)
+    def _must_keep(self) -> dict[Event, Standing]:
+        followed = set(self._followed.events)
+        return {event: standing for event, standing in must_keep(self._timeline).items() if event in followed}
 
     @cached_property
-    def _needed(self) -> list[Event]:
-        return [event for event in self._followed if self._timeline.domain.tier(event.type)]
+    def _causes(self) -> dict[Event, list[Event]]:
+        return all_causes(self._timeline)
 
     @cached_property
     def _in_model_classes(self) -> tuple[Event, ...]:
@@ -171,10 +216,6 @@ def _check(options: Options, index: EventIndex, model: Model) -> None:
                 f"the {model.method} method does not take {option(name, options.given[name])}: "
                 f"leave it out, or choose another {option('method')}"
             )
-    if options.only and not index.of_player(options.only).any():
-        raise NotInRecording(
-            f"{index.not_found(options.only, index.players)} Check the name in {option('only')}."
-        )
 
 
 def _extent(timeline: Timeline, episodes: Sequence[Episode]) -> list[Span]:

@@ -1,13 +1,16 @@
 """Valuing the stretches of a timeline that has shots and no events."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
 
+from storyreel.core.arrays import Array
 from storyreel.core.episode import Episode
 from storyreel.core.errors import StoryreelError
 from storyreel.core.observation import UNREADABLE, Observation
+from storyreel.core.plan import Plan
 from storyreel.core.profile import Profile
 from storyreel.core.progress import Progress
 from storyreel.core.remedies import option
@@ -18,13 +21,17 @@ from storyreel.core.wording import listed
 from storyreel.pipeline.options import Options
 from storyreel.pipeline.valuers.base import Valuation, Valuer
 from storyreel.ranking.scenes.ranker import SceneRanker
-from storyreel.selection import Candidates
+from storyreel.selection import Candidates, Need, Target
 from storyreel.selection.bounds import Bounds
 from storyreel.video.scenes import encoder
 from storyreel.video.scenes.model import SceneModel
 from storyreel.video.scenes.vocabulary import vocabulary
 
 NAMED_RANGES = 5
+MAIN_THEME = 0.125
+"""A theme with this share of the video is in any reel that has room for it."""
+GLIMPSE = 0.3
+MOST_ALTERNATIVES = 12
 
 
 def scene_ranker(
@@ -42,7 +49,7 @@ def scene_ranker(
 
 class SceneValuer(Valuer):
     def __init__(self, timeline: Timeline, model: SceneModel, options: Options, progress: Progress) -> None:
-        self._timeline = timeline
+        self._timeline, self._is_personal = timeline, bool(options.model)
         self.ranker = scene_ranker(timeline.observations, model, options, progress)
         self._candidates = lru_cache(maxsize=16)(self._make_candidates)
 
@@ -50,12 +57,45 @@ class SceneValuer(Valuer):
         prefer, avoid = profile.prefer, profile.avoid
         candidates = self._candidates(prefer, avoid, tuple(self.ranker.bounds(prefer, avoid, length)))
         notes = [*self.ranker.notes(prefer, avoid), *self._left_out]
-        if not self.ranker.finds_any(prefer):
+        if not (wanted := list(self.ranker.matches(prefer).values())):
             themes = (
                 f'"{one.name}" ({one.share:.0%}, at {format_seconds(one.time)})' for one in self.themes()
             )
             notes.append(f"Themes to pick from with {option('prefer')}: {', '.join(themes)}.")
-        return Valuation(candidates, np.ones(len(candidates.episodes)), notes=notes)
+        # With no wish and no model of the viewer's own, a reel is to stand for the whole video.
+        main = (
+            [] if wanted or self._is_personal else [one for one in self.themes() if one.share >= MAIN_THEME]
+        )
+        needs = [self._need(candidates, scores) for scores in wanted]
+        extras = [self._need(candidates, self.ranker.theme_samples(theme), by_worth=True) for theme in main]
+        return Valuation(candidates, np.ones(len(candidates.episodes)), notes, needs, extras)
+
+    def appraise(self, plan: Plan, profile: Profile, valuation: Valuation) -> Plan:
+        spans = [clip.span for clip in plan.clips]
+
+        def is_shown(scores: Array) -> bool:
+            return self.ranker.seconds_of(scores > 0, spans).sum() >= GLIMPSE
+
+        lacking = [
+            phrase for phrase, scores in self.ranker.matches(profile.prefer).items() if not is_shown(scores)
+        ]
+        stayed = [phrase for phrase, scores in self.ranker.matches(profile.avoid).items() if is_shown(scores)]
+        notes = [
+            f'"{phrase}" is not shown: there is no room for it, or it is also avoided.' for phrase in lacking
+        ]
+        notes += [
+            f'Some of "{phrase}" is shown, as it is also preferred or nothing else is left.'
+            for phrase in stayed
+        ]
+        return replace(plan, notes=(*plan.notes, *notes))
+
+    def _need(self, candidates: Candidates, scores: Array, by_worth: bool = False) -> Need:
+        """One of the episodes whose shortest window shows the most of these samples."""
+        episodes = candidates.episodes
+        seconds = self.ranker.seconds_of(scores, [episode.windows[0].spans[0] for episode in episodes])
+        rows = np.flatnonzero(seconds >= max(seconds.max(initial=0.0) * 0.8, 1e-6)).tolist()
+        rows.sort(key=lambda row: -(episodes[row].priority if by_worth else seconds[row]))
+        return Need([Target(row) for row in rows[:MOST_ALTERNATIVES]])
 
     def reason(self, span: Span, episodes: Sequence[Episode], profile: Profile) -> str:
         return episodes[0].reason if episodes else "Kept by you"

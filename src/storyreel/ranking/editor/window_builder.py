@@ -9,11 +9,11 @@ import numpy as np
 from storyreel.core.arrays import Floats
 from storyreel.core.coverage import shows
 from storyreel.core.episode import Episode, Window, key_event
-from storyreel.core.event import Event
+from storyreel.core.event import FOUND, Event
 from storyreel.core.ontology import SHORTEST_CLIP
 from storyreel.core.time import Span, merge_spans
 from storyreel.core.timeline import Timeline
-from storyreel.grouping.links import far_causes, near_causes
+from storyreel.grouping.links import all_causes, with_causes
 from storyreel.ranking.editor.arrays import VAGUE, axis
 from storyreel.ranking.windows import build_up, last_resorts, tight_span
 
@@ -34,9 +34,7 @@ class WindowBuilder:
     def __init__(self, timeline: Timeline, keep: dict[Event, float], seconds: Floats, curve: Floats) -> None:
         self._domain, self._keep = timeline.domain, keep
         self._seconds, self._curve = seconds, curve
-        self._causes = near_causes(timeline)
-        for effect, recalled in far_causes(timeline).items():
-            self._causes[effect] = [*self._causes.get(effect, ()), *recalled]
+        self._causes = all_causes(timeline)
 
     def shape(self, episodes: Sequence[Episode]) -> list[Episode]:
         points = [self._point(episode) for episode in episodes]
@@ -52,9 +50,16 @@ class WindowBuilder:
         key = key_event(self._domain, episode.events)
         return (
             key
-            if self._domain.tier(key.type)
-            else max(episode.events, key=lambda event: self._keep.get(event, 0.0))
+            if self._domain.need(key)
+            else max(self._without_filler(episode), key=lambda event: self._keep.get(event, 0.0))
         )
+
+    def _without_filler(self, episode: Episode) -> Sequence[Event]:
+        """Its events that are no filler, if it has any."""
+        domain = self._domain
+        return [
+            event for event in episode.events if not domain.is_a(event.type, *domain.filler)
+        ] or episode.events
 
     def _owned_seconds(self, points: Sequence[Event]) -> dict[Event, slice]:
         """Each second belongs to the episode with the strongest claim, so that no value is counted twice."""
@@ -79,23 +84,19 @@ class WindowBuilder:
             for holder, (start, end) in zip(holders, pairwise(cuts), strict=False)
         }
 
-    def _least_spans(self, episode: Episode, point: Event) -> tuple[Span, ...]:
-        """The point, all that must be kept, and their causes."""
+    def _least_spans(self, episode: Episode, point: Event) -> tuple[tuple[Span, ...], tuple[Span, ...]]:
+        """The point, all that must be kept, and their causes; and the same with the moves before them."""
         domain = self._domain
-        shown = list(dict.fromkeys([point, *(event for event in episode.events if domain.tier(event.type))]))
-        for event in shown:
-            shown += [cause for cause in self._causes.get(event, ()) if cause not in shown]
+        shown = with_causes([point, *filter(domain.need, episode.events)], self._causes)
         spans = [tight_span(domain, event) for event in shown]
-        spans += [
-            Span(event.period, build_up(event), event.time) for event in shown if domain.tier(event.type)
-        ]
-        return tuple(merge_spans(spans, JOIN))
+        moves = [Span(event.period, build_up(event), event.time) for event in shown if domain.need(event)]
+        return tuple(merge_spans(spans, JOIN)), tuple(merge_spans([*spans, *moves], JOIN))
 
     def _whole(self, episode: Episode, point: Event) -> Episode:
         """Where no clip can be shaped, the event's worth is spread over all the time in which it may lie."""
-        likelihoods = [self._keep.get(event, 0.0) for event in episode.events]
+        likelihoods = [self._keep.get(event, 0.0) for event in self._without_filler(episode)]
         worth = USUAL_CLIP * (max(likelihoods) + sum(likelihoods)) / 2
-        core = self._least_spans(episode, point)
+        _, core = self._least_spans(episode, point)
         before, after = self._domain.window(point.type)
         padded = tuple(merge_spans([*core, Span(point.period, point.time - before, point.latest + after)]))
         resorts = [
@@ -114,11 +115,13 @@ class WindowBuilder:
         times = self._seconds[owned] - axis(point.period, 0.0)
         curve = self._curve[owned]
         chance = self._keep.get(point, 0.0) + 1e-9
-        core = self._least_spans(episode, point)
-        options = dict.fromkeys(last_resorts(self._domain, episode.events), False) | {core: True}
+        least, core = self._least_spans(episode, point)
+        options = dict.fromkeys(last_resorts(self._domain, episode.events), False) | {least: True, core: True}
         for level in LEVELS * curve.max(initial=0.0):
             if level >= LEAST_LIKELY:
                 options[tuple(merge_spans([*core, *_runs(point.period, times[curve > level])], JOIN))] = True
+        # The curve was learned from events that were certain.
+        belief = min(point.confidence / FOUND, 1.0)
         running = np.concatenate([[0.0], np.cumsum(curve)])
 
         def value(spans: tuple[Span, ...]) -> float:
@@ -127,7 +130,7 @@ class WindowBuilder:
             events = (event for event in episode.events if shows(own, event))
             shown = sum(self._keep[event] - DOUBTFUL for event in events if event in self._keep)
             likely_seconds = float(np.diff(edges).sum()) + chance
-            return max(likely_seconds + EVENT_WORTH * shown, FLOOR * likely_seconds)
+            return belief * max(likely_seconds + EVENT_WORTH * shown, FLOOR * likely_seconds)
 
         windows = tuple(Window(spans, value(spans), whole) for spans, whole in options.items())
         return replace(episode, windows=windows, priority=chance, point=point)

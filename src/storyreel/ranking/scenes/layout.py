@@ -19,6 +19,8 @@ class Layout(NamedTuple):
     times: Array
     embeddings: Array
     loudness: Array
+    brightness: Array
+    contrast: Array
     flaws: Array
     """By sample, in words; empty for a flawless one."""
     extents: Array

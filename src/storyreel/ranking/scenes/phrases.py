@@ -12,6 +12,9 @@ FAIR_CAPTION = -8.0
 RIVALS = 8
 FOUND = 0.5
 SURE = 2.5
+ABSTRACT, CONCRETE = 0.82, 0.88
+"""Cosines with the nearest everyday phrase. Words that picture nothing agree a little with any odd frame, so
+the further they are from every such phrase, the surer a match has to be."""
 NEAR_BEST = 3.0
 NOT_FOUND_STRENGTH = 0.5
 
@@ -37,6 +40,8 @@ class Vocabulary(NamedTuple):
 class Head(NamedTuple):
     scores: Array
     found: bool
+    leaning: Array
+    """How far each frame stands from the video's usual one towards its best match, from 0 to 1."""
 
 
 class WordHeads:
@@ -44,13 +49,15 @@ class WordHeads:
         self._embeddings, self._shown, self._encoder = embeddings, shown, encoder
         # Some pictures agree with any phrase. So a phrase must beat all but a few of the everyday ones.
         rival = np.sort(self._log_odds(vocabulary.embeddings.T), axis=1)[:, -RIVALS]
+        self._everyday = vocabulary.embeddings
         self._bar = (rival + FAIR_CAPTION) / 2
 
     def head(self, phrase: str) -> Head:
         """It rises with matching at all, with matching nearly as well as the video's best frame, and, so that
         the rest keep an order, with standing above the video's usual frame.
         """
-        evidence = self._log_odds(self._encoder.phrase(phrase)) - self._bar
+        embedding = self._encoder.phrase(phrase)
+        evidence = self._log_odds(embedding) - self._bar
         best = float(evidence[self._shown].max())
         near_best = max(best - NEAR_BEST, -1.0)
         usual = float(np.quantile(evidence[self._shown], 0.25))
@@ -58,7 +65,8 @@ class WordHeads:
         scores = (
             0.4 * sigmoid(evidence - min(near_best, SURE)) + 0.3 * sigmoid(evidence - near_best) + 0.3 * above
         )
-        return Head(scores if best >= FOUND else NOT_FOUND_STRENGTH * scores, best >= FOUND)
+        found = best >= np.interp((self._everyday @ embedding).max(), (ABSTRACT, CONCRETE), (SURE, FOUND))
+        return Head(scores if found else NOT_FOUND_STRENGTH * scores, bool(found), above)
 
     def _log_odds(self, phrases: Array) -> Array:
         return self._encoder.scale * (self._embeddings @ phrases) + self._encoder.bias

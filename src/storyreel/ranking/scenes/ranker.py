@@ -27,6 +27,13 @@ LOUD = 10.0
 MATCH, CLOSE_MATCH = 0.5, 0.8
 IMPORTANCE_BESIDE_WORDS = 0.15
 MATCH_WEIGHT = 4.0
+MATCH_WORTH = 20.0
+"""A second that matches the viewer's words outweighs several that would only fill the length."""
+LEANS, ALIKE = 1 / 3, 0.7
+"""A frame that leans so far towards avoided words, and has this cosine with an avoided one, goes too."""
+AKIN_STEPS = 3
+FULL_CONTRAST, DIM = 0.85, 60.0
+"""Below this share of its shot's usual contrast, or this brightness out of 255, a frame is worth less."""
 
 Phrases = Sequence[str]
 
@@ -60,6 +67,17 @@ class SceneRanker:
         matches = [self._head(phrase).scores for phrase in wanted]
         labels = [self._label(row, wanted, matches) for row in segments.peaks(liked + extra)]
         return segments.episodes(liked, extra, novelty, labels)
+
+    def matches(self, phrases: Phrases) -> dict[str, Array]:
+        """Return, for each phrase that the video shows, how well each sample matches it, or else 0."""
+        return {phrase: self._matching([phrase]) for phrase in _meant(phrases) if self._head(phrase).found}
+
+    def theme_samples(self, theme: Theme) -> Array:
+        return self._themes[1] == theme.name
+
+    def seconds_of(self, scores: Array, spans: Sequence[Span]) -> Array:
+        """Return the seconds in each span, each counted by its sample's score."""
+        return overlaps(self.layout.extents, [span[1:] for span in spans], scores)
 
     def curve(self, prefer: Phrases = (), avoid: Phrases = ()) -> tuple[Array, Array]:
         """The time and the worth of each frame that was looked at."""
@@ -96,9 +114,6 @@ class SceneRanker:
         ]
         return notes
 
-    def finds_any(self, phrases: Phrases) -> bool:
-        return any(self._head(phrase).found for phrase in _meant(phrases))
-
     @cached_property
     def _learned(self) -> Array:
         """The model's score for each sample and each of its heads, as a rank from 0 to 1."""
@@ -128,13 +143,13 @@ class SceneRanker:
 
     def _head(self, phrase: str) -> Head:
         """A theme's name brings in all of that theme, and a model's head of that name orders it."""
-        scores, found = self._words.head(phrase)
+        scores, found, leaning = self._words.head(phrase)
         name = next((name for name in self._vocabulary.names if words(name) == words(phrase)), None)
         if name and (members := self._themes[1] == name).any():
             scores, found = np.maximum(scores, members * (0.6 + 0.4 * scores)), True
         if name in (taught := self._model.preferences):
             scores = scores * (0.6 + 0.4 * self._learned[:, taught.index(name)])
-        return Head(scores, found)
+        return Head(scores, found, leaning)
 
     def _best(self, phrases: Phrases, only_found: bool = False) -> Array:
         """A set of preferences scores by its maximum."""
@@ -146,19 +161,43 @@ class SceneRanker:
         """By sample: what the words make it worth, and what it is worth besides unless it repeats another."""
         spared = (1 - self._best(avoid, True)) ** 2
         importance = (1 - SOUND_SHARE) * self._learned.max(axis=1) + SOUND_SHARE * (1 + self._loud) / 2
-        return spared * self._best(prefer), spared * importance * (
+        importance *= self._clarity
+        return spared * (self._best(prefer) + MATCH_WORTH * self._matching(prefer)), spared * importance * (
             IMPORTANCE_BESIDE_WORDS if _meant(prefer) else 1
         )
 
     def _kept(self, prefer: Phrases, avoid: Phrases) -> Array:
         """A loose match with avoided words is spared if preferred ones match better, or nothing is left."""
-        disliked = self._best(avoid, True)
+        disliked = np.maximum(self._best(avoid, True), MATCH * self._akin(avoid))
         kept = self._flawless & (disliked < self._best(prefer).clip(MATCH, CLOSE_MATCH))
         return (
             kept
             if total_seconds(self.layout.runs(kept)) >= SHORTEST_CLIP
             else self._flawless & (disliked < CLOSE_MATCH)
         )
+
+    def _matching(self, phrases: Phrases) -> Array:
+        best = self._best(phrases, True)
+        return best * (best >= MATCH)
+
+    def _akin(self, phrases: Phrases) -> Array:
+        """Frames that match loosely, and look like one that matches well: the rest of an avoided scene."""
+        embeddings, akin = self.layout.embeddings, np.zeros(len(self._flawless), bool)
+        for head in (head for head in map(self._head, _meant(phrases)) if head.found):
+            found, loose = head.scores >= MATCH, np.flatnonzero(head.leaning >= LEANS)
+            for _ in range(AKIN_STEPS):
+                some = embeddings[found][:: found.sum() // 512 + 1]
+                found[loose] |= (embeddings[loose] @ some.T).max(axis=1, initial=0) >= ALIKE
+            akin |= found
+        return akin
+
+    @cached_property
+    def _clarity(self) -> Array:
+        """1 for a clear picture, and less in a fade or in the dark."""
+        layout = self.layout
+        shots = np.split(layout.contrast, np.flatnonzero(layout.opens_shot))
+        faded = np.concatenate([shot / (FULL_CONTRAST * np.quantile(shot, 0.75) + 1e-9) for shot in shots])
+        return (np.minimum(faded, 1) * np.minimum(layout.brightness / DIM, 1)) ** 2
 
     def _nearest(self, phrase: str) -> str:
         return format_seconds(self.layout.times[np.argmax(self._head(phrase).scores * self._flawless)])
@@ -169,7 +208,7 @@ class SceneRanker:
         if max(scores, default=0.0) >= MATCH:
             phrase = prefer[int(np.argmax(scores))]
             return f'Matches "{phrase}"', phrase
-        usual = "it stands out" if self._learned[row].max() > 0.5 else "it fills the reel"
+        usual = "it stands out" if self._learned[row].max() > 0.5 else "for variety"
         subject = self._vocabulary.nearest(self.layout.embeddings[row])
         return f"Looks like {subject}: {'a loud moment' if self._loud[row] > 0.5 else usual}", subject
 

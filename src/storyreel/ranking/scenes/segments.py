@@ -98,7 +98,13 @@ def _nest(start: float, end: float, peak: float, cuts: Array) -> list[tuple[floa
     inner = cuts[(cuts > start) & (cuts < end)].tolist()
     windows = []
     for length in np.arange(SHORTEST_CLIP, end - start - 0.05, GRID).tolist():
-        first = float(min(max(peak - length / 2, start), end - length))
-        if not any(0 < cut - first < FLASH or 0 < first + length - cut < FLASH for cut in inner):
-            windows.append((first, first + length))
+        # Where the centred window would flash another shot, the nearest that begins or ends at a cut will do.
+        centred = float(min(max(peak - length / 2, start), end - length))
+        firsts = [centred, start, end - length, *inner, *(cut - length for cut in inner)]
+        for first in sorted(firsts, key=lambda first: abs(first - centred)):
+            last = first + length
+            flashes = any(0 < cut - first < FLASH or 1e-9 < last - cut < FLASH for cut in inner)
+            if start <= first and last <= end + 1e-9 and not flashes:
+                windows.append((first, last))
+                break
     return [*windows, (start, end)]

@@ -163,8 +163,8 @@ def _events(timeline: Timeline) -> list[View]:
             "time": event.middle,
             "label": f"{event.clock} {describe(event)}",
             "side": timeline.teams.index(event.team) if event.team in timeline.teams[:2] else None,
-            "scores": timeline.domain.is_a(event.type, *timeline.domain.scoring),
-            "needed": timeline.domain.tier(event.type) > 0,
+            "scores": bool(timeline.domain.points(event.type)) and not event.is_suspected,
+            "needed": timeline.domain.need(event) > 0,
         }
         for event in notable_events(timeline)
     ]

@@ -3,13 +3,13 @@
 import { h } from "./dom.js";
 import { dialog } from "./notices.js";
 
-const READERS = { number: Number, list: (text) => text.split(/\s+/) };
+const READERS = { number: Number, list: (text) => text.split(",").map((item) => item.trim()).filter(Boolean) };
 
 export function optionsDialog(options, reopen) {
   const inputs = options.map(({ kind, metavar, value }) =>
     h("input", {
       type: kind === "number" ? "number" : "text",
-      value: [value ?? []].flat().join(" "),
+      value: [value ?? []].flat().join(", "),
       placeholder: kind === "file" ? "a name in your folder" : metavar.toLowerCase(),
     }),
   );
