@@ -1,4 +1,4 @@
-"""A reel for every viewer, at a cost that follows the distinct clips and not the viewers."""
+"""Making a reel for every viewer, with each distinct piece encoded only once."""
 
 from storyreel.batch.manifest import Match, read_manifest
 from storyreel.batch.report import Report

@@ -17,7 +17,7 @@ _CONNECT_SECONDS, _WORKER_SECONDS = 20, 120
 
 @contextmanager
 def local(workers: int | None) -> Iterator[Executor]:
-    """One process a core. Every task keeps its codecs to one thread."""
+    """Yield a pool of `workers` processes, or of one for each core. Each task's codecs use one thread."""
     executor = ProcessPoolExecutor(workers or cores(), multiprocessing.get_context("spawn"), _follow_parent)
     try:
         yield executor
@@ -32,6 +32,7 @@ def local(workers: int | None) -> Iterator[Executor]:
 
 @contextmanager
 def cluster(address: str) -> Iterator[Executor]:
+    """Yield an executor for the Dask cluster at this address."""
     try:
         from distributed import Client, KilledWorker
     except ImportError:
@@ -57,7 +58,7 @@ def cluster(address: str) -> Iterator[Executor]:
 
 
 def _follow_parent() -> None:
-    """The parent deals with Ctrl-C. If it is killed outright, its workers must not stay behind."""
+    """Make this worker ignore Ctrl-C, which the parent handles, and exit if the parent is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def leave() -> None:

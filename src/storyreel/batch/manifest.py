@@ -41,7 +41,7 @@ class Match:
 
 
 def is_manifest(path: Path) -> bool:
-    """A CSV that names files, where an event table or a cut table would have times."""
+    """Return whether the file is a CSV that names recordings, and not an event table or a cut table."""
     if path.suffix.lower() not in (".csv", ".tsv"):
         return False
     table = find_table(path, read_text(path), lambda row: not (_FILES | _TIMES).isdisjoint(row), _ALIASES)
@@ -49,7 +49,10 @@ def is_manifest(path: Path) -> bool:
 
 
 def read_manifest(path: str | Path) -> list[Match]:
-    """Columns `video`, `events`, `kickoff` and `name`. Files are named from the manifest's folder."""
+    """Return the recordings in a CSV of `video`, `events`, `kickoff` and `name`.
+
+    Paths are relative to the manifest's folder.
+    """
     path = Path(path)
     table = find_table(path, read_text(path), _names_files, _ALIASES) or read_table(path, ["video"])
     matches = [_match(row) for row in table.unchecked_rows()]

@@ -22,12 +22,16 @@ _SHARED_IN_A_TASK, _REELS_IN_A_TASK = 16, 4
 
 
 class Order(NamedTuple):
+    """One viewer's file to make, with its row in the report."""
+
     entry: Entry
     path: Path
     delivery: Delivery
 
 
 class OrderQueue:
+    """Runs orders on an executor, making each shared file only once."""
+
     def __init__(self, executor: Executor) -> None:
         self._executor = executor
         self._seen: set[Path] = set()
@@ -36,7 +40,7 @@ class OrderQueue:
         self.damage: set[Damage] = set()
 
     def run(self, orders: Iterable[Order | Entry]) -> Iterator[Entry]:
-        """What became of each order, in the same order. An Entry is one that has already failed."""
+        """Yield a report entry for each order, in the same order. An `Entry` among them is passed through."""
         supplied = self._collected(map(self._supply, _groups(orders, _GROUP)))
         for group in self._collected(map(self._assemble, supplied)):
             yield from map(self._finish, group)
@@ -60,7 +64,7 @@ class OrderQueue:
         return [self._executor.submit(make_all, task) for task in _groups(neighbours, in_a_task)]
 
     def _collected(self, begun: Iterable[tuple[T, list[Future[Outcome]]]]) -> Iterator[T]:
-        """Each group once its tasks, and those of all before it, are done. Later groups begin meanwhile."""
+        """Yield each group once its tasks and all earlier ones are done. Later groups begin meanwhile."""
         waiting: deque[tuple[T, list[Future[Outcome]]]] = deque()
         for one in begun:
             waiting.append(one)

@@ -1,4 +1,4 @@
-"""What became of each viewer, written down as the run goes."""
+"""The report of a batch, with a row for each viewer that is written as the run goes."""
 
 import csv
 from collections import Counter
@@ -13,6 +13,8 @@ MOST_KEPT = 20
 
 
 class Entry(NamedTuple):
+    """One row of the report."""
+
     recording: str
     viewer: str
     status: str
@@ -23,6 +25,8 @@ class Entry(NamedTuple):
 
 @dataclass
 class Report:
+    """The totals of a batch, and the path of its full report."""
+
     path: Path
     """A CSV with a row for every viewer of every recording."""
     counts: Counter[str] = field(default_factory=Counter)
@@ -35,11 +39,14 @@ class Report:
 
 
 class ReportWriter:
+    """Writes entries to the report's CSV file."""
+
     def __init__(self, report: Report, file: TextIO) -> None:
         self._report, self._rows = report, csv.writer(file)
         self._rows.writerow(Entry._fields)
 
     def add(self, entry: Entry) -> None:
+        """Write the entry, and count it in the report."""
         self._rows.writerow(map(as_text, entry))
         self._report.counts[entry.status] += 1
         if entry.status == "failed" and len(self._report.failures) < MOST_KEPT:

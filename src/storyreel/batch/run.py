@@ -169,9 +169,13 @@ class _OrderPlanner:
         return story
 
     def _orders(
-        self, label: str, folder: Path, planner: Callable[[Profile, float | None], Plan], told: Sequence[str]
+        self,
+        label: str,
+        folder: Path,
+        planner: Callable[[Profile, float | None], Plan],
+        common_notes: Sequence[str],
     ) -> Iterator[Order | Entry]:
-        """`told` are the notes that every plan has, and that the report gives once."""
+        """Yield an order for each viewer. `common_notes` are left out, since the report gives them once."""
         planned = lru_cache(maxsize=_REMEMBERED_PLANS)(planner)
         suffix = self.format.suffixes[0]
         files = (
@@ -189,7 +193,7 @@ class _OrderPlanner:
             except FAILURES as error:
                 yield Entry(label, viewer.name, "failed", message=str(error))
                 continue
-            notes = " ".join(note for note in (*plan.notes, *delivery.notes) if note not in told)
+            notes = " ".join(note for note in (*plan.notes, *delivery.notes) if note not in common_notes)
             yield Order(
                 Entry(label, viewer.name, "", path.relative_to(self.folder).as_posix(), notes), path, delivery
             )

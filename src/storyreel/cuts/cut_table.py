@@ -20,6 +20,8 @@ _ALIASES = {
 
 @dataclass(frozen=True)
 class CutTable:
+    """The ranges of a cut, as read from a cut table or an edit list."""
+
     spans: tuple[Span, ...]
     """In the file's order."""
     on_video_clock: bool
@@ -28,7 +30,7 @@ class CutTable:
 
 
 def read_cut(path: str | Path, videos: Sequence[Path] = ()) -> CutTable:
-    """A cut table, or an editor's edit list of `videos`."""
+    """Return the ranges in a cut table, or in an editor's edit list of `videos`."""
     path = Path(path)
     if path.suffix.lower() in (".edl", ".otio"):
         from storyreel.cuts.edit_lists import read_edit_list

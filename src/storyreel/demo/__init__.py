@@ -17,6 +17,8 @@ FANS = (
 
 @dataclass(frozen=True)
 class DemoMatch:
+    """The files of the demo match, and its kick-offs."""
+
     video: Path
     feed: Path
     kickoff: dict[int, float]
@@ -24,7 +26,7 @@ class DemoMatch:
 
 
 def write_match(folder: Path, progress: Progress = silent, broadcast: Broadcast = Broadcast()) -> DemoMatch:
-    """Write the video, its ticker and a profile for each fan, under names that `folder` doesn't use yet."""
+    """Write the video, its ticker and each fan's profile under unused names in `folder`, and return them."""
     from storyreel.demo.film import film
     from storyreel.storage.profile_file import write_profile
 
@@ -39,7 +41,7 @@ def write_match(folder: Path, progress: Progress = silent, broadcast: Broadcast 
 
 
 def unused_stem(folder: Path, stem: str) -> str:
-    """`demo`, `demo2`, ...: the first that no name in the folder starts with, followed by a hyphen."""
+    """Return the first of `demo`, `demo2`, ... that no name in the folder has before a hyphen."""
     taken = {path.name.lower().partition("-")[0] for path in folder.glob("*-*")}
     names = (f"{stem}{number if number > 1 else ''}" for number in range(1, len(taken) + 2))
     return next(name for name in names if name not in taken)

@@ -14,6 +14,7 @@ from storyreel.storage.files import atomic
 
 
 def film(broadcast: Broadcast, path: Path, progress: Progress) -> None:
+    """Write the broadcast to `path` as an MP4."""
     camera, crowd, rate = Camera(broadcast), Crowd(broadcast), broadcast.rate
     seconds = math.ceil(broadcast.seconds)
     with atomic(path) as scratch, av.open(str(scratch.absolute()), "w", format="mp4") as container:

@@ -22,6 +22,8 @@ _KITS = [
 
 
 class Camera:
+    """Draws the frames of a broadcast."""
+
     def __init__(self, broadcast: Broadcast) -> None:
         self.broadcast = broadcast
         self._moments = {period: [m for m in broadcast.moments if m.period == period] for period in (1, 2)}
@@ -31,6 +33,7 @@ class Camera:
         }
 
     def picture(self, video_time: float) -> Image.Image:
+        """Return the frame at this video time."""
         broadcast = self.broadcast
         period = 1 + (video_time >= broadcast.kickoff[2])
         time = video_time - broadcast.kickoff[period]

@@ -32,6 +32,8 @@ class Touch(NamedTuple):
 
 
 class Play(NamedTuple):
+    """The positions of the ball, the players and the camera at each step of one half."""
+
     ball: NDArray[np.float64]
     """Steps x (x, y, height)."""
     players: NDArray[np.float64]
@@ -41,6 +43,7 @@ class Play(NamedTuple):
 
 
 def play_half(moments: Sequence[Moment], seconds: float, seed: int) -> Play:
+    """Return a seeded half of this many seconds, in which the given moments happen."""
     rng = np.random.default_rng(seed)
     touches = _touches(moments, seconds, rng)
     times = np.arange(int(seconds * STEPS) + 1) / STEPS

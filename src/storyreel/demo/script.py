@@ -24,6 +24,8 @@ TEAMS = (
 
 
 class Moment(NamedTuple):
+    """One scripted event of the match."""
+
     period: int
     time: float
     kind: Literal["goal", "save", "miss", "booking", "sending_off"]
@@ -75,13 +77,16 @@ class Broadcast:
         return self.kickoff[2] + self.halves[1]
 
     def video_time(self, moment: Moment) -> float:
+        """Return the time in the video at which the moment happens."""
         return self.kickoff[moment.period] + moment.time
 
     def score(self, period: int, time: float) -> tuple[int, int]:
+        """Return the home and away goals at this time."""
         scorers = [m.side for m in self.moments if m.kind == "goal" and (m.period, m.time) <= (period, time)]
         return scorers.count(HOME), scorers.count(AWAY)
 
 
 def clock_face(period: int, time: float) -> str:
+    """Return the text of the on-screen clock at this time."""
     minutes, seconds = divmod(int(time) + (period - 1) * HALF_ON_THE_CLOCK, 60)
     return f"{minutes:02}:{seconds:02}"

@@ -14,6 +14,8 @@ _LOOP_SECONDS = 13
 
 
 class Crowd:
+    """Generates the sound of a broadcast."""
+
     def __init__(self, broadcast: Broadcast) -> None:
         self._broadcast = broadcast
         hertz = np.fft.rfftfreq(_LOOP_SECONDS * RATE, 1 / RATE)
@@ -24,6 +26,7 @@ class Crowd:
         self._whistles = [*broadcast.kickoff.values(), *fouls]
 
     def second(self, number: int) -> NDArray[np.float32]:
+        """Return the samples of this second of the video."""
         times = number + np.arange(RATE) / RATE
         level = 1 + 0.15 * np.sin(0.7 * times) + 0.1 * np.sin(0.23 * times + 1)
         for moment in self._broadcast.moments:

@@ -19,18 +19,20 @@ _BOARDS = (78, 96)
 
 
 def project(x: Any, y: Any) -> tuple[Any, Any, Any]:
-    """The column and row of a spot on the pitch, and the pixels that a metre takes there."""
+    """Return the column and row of a spot on the pitch, and the pixels that a metre takes there."""
     metre = 1150 / (130 - y)
     return GROUND_WIDTH / 2 + x * metre, 46 * metre - 212, metre
 
 
 @cache
 def font(size: int) -> Any:
+    """Return the font at this size."""
     return ImageFont.load_default(size)
 
 
 @cache
 def ground() -> Image.Image:
+    """Return the picture of the empty ground."""
     image = Image.new("RGBA", (GROUND_WIDTH * _FINE, HEIGHT * _FINE), "#2c7a3b")
     draw = ImageDraw.Draw(image)
     for stripe, x in enumerate(np.arange(-GOAL_LINE, GOAL_LINE, 7.5)):
@@ -42,7 +44,7 @@ def ground() -> Image.Image:
 
 @cache
 def figure(shirt: str, shorts: str, height: int, pose: int) -> Image.Image:
-    """A running player, whose feet are at the middle of the bottom edge."""
+    """Return a picture of a running player, whose feet are at the middle of the bottom edge."""
     image = Image.new("RGBA", (96, 96))
     draw = ImageDraw.Draw(image)
     stride, skin = (5, 12, 17, 12)[pose], "#e3b48e"
@@ -59,6 +61,7 @@ def figure(shirt: str, shorts: str, height: int, pose: int) -> Image.Image:
 
 @cache
 def disc(colour: str, width: int, height: int) -> Image.Image:
+    """Return a picture of a filled ellipse on a transparent background."""
     image = Image.new("RGBA", (width * _FINE, height * _FINE))
     ImageDraw.Draw(image).ellipse((0, 0, image.width - 1, image.height - 1), fill=colour)
     return image.reduce(_FINE)

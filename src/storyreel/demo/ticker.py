@@ -4,7 +4,7 @@ from storyreel.demo.script import HALF_ON_THE_CLOCK, TEAMS, Broadcast, Moment, c
 
 
 def ticker(broadcast: Broadcast) -> str:
-    """Newest first, as tickers are shown."""
+    """Return the text of the match's ticker, with the newest entry first."""
     entry = _by_the_minute if broadcast.minute_only else _by_the_second
     return "\n\n".join(entry(moment, broadcast) for moment in reversed(broadcast.moments)) + "\n"
 

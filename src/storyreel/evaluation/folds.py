@@ -15,7 +15,10 @@ from storyreel.training import Recipe
 def cross_validated(
     examples: Sequence[Example], recipe: Recipe, folds: int, progress: Progress = silent
 ) -> HeldOut:
-    """Seeded folds of whole recordings. As many folds as examples is leave-one-out."""
+    """Return each example with a model fitted on the other folds.
+
+    Folds are seeded, and hold whole recordings. As many folds as examples gives leave-one-out.
+    """
     if not 2 <= folds <= len(examples):
         raise StoryreelError(
             f"{len(examples)} recordings cannot be split into {folds} folds: "
@@ -35,7 +38,10 @@ def cross_validated(
 def under_model(
     examples: Sequence[Example], model: Model, grouping: str | None = None, windows: str | None = None
 ) -> HeldOut:
-    """A fitted model for all. As in `cut`, another grouping than its own learns from each recording alone."""
+    """Return each example with this fitted model.
+
+    As in `cut`, a grouping other than the model's own is fitted on each recording alone.
+    """
     domain = examples[0].timeline.domain
     if not model.suits(domain):
         raise StoryreelError(f"the model is for {model.domain.name}, and these recordings are {domain.name}")
@@ -43,7 +49,7 @@ def under_model(
 
 
 def refuse_shared(training: Sequence[Example], examples: Sequence[Example]) -> None:
-    """Testing on what was trained on flatters a method, whatever the two copies are called."""
+    """Raise `StoryreelError` if a recording is in both sets, even under different names."""
     seen = {(example.timeline.events, example.cut) for example in training}
     for example in examples:
         if (example.timeline.events, example.cut) in seen:

@@ -10,13 +10,16 @@ from storyreel.core.timeline import Timeline
 
 
 def overlap_f1(ours: Sequence[Span], theirs: Sequence[Span]) -> float:
-    """Twice the seconds in both cuts, over the seconds in ours plus the seconds in theirs."""
+    """Return twice the seconds in both cuts, divided by the seconds in ours plus the seconds in theirs."""
     each = total_seconds(ours) + total_seconds(theirs)
     return _ratio(2 * max(each - total_seconds([*ours, *theirs]), 0.0), each)
 
 
 def event_measures(timeline: Timeline, ours: Sequence[Span], theirs: Sequence[Span]) -> dict[str, float]:
-    """Over the events inside each cut. By class, any event of the right class will do (Dolbear 4.3)."""
+    """Return precision, recall and F1 over the events inside each cut.
+
+    The measures by class accept any event of the right class (Dolbear 4.3).
+    """
     events = timeline.events
     mine, wanted = (list(compress(events, inside_cut(events, cut))) for cut in (ours, theirs))
     same = len({event.id for event in mine} & {event.id for event in wanted})
@@ -31,7 +34,7 @@ def event_measures(timeline: Timeline, ours: Sequence[Span], theirs: Sequence[Sp
 
 
 def length_error(ours: Sequence[Span], length: float) -> float:
-    """How far the cut is from the length asked for, as a share of that length."""
+    """Return how far the cut is from the length asked for, as a share of that length."""
     return abs(total_seconds(ours) - length) / length
 
 

@@ -24,7 +24,10 @@ def draw_plots(
     folder: Path,
     progress: Progress = silent,
 ) -> list[Path]:
-    """With no profile, utility is that of a viewer who likes the domain's must-keep classes."""
+    """Write the three plots into `folder`, and return their paths.
+
+    With no profile, utility is that of a viewer who likes the domain's must-keep classes.
+    """
     singly = [(replace(model, grouper=SingleGrouper()), example) for model, example in held_out]
     essentials = tuple(kind for tier in held_out[0][1].timeline.domain.must_keep for kind in tier)
     neutral = replace(conditions, personal=False)
@@ -45,6 +48,7 @@ def draw_plots(
 
 
 def curve(held_out: HeldOut, conditions: Conditions, progress: Progress = silent) -> Curve:
+    """Return the estimate of each measure at each of `LENGTHS`."""
     by_example = []
     for done, (model, example) in enumerate(held_out):
         progress("Cutting at each length", done / len(held_out))

@@ -34,16 +34,18 @@ class Estimate(NamedTuple):
 
 
 def estimate(values: Sequence[float]) -> Estimate:
+    """Return the mean of the values, with its bootstrap interval."""
     means = np.random.default_rng(0).choice(values, (RESAMPLES, len(values))).mean(axis=1)
     return Estimate(float(np.mean(values)), *np.quantile(means, (0.025, 0.975)).tolist())
 
 
 def estimates(scores: Sequence[Scores]) -> dict[str, Estimate]:
+    """Return an estimate of each measure, from one set of scores for each recording."""
     return {name: estimate([row[name] for row in scores]) for name in TITLES}
 
 
 def markdown_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    """Padded, so that it reads in a terminal too."""
+    """Return a Markdown table, padded so that it lines up in a terminal too."""
     widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
     lines = [headings, ["-" * width for width in widths], *rows]
     return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
@@ -51,6 +53,8 @@ def markdown_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> st
 
 @dataclass(frozen=True)
 class Report:
+    """The results of one evaluation."""
+
     method: str
     protocol: str
     """Where the model came from."""
@@ -60,6 +64,7 @@ class Report:
     random: list[Scores]
 
     def to_data(self) -> dict[str, Any]:
+        """Return the results as JSON values."""
         measures, random = (
             {name: found._asdict() for name, found in estimates(scores).items()}
             for scores in (self.scores, self.random)
@@ -75,6 +80,7 @@ class Report:
         }
 
     def text(self) -> str:
+        """Return the results as a table to print."""
         ours, random = estimates(self.scores), estimates(self.random)
         rows = [
             [
@@ -108,6 +114,7 @@ class Report:
 def report_on(
     held_out: HeldOut, protocol: str, conditions: Conditions, progress: Progress = silent
 ) -> Report:
+    """Cut each held-out example, and return the report. `protocol` says how the models were trained."""
     plain = replace(conditions, personal=False, options=Options())
     return Report(
         held_out[0][0].method,

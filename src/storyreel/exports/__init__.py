@@ -1,4 +1,4 @@
-"""Views of a plan, with a module for each format."""
+"""Writing a plan to a file, with a module for each format."""
 
 import logging
 from collections.abc import Iterable
@@ -16,11 +16,14 @@ from storyreel.storage.files import refuse_to_overwrite
 
 
 class Format(NamedTuple):
+    """An output format: where its exporter class is, and the suffixes that choose it."""
+
     exporter: str
     suffixes: tuple[str, ...]
     needs_video: bool = False
 
     def open(self, folder: Path) -> Exporter:
+        """Return an exporter that writes into `folder`."""
         return load_class(self.exporter)(folder)
 
 
@@ -49,7 +52,7 @@ def format_of(path: Path) -> Format:
 
 
 def check_output(path: Path, inputs: Iterable[str | Path], has_video: bool) -> None:
-    """Refuse a name that cannot be written, so that a front can ask before it starts any work."""
+    """Raise `StoryreelError` if `path` cannot be written, so that a caller can check before any work."""
     format = format_of(path)
     if path.is_dir():
         raise StoryreelError(f"{path}: this is a folder; name a file")

@@ -1,4 +1,4 @@
-"""What every output format offers."""
+"""The base classes of exporters."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -24,6 +24,8 @@ class Delivery(NamedTuple):
 
 
 class Exporter(ABC):
+    """Writes plans in one format."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         """Where files that several outputs share may be kept."""
@@ -41,6 +43,8 @@ class Exporter(ABC):
 
 
 class TextExporter(Exporter):
+    """An exporter for a format that is one text file. A subclass supplies only `text`."""
+
     @abstractmethod
     def text(self, plan: Plan, path: Path, progress: Progress) -> str:
         """Return the content of the file at `path`."""

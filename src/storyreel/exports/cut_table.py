@@ -37,6 +37,6 @@ def _row(clip: Clip) -> dict[str, object]:
 
 
 def as_text(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
+    """Return the text as one line, with a leading `'` if a spreadsheet would run it as a formula."""
     line = one_line(text).strip()
     return f"'{line}" if line.startswith(("=", "+", "-", "@")) else line

@@ -15,6 +15,8 @@ from storyreel.video.timecode import numbering
 
 @dataclass(frozen=True)
 class Media:
+    """One source file, as an editing program numbers it."""
+
     number: int
     source: Source
     timebase: Timebase
@@ -27,12 +29,14 @@ class Media:
         return self.frame_at(self.source.duration)
 
     def frame_at(self, video_time: float) -> int:
-        """The nearest frame boundary, counted from the first frame."""
+        """Return the number of the nearest frame boundary, counted from the first frame."""
         return round(Fraction(min(max(video_time, 0.0), self.source.duration)) * self.timebase.rate)
 
 
 @dataclass(frozen=True)
 class Cut:
+    """One clip, with its frames in the source and in the sequence."""
+
     name: str
     media: Media
     source_in: int
@@ -45,6 +49,8 @@ class Cut:
 
 @dataclass(frozen=True)
 class Edit:
+    """A sequence, with its source files and its clips."""
+
     title: str
     media: list[Media]
     """The first sets the sequence's format."""
@@ -52,6 +58,7 @@ class Edit:
 
     @classmethod
     def of(cls, plan: Plan, path: Path) -> Self:
+        """Return the edit of a plan that will be saved at `path`."""
         media: dict[str, Media] = {}
         cuts: list[Cut] = []
         for number, clip in enumerate(plan.clips, start=1):
@@ -84,5 +91,5 @@ class Edit:
 
     @property
     def size(self) -> tuple[int, int]:
-        """Of the first picture; a sequence of sound alone still needs one."""
+        """The size of the first picture, or a default, since even a sequence of sound needs one."""
         return next((media.source.size for media in self.media if media.source.has_video), (1920, 1080))

@@ -24,6 +24,8 @@ SEGMENTS_FOLDER = "segments"
 
 
 class Segment(NamedTuple):
+    """One MPEG-TS file in the shared pool."""
+
     pictures: tuple[PicturePiece, ...]
     audio_track: int | None
     effects: tuple[SoundEffect, ...]
@@ -39,6 +41,8 @@ class Segment(NamedTuple):
 
 
 class HlsExporter(Exporter):
+    """Writes a playlist, and any of its segments that are not yet in the pool."""
+
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         self._pool, self._reader = folder / SEGMENTS_FOLDER, Reader()

@@ -41,7 +41,7 @@ class HtmlExporter(TextExporter):
 
 
 def _line(event: Event, plan: Plan) -> tuple[str, str, str]:
-    """Its time, a heading and its own words. Words that name who it was need no heading."""
+    """Return an event's time, heading and text. Text that already names the player gets no heading."""
     if plan.style != "highlights":
         return event.clock, event.player or "", event.text
     who = event.player or event.team

@@ -14,6 +14,7 @@ class MarkdownExporter(TextExporter):
 
 
 def markdown(plan: Plan) -> str:
+    """Return the plan as Markdown."""
     if plan.style == "highlights":
         headings, rows = clip_rows(plan)
         table = [

@@ -23,6 +23,7 @@ SAME_BREATH = 3.0
 
 
 def markdown(plan: Plan) -> str:
+    """Return the plan as Markdown."""
     events = _worth_reading([event for clip in plan.clips for event in clip.events])
     lines = _minutes(events) if plan.style == "minutes" else _debate(events)
     if any(event.confidence < 1 for event in events):
@@ -34,7 +35,7 @@ def markdown(plan: Plan) -> str:
 
 
 def _worth_reading(shown: Sequence[Event]) -> list[Event]:
-    """Without "mm-hmm", or an "I agree" that only overlaps a clip and agrees with something outside it."""
+    """Return the events without fillers, and without replies to something that the clips do not show."""
     events = sorted(dict.fromkeys(shown), key=lambda event: event.time)
     ids = {event.id for event in events}
     causes = {cause for event in events for cause in event.causes}
@@ -77,7 +78,7 @@ def _minutes(events: Sequence[Event]) -> list[str]:
 
 
 def _topics(events: Sequence[Event]) -> Iterator[tuple[str, list[Event]]]:
-    """A heading for each topic, and its events but for an agenda item that is the heading."""
+    """Yield each topic's heading and events, leaving out an agenda item that the heading repeats."""
     for title, run in groupby(events, lambda event: event.details.get("topic", "")):
         topic = list(run)
         heading = f"## {format_seconds(topic[0].time)} {escape_markdown(title)}".rstrip()
@@ -85,7 +86,7 @@ def _topics(events: Sequence[Event]) -> Iterator[tuple[str, list[Event]]]:
 
 
 def _in_paragraphs(events: Sequence[Event]) -> list[Event]:
-    """What a speaker goes on to say joins the line before, unless it does something new."""
+    """Join a speaker's consecutive sentences into one line, unless a sentence is a new dialogue act."""
     joined: list[Event] = []
     for event in events:
         last = joined[-1] if joined else None
@@ -119,5 +120,5 @@ def _line(event: Event) -> str:
 
 
 def _tidy(lines: list[str]) -> list[str]:
-    """A topic with no lines leaves one blank line and not two."""
+    """Remove the extra blank line that an empty topic leaves."""
     return [line for line, following in zip(lines, [*lines[1:], ""], strict=False) if line or following]

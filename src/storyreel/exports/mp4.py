@@ -21,6 +21,8 @@ SLIP = 256
 
 
 class Mp4Exporter(Exporter):
+    """Renders one reel directly, or the reels of a batch from a shared pool of pieces."""
+
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         self._reader = Reader()

@@ -1,4 +1,4 @@
-"""The plan itself."""
+"""The plan as JSON."""
 
 from pathlib import Path
 
@@ -13,5 +13,5 @@ class PlanExporter(TextExporter):
         return plan_text(plan, path, indent=1)
 
     def deliver(self, plan: Plan, path: Path) -> Delivery:
-        """Unindented text is several times quicker to make, which counts for a whole audience."""
+        """Return the plan as unindented JSON, which is several times quicker to make for a large audience."""
         return Delivery(plan_text(plan, path))

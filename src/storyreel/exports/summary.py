@@ -7,12 +7,13 @@ from storyreel.core.time import format_seconds
 
 
 def headline(plan: Plan) -> str:
+    """Return the plan's title, with the viewer's name if it has one."""
     title = plan.title or "Highlights"
     return f"{title}, for {plan.viewer}" if plan.viewer else title
 
 
 def facts(plan: Plan) -> list[str]:
-    """Length, utility and coherence, and what one more minute would add."""
+    """Return lines on the length, utility and coherence, and on what one more minute would add."""
     count = f"{len(plan.clips)} clip{'' if len(plan.clips) == 1 else 's'}, {format_seconds(plan.seconds)}"
     line = count + (f" of the {format_seconds(plan.length)} asked." if plan.length else ".")
     if plan.utility is not None and plan.coherence is not None:
@@ -22,7 +23,7 @@ def facts(plan: Plan) -> list[str]:
 
 
 def clip_rows(plan: Plan) -> tuple[list[str], list[list[str]]]:
-    """Headings and a row per clip, without the columns that would be empty."""
+    """Return the headings and a row for each clip, without the columns that would be empty."""
     reel_times = [0.0]
     for clip in plan.clips[:-1]:
         reel_times.append(reel_times[-1] + clip.seconds)
@@ -42,6 +43,7 @@ def clip_rows(plan: Plan) -> tuple[list[str], list[list[str]]]:
 
 
 def escape_markdown(text: str) -> str:
+    """Return the text with Markdown's special characters escaped."""
     return re.sub(r"([\\`*_\[\]<>|&#~])", r"\\\1", " ".join(text.split()))
 
 

@@ -10,10 +10,12 @@ _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uff
 
 
 def one_line(text: str) -> str:
+    """Return the text with line breaks and other control characters replaced by spaces."""
     return _UNWRITABLE.sub(" ", text)
 
 
 def fill_template(name: str, **values: Any) -> str:
+    """Return the named template, filled with these values."""
     environment = Environment(
         loader=PackageLoader("storyreel.exports"),
         autoescape=select_autoescape(("html", "xml")),

@@ -17,6 +17,7 @@ WIDTH, HEIGHT, CAPTION, GAP, COLUMNS = 384, 216, 36, 12, 3
 
 
 def write_sheet(source: Source, themes: Sequence[Theme], path: Path) -> None:
+    """Write an image with a thumbnail of each theme to `path`."""
     if path.suffix.lower() not in FORMATS:
         raise StoryreelError(f"{path}: thumbnails are written as a picture; end the name in .jpg or .png")
     refuse_to_overwrite(path, [source.path])

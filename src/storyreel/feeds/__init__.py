@@ -14,7 +14,7 @@ _FEED_SUFFIXES = (".csv", ".tsv", ".xlsx", ".txt", ".md", ".json", ".xml", ".gz"
 
 
 def is_feed(path: str | Path) -> bool:
-    """Whether its name marks the file as a feed, and not as a video."""
+    """Return whether the file's name marks it as a feed, and not as a video."""
     return Path(path).suffix.lower() in _FEED_SUFFIXES
 
 
@@ -33,14 +33,14 @@ def read_feed(
 
 
 def _read(path: Path, domain: Domain | None, lineup: Path | None) -> Timeline:
-    """Readers are imported as they are reached, so that an event table pays for no other."""
+    """Read the feed, importing each format's reader only when it is tried."""
     text = read_unpacked(path)
     structured = is_structured(text)
     if structured:
         from storyreel.feeds import providers
 
-        if half := providers.pairs.recognise(path, text):
-            return providers.read_provider(half, text, domain, lineup)
+        if recognised := providers.pairs.recognise(path, text):
+            return providers.read_provider(recognised, text, domain, lineup)
     if lineup:
         raise StoryreelError(f"{path}: only a provider's feed takes {option('lineup')}; leave it out")
     if structured:

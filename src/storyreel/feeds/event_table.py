@@ -31,6 +31,8 @@ _ALIASES = {
 
 
 def find_event_table(path: Path, text: str) -> Table | None:
+    """Return the event table in a file's text, or None if no row has its headings."""
+
     def fits(columns: Sequence[str]) -> bool:
         return "type" in columns and ("time" in columns or "minute" in columns)
 
@@ -38,6 +40,7 @@ def find_event_table(path: Path, text: str) -> Table | None:
 
 
 def read_event_table(table: Table, domain: Domain | None = None) -> Timeline:
+    """Return the timeline of the table's rows. Without `domain`, one is chosen from their types."""
     if "minute" in table.columns and "time" not in table.columns and not _SECONDS.isdisjoint(table.columns):
         raise StoryreelError(f"{table.path}: join minutes and seconds in one column named time, like 12:34")
     rows = list(table)
@@ -67,7 +70,7 @@ def read_event_table(table: Table, domain: Domain | None = None) -> Timeline:
 
 
 def _spell_alike(rows: list[Row], column: str) -> None:
-    """`ROVERS` and `Rovers.` are the team that most rows call `Rovers`."""
+    """Give each name in the column its commonest spelling, so that `ROVERS` and `Rovers.` become `Rovers`."""
     spellings = Counter(row.cells[column] for row in rows if column in row.cells)
     usual = {words(name) or name: name for name, _ in reversed(spellings.most_common())}
     if len(usual) < len(spellings):
@@ -77,7 +80,7 @@ def _spell_alike(rows: list[Row], column: str) -> None:
 
 
 def _is_on_video_clock(table: Table, rows: list[Row]) -> bool:
-    """Without periods, times are video times, unless they are minutes of the match."""
+    """Return whether the times are video times, which they are if there are no periods or match minutes."""
     if "period" in table.columns or "time" not in table.columns:
         return False
     seconds = [row for row in rows if not is_minute(row["time"])]

@@ -13,10 +13,12 @@ _SUFFIXES = re.compile(r"(\.events)?\.\w{2,5}(\.gz)?$", re.IGNORECASE)
 
 
 def recording_name(path: Path) -> str:
+    """Return the file's name without the suffixes of a feed."""
     return _SUFFIXES.sub("", path.name)
 
 
 def date_in(name: str) -> date | None:
+    """Return the date written as 2015-02-15 in a name, or None."""
     match = _DATE.search(name)
     try:
         return date.fromisoformat(match[0]) if match else None
@@ -25,7 +27,7 @@ def date_in(name: str) -> date | None:
 
 
 def home_and_away(name: str, teams: Iterable[str], names: NameMatcher) -> tuple[str, ...]:
-    """The two sides that `name` gives, as the feed spells them; none if they are not the feed's teams."""
+    """Return the two teams in `name` as the feed spells them, or nothing if they are not its teams."""
     sides = [side.replace("_", " ").strip(" -") for side in _VERSUS.split(_DATE.sub("", name))]
     known = set(teams)
     if len(sides) != 2 or not known:

@@ -11,7 +11,7 @@ from storyreel.domains import bundled_names, load_domain
 
 
 def choose_domain(labels: Collection[str], given: Domain | None) -> tuple[Domain, tuple[str, ...]]:
-    """The given domain, else the bundled one that knows most of the labels, with notes for the user."""
+    """Return the given domain, or else the bundled one that knows most labels, with notes for the user."""
     kinds = sorted({label for label in labels if snake_case(label) != COMMENTARY})
     domain = given or min(map(load_domain, bundled_names()), key=lambda one: len(_unknown(kinds, one)))
     unknown = _unknown(kinds, domain)

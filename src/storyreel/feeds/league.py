@@ -30,6 +30,8 @@ _SQUAD_MEASURES = ("goals", "appearances")
 
 
 class Result(NamedTuple):
+    """The final score of one league match."""
+
     day: date
     home: str
     away: str
@@ -38,7 +40,7 @@ class Result(NamedTuple):
 
 
 class Standing(NamedTuple):
-    """Ordered as a table is: by points, then goal difference, then goals."""
+    """A team's record in the league. Records sort by points, then goal difference, then goals."""
 
     points: int = 0
     difference: int = 0
@@ -46,7 +48,7 @@ class Standing(NamedTuple):
 
 
 def league_table(season: Iterable[Result], day: date) -> dict[str, Standing]:
-    """The table on the morning of `day`, the leader first."""
+    """Return each team's standing on the morning of `day`, with the leader first."""
     table: dict[str, Standing] = {}
     for result in season:
         home, away = result.home_goals, result.away_goals
@@ -59,7 +61,7 @@ def league_table(season: Iterable[Result], day: date) -> dict[str, Standing]:
 
 
 def team_importance(table: dict[str, Standing], team: str) -> float:
-    """The share of the other teams that stand below this one; an equal counts half."""
+    """Return the share of the other teams that are below this one. A tied team counts as half."""
     others = [standing for name, standing in table.items() if name != team]
     below = sum((standing < table[team]) + (standing == table[team]) / 2 for standing in others)
     return below / max(len(others), 1)
@@ -67,10 +69,13 @@ def team_importance(table: dict[str, Standing], team: str) -> float:
 
 @dataclass(frozen=True)
 class Background:
+    """League results by season, and each player's importance."""
+
     seasons: Sequence[Sequence[Result]]
     players: dict[str, float]
 
     def applied_to(self, timeline: Timeline) -> Timeline:
+        """Return the timeline with the importance of its teams and players."""
         importance, notes = dict(timeline.importance), timeline.notes
         if self.seasons:
             teams, complaint = self._teams(timeline)
@@ -107,12 +112,12 @@ class Background:
 def with_background(
     timeline: Timeline, results: str | Path | None, squads: str | Path | None = None
 ) -> Timeline:
-    """The timeline with the importance of its teams and players."""
+    """Return the timeline with the importance of its teams and players, read from these files."""
     return read_background(results, squads).applied_to(timeline)
 
 
 def read_background(results: str | Path | None, squads: str | Path | None = None) -> Background:
-    """Each is a CSV file, or a folder of them."""
+    """Return the background in league results and squads. Each is a CSV file, or a folder of them."""
     seasons = [season for path in _tables(results) for season in _read_seasons(path)]
     players = {name: worth for path in _tables(squads) for name, worth in _read_squads(path).items()}
     return Background(seasons, players)
@@ -138,7 +143,7 @@ def _read_seasons(path: Path) -> list[list[Result]]:
 
 
 def _split_seasons(results: list[Result]) -> list[list[Result]]:
-    """A table that spans years is cut at each close season; a winter break in a single season is not one."""
+    """Split results into seasons at each close season, but not at a winter break."""
     if (results[-1].day - results[0].day).days < LONGEST_SEASON_DAYS:
         return [results]
     seasons: list[list[Result]] = []
@@ -150,7 +155,7 @@ def _split_seasons(results: list[Result]) -> list[list[Result]]:
 
 
 def _read_squads(path: Path) -> dict[str, float]:
-    """A player's `importance` as given, or else goals and appearances as shares of the most in the file."""
+    """Return each player's `importance` as given, or else from goals and appearances."""
     table = read_table(path, ("player",), {"name": "player", "apps": "appearances"})
     rows = [row for row in table if row["player"]]
     if "importance" in table.columns:
@@ -168,7 +173,7 @@ def _read_squads(path: Path) -> dict[str, float]:
 
 
 def _spelling(team: str, known: Collection[str], names: NameMatcher) -> str | None:
-    """The results' name for a team: "Espanol" for "Espanyol", "Ath Madrid" for "Atl. Madrid"."""
+    """Return the results' name for a team, such as "Espanol" for "Espanyol", or None."""
     from rapidfuzz import fuzz, process
 
     if len(found := names.resolve(team, known)) == 1:

@@ -22,7 +22,7 @@ _PERIOD = re.compile(r"(?:h|p|q|half|period|quarter)?(\d+)(?:st|nd|rd|th)?(?:h|h
 
 @lru_cache(maxsize=256)
 def parse_period(written: str) -> int:
-    """Read `2`, `2.0`, `H2`, `2nd` or `second half`."""
+    """Return the period that is written as `2`, `2.0`, `H2`, `2nd` or `second half`."""
     whole = re.sub(r"[.,]0*$", "", written)
     match = _PERIOD.fullmatch("".join(_ORDINALS.get(word, word) for word in words(whole[:40])))
     if not match or re.search(r"[-.,:/]", whole) or not 1 <= int(match[1]) <= MOST_PERIODS:
@@ -31,12 +31,12 @@ def parse_period(written: str) -> int:
 
 
 def is_minute(written: str) -> bool:
-    """True for `9'` and `45+2`, but not for a bare number."""
+    """Return whether the text is a match minute, such as `9'` or `45+2`. A bare number is not."""
     return not written.isdigit() and _MINUTE.fullmatch(written) is not None
 
 
 def parse_minute(written: str, domain: Domain, period: int | None = None) -> tuple[int, float]:
-    """The period of `9'` or `45+2'`, and the second of that period at which the minute begins."""
+    """Return the period of `9'` or `45+2'`, and the second of that period at which the minute begins."""
     match = _MINUTE.fullmatch(written)
     if not match:
         raise StoryreelError(f"{written[:40]!r} is not a minute: write it like 9' or 45+2'")
@@ -51,15 +51,16 @@ def parse_minute(written: str, domain: Domain, period: int | None = None) -> tup
 
 
 def period_at(clock: float, domain: Domain) -> int:
-    """The period in which the match clock shows these seconds, added time aside."""
+    """Return the period in which the match clock shows these seconds, ignoring added time."""
     later = range(len(domain.periods), 1, -1)
     return next((period for period in later if clock >= domain.period_start(period)), 1)
 
 
 def running_clock_offsets(times: Iterable[tuple[int, float]], domain: Domain) -> dict[int, float]:
-    """What to subtract in each period whose times run on from the last, as when a second half starts at 2700.
+    """Return the seconds to subtract in each period whose times continue from the period before.
 
-    A few times that could all be the period's own added time are left as they are.
+    An example is a second half that starts at 2700. A few times that could all be in the period's own added
+    time are left as they are.
     """
     by_period: dict[int, list[float]] = defaultdict(list)
     for period, time in times:

@@ -21,10 +21,12 @@ _NOT_A_TEAM = frozenset({"for", "against", "conceded", "won", "lost"})
 
 
 def is_sportscode(text: str) -> bool:
+    """Return whether the text is Sportscode XML."""
     return "<ALL_INSTANCES" in text
 
 
 def read_sportscode(path: Path, text: str, domain: Domain | None = None) -> Timeline:
+    """Return the timeline of a Sportscode file's text. Without `domain`, one is chosen from its codes."""
     instances = [
         _instance(element, path, number)
         for number, element in enumerate(parse_xml(text, path).iterfind(".//ALL_INSTANCES/instance"), 1)

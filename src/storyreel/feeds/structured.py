@@ -13,7 +13,7 @@ from storyreel.storage.files import LARGEST_TEXT, decode, read_text, require_fil
 
 
 def read_unpacked(path: Path) -> str:
-    """The file's text, unpacked if its name ends in .gz."""
+    """Return the file's text, unpacked if its name ends in .gz."""
     if path.suffix.lower() != ".gz":
         return read_text(path)
     data = first_bytes(path, LARGEST_TEXT + 1)
@@ -23,6 +23,7 @@ def read_unpacked(path: Path) -> str:
 
 
 def first_bytes(path: Path, count: int) -> bytes:
+    """Return up to `count` bytes from the start of the file, unpacked if its name ends in .gz."""
     try:
         with (gzip.open if path.suffix.lower() == ".gz" else open)(require_file(path), "rb") as file:
             return file.read(count)
@@ -31,10 +32,12 @@ def first_bytes(path: Path, count: int) -> bytes:
 
 
 def is_structured(text: str) -> bool:
+    """Return whether the text starts like JSON or XML."""
     return re.match(r'\s*(?:<[?!\w]|\{\s*["}]|\[\s*[{\]])', text) is not None
 
 
 def parse_json(text: str, path: Path) -> Any:
+    """Return the parsed JSON. `path` is named in any error."""
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -42,6 +45,7 @@ def parse_json(text: str, path: Path) -> Any:
 
 
 def parse_xml(text: str, path: Path) -> Element:
+    """Return the root element of the XML. `path` is named in any error."""
     from defusedxml import DefusedXmlException
     from defusedxml.ElementTree import fromstring
 
@@ -54,5 +58,5 @@ def parse_xml(text: str, path: Path) -> Element:
 
 
 def without_declaration(xml: str) -> str:
-    """The declaration names the encoding that the text had before it was decoded."""
+    """Return the XML without its declaration, whose encoding no longer applies to decoded text."""
     return re.sub(r"^\s*<\?xml[^>]*>", "", xml)

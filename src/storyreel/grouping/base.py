@@ -1,4 +1,4 @@
-"""What every way of grouping offers."""
+"""The protocol that every grouping follows."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar, Protocol, Self
@@ -8,17 +8,21 @@ from storyreel.core.timeline import Example, Timeline
 
 
 class Grouper(Protocol):
+    """Divides a timeline's events into context groups."""
+
     name: ClassVar[str]
 
-    def fit(self, examples: Sequence[Example]) -> Self: ...
+    def fit(self, examples: Sequence[Example]) -> Self:
+        """Return a grouper that has learned from these examples."""
 
     def group(self, timeline: Timeline) -> list[Group]:
-        """Every event in exactly one group, and groups in the order of their first events."""
+        """Return the groups, in the order of their first events. Every event is in exactly one."""
         ...
 
     def to_data(self) -> dict[str, Any]:
-        """Settings and what was learned, as JSON values."""
+        """Return the settings and what was learned, as JSON values."""
         ...
 
     @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self: ...
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        """Return the grouper that `to_data` described."""

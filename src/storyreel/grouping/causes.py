@@ -12,6 +12,8 @@ from storyreel.grouping.links import near_causes
 
 @dataclass
 class CauseGrouper:
+    """Joins the feed's groups, or runs of close events, by the domain's causes."""
+
     name: ClassVar[str] = "causes"
 
     gap: float = 5.0

@@ -12,6 +12,7 @@ Counts = Mapping[str, int]
 
 
 def count_runs(runs: Iterable[Sequence[str]]) -> Counter[str]:
+    """Return the count of each state, and of each neighbouring pair under the key `first>second`."""
     counts: Counter[str] = Counter()
     for run in runs:
         counts.update(run)
@@ -20,6 +21,7 @@ def count_runs(runs: Iterable[Sequence[str]]) -> Counter[str]:
 
 
 def added(many: Iterable[Counts]) -> dict[str, int]:
+    """Return the sum of the counts, key by key."""
     total: dict[str, int] = {}
     for counts in many:
         for key, count in counts.items():
@@ -28,9 +30,10 @@ def added(many: Iterable[Counts]) -> dict[str, int]:
 
 
 def followed(counts: Counts) -> dict[str, int]:
-    """How often each state had another after it: all but a recording's last event (Dolbear 5.2.1)."""
+    """Return how often each state had another after it (Dolbear 5.2.1)."""
     return added({key.partition(">")[0]: count} for key, count in counts.items() if ">" in key)
 
 
 def states_in(counts: Counts) -> dict[str, int]:
+    """Return the counts of single states, without those of pairs."""
     return {key: count for key, count in counts.items() if ">" not in key}

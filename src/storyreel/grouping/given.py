@@ -9,10 +9,12 @@ from storyreel.grouping.single import SingleGrouper
 
 
 class GivenGrouper(SingleGrouper):
+    """Uses the groups that the feed gives."""
+
     name: ClassVar[str] = "given"
 
     def group(self, timeline: Timeline) -> list[Group]:
-        """An event that the feed puts in no group stands alone."""
+        """Return the feed's groups. An event that is in none is a group of its own."""
         groups: dict[object, list[Event]] = {}
         for event in timeline.events:
             groups.setdefault(event.id if event.group is None else (event.period, event.group), []).append(

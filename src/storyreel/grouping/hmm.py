@@ -23,7 +23,7 @@ ROUNDS = 20
 
 
 class HmmGrouper:
-    """It learns the feed's own groups or, from a feed that has none, those of the default grouping."""
+    """Fits an HMM to the feed's own groups, or to the default grouping if the feed has none."""
 
     name: ClassVar[str] = "hmm"
 
@@ -52,7 +52,7 @@ class HmmGrouper:
         return segmented(timeline, lambda classes: self._sizes(self.scores(classes)))
 
     def scores(self, classes: Sequence[str]) -> Scores:
-        """The Viterbi probability (B.1.2) of every run followed by the end symbol, for all starts at once."""
+        """Return the Viterbi probability (B.1.2) of each run of these classes, followed by the end symbol."""
         with np.errstate(divide="ignore"):
             steps, emitted = np.log(self.transitions), np.log(self.emissions[:, self._codes(classes)]).T
         count = len(classes)
@@ -88,7 +88,7 @@ class HmmGrouper:
 
 
 class BestHmmGrouper(HmmGrouper):
-    """The likeliest segmentation of the whole period, where the thesis places one end symbol at a time."""
+    """Finds the likeliest segmentation of a whole period. The thesis ends one group at a time."""
 
     name: ClassVar[str] = "hmm-best"
 
@@ -99,10 +99,11 @@ class BestHmmGrouper(HmmGrouper):
 def baum_welch(
     symbols: NDArray[np.int64], repeats: Floats, end_symbol: int, rounds: int = ROUNDS
 ) -> tuple[Floats, Floats]:
-    """Transitions and emissions (B.1.3), from one row for each distinct group and how often it came.
+    """Return the fitted transition and emission matrices (B.1.3).
 
-    Rows are padded with the end symbol, which the end state repeats for free. Thousands of groups have only
-    a few hundred forms, so this is far less work than a library that takes each sequence in turn.
+    `symbols` has a row for each distinct group, padded with `end_symbol`, and `repeats` says how often each
+    occurred. The end state repeats the padding at no cost. Thousands of groups have only a few hundred forms,
+    so this is far less work than a library that takes each sequence in turn.
     """
     transitions = _normalised(np.triu(np.ones((END + 1, END + 1)), 1))
     transitions[END] = np.arange(END + 1) == END

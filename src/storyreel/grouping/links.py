@@ -5,7 +5,7 @@ from storyreel.core.timeline import Timeline
 
 
 def near_causes(timeline: Timeline) -> dict[Event, list[Event]]:
-    """For each effect, what the feed says it follows from, or else its latest possible cause."""
+    """Return each event's causes: those that the feed gives, or else its latest possible cause."""
     latest: dict[str, Event] = {}
     causes: dict[Event, list[Event]] = {}
     for event in timeline.events:
@@ -26,7 +26,7 @@ def near_causes(timeline: Timeline) -> dict[Event, list[Event]]:
 
 
 def far_causes(timeline: Timeline) -> dict[Event, list[Event]]:
-    """Long-range links (Dolbear 8.2): a second booking recalls the first."""
+    """Return each event's long-range causes (Dolbear 8.2), such as the first booking for a second."""
     first: dict[tuple[str, str | None, str], Event] = {}
     causes: dict[Event, list[Event]] = {}
     for event in timeline.events:

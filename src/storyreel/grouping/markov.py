@@ -20,6 +20,8 @@ LONGEST_GROUP = 32
 
 @dataclass
 class MarkovGrouper:
+    """Extends each group while its joint probability stays at or above a threshold."""
+
     name: ClassVar[str] = "markov"
 
     threshold: float = 0.001
@@ -38,7 +40,7 @@ class MarkovGrouper:
         return segmented(timeline, lambda classes: self._sizes(self.scores(classes)))
 
     def scores(self, classes: Sequence[str]) -> Scores:
-        """Equation 5.7 in logs, for every group that stays at or above the threshold."""
+        """Return the log of equation 5.7 for each run of classes that stays at or above the threshold."""
         steps = [self._steps.get(pair, self._unseen) for pair in pairwise(classes)]
         least, scores = log(self.threshold), []
         for start, kind in enumerate(classes):
@@ -77,7 +79,7 @@ class MarkovGrouper:
 
 
 class BestMarkovGrouper(MarkovGrouper):
-    """Equations 5.2 to 5.5."""
+    """Finds the likeliest segmentation of a whole period under the same chain (Dolbear 8.2)."""
 
     name: ClassVar[str] = "markov-best"
 

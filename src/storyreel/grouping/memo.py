@@ -1,4 +1,4 @@
-"""What a fit counts in one example is counted once, so that leave-one-out only has to add counts up."""
+"""Remembering each example's counts, so that leave-one-out only has to add them up."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -12,7 +12,7 @@ _remembered: dict[int, dict[str, tuple[object, Any]]] = {}
 
 
 def per_example(examples: Sequence[Example], count: Callable[[Example], T], key: object = None) -> list[T]:
-    """`count` of each example. `key` holds everything else that the result depends on.
+    """Return `count(example)` for each example. `key` holds everything else that the result depends on.
 
     The last result is kept for as long as its example lives, so callers must not change it.
     """

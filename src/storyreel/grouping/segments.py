@@ -12,7 +12,7 @@ Scores = Sequence[Sequence[float]]
 
 
 def segmented(timeline: Timeline, sizes: Callable[[list[str]], list[int]]) -> list[Group]:
-    """Each period's events in runs, whose `sizes` follow from their classes."""
+    """Return each period's events split into groups, whose lengths `sizes` gives from their classes."""
     groups = []
     for _, period in groupby(timeline.events, lambda event: event.period):
         events, start = tuple(period), 0
@@ -23,7 +23,7 @@ def segmented(timeline: Timeline, sizes: Callable[[list[str]], list[int]]) -> li
 
 
 def sizes_in_turn(choices: Sequence[int]) -> list[int]:
-    """From the front, take the size chosen for each place that the last group stopped at."""
+    """Return the group sizes found by starting at the front and taking the size chosen at each start."""
     sizes, start = [], 0
     while start < len(choices):
         sizes.append(choices[start])
@@ -32,7 +32,7 @@ def sizes_in_turn(choices: Sequence[int]) -> list[int]:
 
 
 def best_sizes(scores: Scores) -> list[int]:
-    """The segmentation with the highest total, by dynamic programming (Dolbear 5.2.2 and 8.2)."""
+    """Return the group sizes with the highest total score, by dynamic programming (Dolbear 5.2.2, 8.2)."""
     rest = [-inf] * len(scores) + [0.0]
     choices = [1] * len(scores)
     for start in reversed(range(len(scores))):

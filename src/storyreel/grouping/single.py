@@ -8,6 +8,8 @@ from storyreel.core.timeline import Example, Timeline
 
 
 class SingleGrouper:
+    """Puts each event in a group of its own."""
+
     name: ClassVar[str] = "single"
 
     def fit(self, examples: Sequence[Example]) -> Self:

@@ -9,7 +9,7 @@ from storyreel.grouping.causes import CauseGrouper
 
 @dataclass
 class ThreadGrouper(CauseGrouper):
-    """Follows the links that a transcript's reader found, and the paragraphs of a typed ticker."""
+    """Groups sentences by the links between them, or by the paragraphs of a typed ticker."""
 
     name: ClassVar[str] = "threads"
 

@@ -14,10 +14,13 @@ from storyreel.core.ontology import Domain
 
 @dataclass
 class Chain:
+    """A first-order Markov chain over classes."""
+
     pairs: dict[str, dict[str, int]] = field(default_factory=dict)
     """pairs[a][b] is how often b came straight after a."""
 
     def fit(self, sequences: Iterable[Sequence[Event]]) -> Self:
+        """Return the chain of these sequences of classes."""
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for events in sequences:
             for first, second in pairwise(events):
@@ -31,12 +34,15 @@ class Chain:
         return {name: sum(row.values()) for name, row in self.pairs.items()}
 
     def probability(self, first: str, second: str) -> float:
-        """P(second | first). An unseen pair counts as half an occurrence, so that no product is zero."""
+        """Return P(second | first).
+
+        An unseen pair counts as half an occurrence, so that no product is zero.
+        """
         total = self._totals.get(first) or max(len(self.pairs), 1)
         return self.pairs.get(first, {}).get(second, 0.5) / total
 
     def coherence(self, events: Sequence[Event], domain: Domain) -> float:
-        """The t-th root of the probability of a summary's t events, given its first."""
+        """Return the t-th root of the probability of a summary's t events, given its first."""
         if not events:
             return 0.0
         known = {name: self._stand_in(name, domain) for name in {event.type for event in events}}

@@ -31,7 +31,7 @@ Features = tuple[str, ...]
 
 
 def durations(timeline: Timeline) -> list[float]:
-    """An event lasts until its own end, or else until the next one begins."""
+    """Return the seconds that each event lasts: until its own end, or else until the next one begins."""
     events = timeline.events
     return [
         event.end - event.time
@@ -42,7 +42,7 @@ def durations(timeline: Timeline) -> list[float]:
 
 
 def start_and_extra(timeline: Timeline, event: Event) -> tuple[float, float]:
-    """Seconds on the match clock, which stops at the end of a period, and the seconds played past that."""
+    """Return the seconds on the match clock, which stops at a period's end, and those played past that."""
     domain = timeline.domain
     timed = not timeline.on_video_clock and event.period <= len(domain.periods)
     extra = max(event.time - domain.periods[event.period - 1], 0.0) if timed else 0.0
@@ -50,13 +50,13 @@ def start_and_extra(timeline: Timeline, event: Event) -> tuple[float, float]:
 
 
 def details_of(event: Event) -> dict[str, str]:
-    """Those of DETAILS that the event has. Its variant, such as a shot on target, serves as its type."""
+    """Return those of `DETAILS` that the event has. Its variant, such as on target, serves as its type."""
     details = {"type": event.details.get("variant", "")} | event.details
     return {key: value for key in DETAILS if (value := details.get(key))}
 
 
 def features_of(timeline: Timeline) -> list[Features]:
-    """The features of each event. A name is replaced by its importance, so they hold no names."""
+    """Return the features of each event. A name is replaced by its importance, so they hold no names."""
 
     def importance(name: str | None) -> str:
         if name not in timeline.importance:

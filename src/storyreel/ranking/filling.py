@@ -1,4 +1,4 @@
-"""The thesis's way from priorities to a summary, which may run over the length. `cut` never uses it."""
+"""The thesis's rule for filling a summary, which may run over the length. `cut` never uses it."""
 
 from collections.abc import Sequence
 
@@ -7,13 +7,13 @@ from storyreel.core.time import Span, merge_spans, total_seconds
 
 
 def usual_spans(episode: Episode) -> tuple[Span, ...]:
-    """Of its windows, neither the tight nor the generous one."""
+    """Return the spans of an episode's normal window, which is between the tight and the generous one."""
     whole = [window for window in episode.windows if window.whole]
     return whole[(len(whole) - 1) // 2].spans
 
 
 def fill(episodes: Sequence[Episode], length: float) -> list[Span]:
-    """Add groups, the highest priority first, until the length is reached (Dolbear 5.3)."""
+    """Return the spans of the highest-priority groups, added until the length is reached (Dolbear 5.3)."""
     spans: list[Span] = []
     for episode in sorted(episodes, key=lambda episode: -episode.priority):
         if total_seconds(spans) >= length:

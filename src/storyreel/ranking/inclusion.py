@@ -11,6 +11,8 @@ from storyreel.grouping.counts import PRIOR, Counts, followed, states_in
 
 @dataclass(frozen=True)
 class Inclusion:
+    """Counts of the states and pairs that occurred, and of those that editors included."""
+
     occurred: Counts
     included: Counts
     share: float = 1.0
@@ -32,9 +34,10 @@ class Inclusion:
         )
 
     def log_chance(self, group: Sequence[str]) -> float:
-        """Equation 5.8: the chain over included events (5.9) divided by the chain over all events (5.7).
+        """Return the log of equation 5.8 for a group's states.
 
-        Both chains have the same normaliser (5.5), so it cancels. A first state never seen has the base rate.
+        It is the chain over included events (5.9) divided by the chain over all events (5.7). Both have the
+        same normaliser (5.5), so it cancels. A first state that was never seen has the base rate.
         """
         first = group[0]
         happened = self.occurred.get(first)

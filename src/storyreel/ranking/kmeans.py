@@ -24,7 +24,7 @@ MOST_ROUNDS = 100
 
 @dataclass
 class KMeansRanker:
-    """By event with the `single` grouping; with any other, a group is its events' vectors end to end."""
+    """Ranks groups by their distance to two centroids. A group's vector joins those of its events."""
 
     honours_must_keep: ClassVar[bool] = False
     uses_length: ClassVar[bool] = False
@@ -95,7 +95,10 @@ class KMeansRanker:
 
 
 def two_means(vectors: Floats, seed: int) -> tuple[Floats, NDArray[np.bool_]]:
-    """Lloyd's algorithm from a random partition: both centroids, and which rows belong to the second."""
+    """Return two centroids, and which rows belong to the second.
+
+    It runs Lloyd's algorithm from a random partition.
+    """
     total = vectors.sum(axis=0)
     centroids = np.array([total, total]) / len(vectors)
     in_second = np.random.default_rng(seed).permutation(len(vectors)) % 2 == 1
@@ -119,7 +122,7 @@ def _scaled(value: str) -> float:
 
 
 def _members(groups: Sequence[Group]) -> NDArray[np.intp]:
-    """The ids of each group's first events, padded with -1."""
+    """Return the indices of each group's first events, padded with -1."""
     members = np.full((len(groups), LONGEST_GROUP), -1, dtype=np.intp)
     for row, group in zip(members, groups, strict=True):
         row[: len(group)] = [event.index for event in group[:LONGEST_GROUP]]

@@ -20,12 +20,16 @@ SMOOTHING = 5.0
 
 @dataclass(frozen=True)
 class Proposal:
+    """A proposed mapping from class to class, with its likeness."""
+
     mapping: dict[str, str]
     likeness: float
     """1 if borrowed transitions predict as well as the domain's own, 0 if no better than a guess."""
 
 
 class Likeness:
+    """Scores mappings from the classes of the `source` chain to those of the `target` chain."""
+
     def __init__(self, source: Chain, target: Chain) -> None:
         self.sources, self._counts = _table(source)
         self.targets, counts = _table(target)
@@ -37,6 +41,7 @@ class Likeness:
         self._follows = counts + SMOOTHING * typical
 
     def of(self, mapping: dict[str, str]) -> float:
+        """Return a mapping's likeness, as `Proposal` defines it."""
         images = np.array([self.targets.index(mapping[name]) for name in self.sources])
         own = self._counts / np.maximum(self._counts.sum(axis=1, keepdims=True), 1)
         best = float((self._counts * np.log(np.maximum(own, 1e-12))).sum())
@@ -44,7 +49,10 @@ class Likeness:
         return (self._fit(images) - guess) / max(best - guess, 1e-9)
 
     def propose(self, pinned: dict[str, str]) -> Proposal:
-        """Climb from random starts, a class at a time. `pinned` classes have their images to themselves."""
+        """Return the best mapping that coordinate ascent finds from random starts.
+
+        `pinned` fixes the targets of some classes, and no other class may map to those targets.
+        """
         random = np.random.default_rng(0)
         free = [row for row, name in enumerate(self.sources) if name not in pinned]
         offered = [column for column, name in enumerate(self.targets) if name not in pinned.values()] or [0]

@@ -41,6 +41,8 @@ class CutCounts:
 
 @dataclass
 class MarkovRanker:
+    """Ranks groups by their probability of being shown, under Markov chains of the training cuts."""
+
     honours_must_keep: ClassVar[bool] = False
     uses_length: ClassVar[bool] = False
     ranks_by_profile: ClassVar[bool] = False
@@ -77,7 +79,7 @@ class MarkovRanker:
         plotline: str | None = None,
         teams: Sequence[str] = (),
     ) -> Self:
-        """A ranker that has learned from the cuts that suit this viewer or plotline (6.2, 6.5)."""
+        """Return a ranker fitted on only the cuts that suit this viewer or plotline (6.2, 6.5)."""
         from storyreel.taste.bias import TrainingCut, biased_set
 
         cuts = [TrainingCut(cut.teams, states_in(cut.included["class"])) for cut in self.cuts]

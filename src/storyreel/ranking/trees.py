@@ -23,7 +23,7 @@ class Tree:
 
 
 class Trees:
-    """A probability from a row of numbers. Rows hold no NaN: what is absent has a value out of range."""
+    """Boosted trees that give a probability for each row. A missing value is out of range, and never NaN."""
 
     def __init__(self, trees: list[Tree]) -> None:
         self.trees = trees
@@ -32,7 +32,10 @@ class Trees:
     def fit(
         cls, rows: Floats, labels: Floats, rounds: int, weights: Floats | None = None, **settings: Any
     ) -> Self:
-        """Labels lie between 0 and 1. `settings` are LightGBM's, with at most 32 leaves."""
+        """Return trees fitted to labels between 0 and 1.
+
+        `settings` are LightGBM's, with at most 32 leaves.
+        """
         import lightgbm
 
         fixed = {"objective": "cross_entropy", "verbose": -1, "deterministic": True, "force_col_wise": True}
@@ -42,12 +45,14 @@ class Trees:
         return cls([_flatten(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]])
 
     def logits(self, rows: Floats) -> NDArray[np.float64]:
+        """Return the log-odds for each row."""
         chunks = np.array_split(rows, max(len(rows) // ROWS_AT_ONCE, 1))
         return np.concatenate(
             [self._logits(np.ascontiguousarray(chunk.T, dtype=np.float32)) for chunk in chunks]
         )
 
     def predict(self, rows: Floats) -> NDArray[np.float64]:
+        """Return the probability for each row."""
         return 1 / (1 + np.exp(-self.logits(rows)))
 
     def _logits(self, columns: Floats) -> NDArray[np.float64]:

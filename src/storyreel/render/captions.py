@@ -1,4 +1,4 @@
-"""What is said over a clip: the minute, the score and the event, or the speaker and the words."""
+"""A clip's captions: the minute, the score and the event, or the speaker and the words."""
 
 import textwrap
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ class _Line(NamedTuple):
 
 
 def captions(clip: Clip, spoken: bool = False) -> Iterator[tuple[float, float, str]]:
-    """(start, end, text) in seconds from the clip's start. Lines that overlap are shown together."""
+    """Yield (start, end, text), in seconds from the clip's start. Lines that overlap are shown together."""
     lines = [line for event in clip.events for line in _lines(clip, event, spoken) if line.end > line.start]
     if not lines and clip.reason:
         lines = [_Line(clip.start, clip.end, clip.reason)]

@@ -13,6 +13,8 @@ from storyreel.render.effects.base import Effect
 
 @dataclass(frozen=True)
 class Item:
+    """One range of a video file, with its effects, chapter title and captions."""
+
     video: str
     start: float
     end: float
@@ -25,6 +27,8 @@ class Item:
 
 @dataclass(frozen=True)
 class Composition:
+    """The items of a reel in order, with its title and sound track."""
+
     items: tuple[Item, ...]
     title: str = ""
     audio_track: int | None = None

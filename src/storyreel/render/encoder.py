@@ -12,6 +12,8 @@ from storyreel.render.settings import Settings
 
 
 class Encoding(Enum):
+    """How a piece of picture is made: by copying, or with one of two sets of encoder settings."""
+
     COPY = "copy"
     EDGE = "edge"
     """A moment beside copied frames: it must look the same and be quick, and its size hardly counts."""
@@ -24,6 +26,7 @@ _DRAFT = {"preset": "ultrafast", "crf": "30"}
 
 
 def open_encoder(settings: Settings, encoding: Encoding, threads: int = 1) -> Any:
+    """Return an open x264 encoder for a reel with these settings."""
     encoder: Any = av.CodecContext.create("libx264", "w")
     encoder.width, encoder.height = settings.size
     encoder.pix_fmt = "yuv420p"
@@ -43,6 +46,7 @@ def open_encoder(settings: Settings, encoding: Encoding, threads: int = 1) -> An
 
 @lru_cache(maxsize=64)
 def parameter_sets(settings: Settings, encoding: Encoding) -> tuple[bytes, ...]:
+    """Return the H.264 parameter sets that the pieces with this encoding use."""
     if encoding is Encoding.COPY:
         return settings.copied_sets
     return h264.Header.parse(open_encoder(settings, encoding).extradata).sets

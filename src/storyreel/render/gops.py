@@ -21,7 +21,7 @@ _NOTICEABLE_HOLE = 0.5
 
 
 class Gop(NamedTuple):
-    """Times are the source's timestamps."""
+    """One group of pictures. Its times are the source's timestamps."""
 
     start: int
     end: int
@@ -44,7 +44,7 @@ class _Scanned:
 
 
 def gops_between(reader: Reader, source: Source, start: int, end: int) -> list[Gop]:
-    """The groups that hold the timestamps from `start` up to `end`: at least one, within the file."""
+    """Return the GOPs that hold the timestamps from `start` up to `end`. There is always at least one."""
     end = min(max(end, start + 1), source.tick(source.duration))
     start = min(start, end - 1)
     known, found = _known(source), []

@@ -20,6 +20,7 @@ class Header(NamedTuple):
 
     @classmethod
     def parse(cls, extradata: bytes) -> "Header":
+        """Return the header in a codec's extradata."""
         if len(extradata) < 7 or extradata[0] != 1:
             return cls(tuple(unit for unit in split(extradata, 0) if kind(unit) in (SPS, PPS)), 0)
         sets, at = [], 5
@@ -39,11 +40,12 @@ class Header(NamedTuple):
 
 
 def kind(unit: bytes) -> int:
+    """Return the type of a NAL unit."""
     return unit[0] & 0x1F
 
 
 def split(data: bytes, length_size: int) -> list[bytes]:
-    """A packet's units; none if its framing is broken."""
+    """Return a packet's NAL units, or none if its framing is broken."""
     if not length_size:
         return [unit for part in data.split(_START)[1:] if (unit := part.rstrip(b"\0"))]
     units, at = [], 0
@@ -57,25 +59,25 @@ def split(data: bytes, length_size: int) -> list[bytes]:
 
 
 def is_intact(units: list[bytes]) -> bool:
-    """Whether a packet holds a picture, and no run of zeros, which the syntax forbids and damage leaves."""
+    """Return whether the units hold a picture and no run of zeros, which is a sign of damage."""
     slices = [unit for unit in units if kind(unit) in _SLICES]
     return bool(slices) and not any(unit[0] & 0x80 or bytes(32) in unit.rstrip(b"\0") for unit in slices)
 
 
 def sample(units: Iterable[bytes]) -> bytes:
-    """An MP4 sample. Its parameter sets are in the header instead."""
+    """Return the units as an MP4 sample, without parameter sets, which go in the header."""
     kept = (unit for unit in units if kind(unit) not in (SPS, PPS, _DELIMITER, _FILLER))
     return b"".join(part for unit in kept for part in (len(unit).to_bytes(4), unit))
 
 
 def free_ids(sets: Iterable[bytes]) -> list[int]:
-    """The ids that none of these parameter sets has."""
+    """Return the ids that none of these parameter sets uses."""
     taken = {_golomb(unit[4:8] if kind(unit) == SPS else unit[1:5]) for unit in sets}
     return [number for number in range(32) if number not in taken]
 
 
 def configuration(sets: Iterable[bytes]) -> bytes:
-    """The avcC record that holds all these parameter sets, and asks for a decoder that can play each."""
+    """Return the avcC record that holds these parameter sets, and asks for a decoder that can play each."""
     distinct = list(dict.fromkeys(sets))
     sequences, pictures = ([unit for unit in distinct if kind(unit) == wanted] for wanted in (SPS, PPS))
     profile, level = (max(unit[place] for unit in sequences) for place in (1, 3))
@@ -88,6 +90,7 @@ def configuration(sets: Iterable[bytes]) -> bytes:
 
 
 def with_start_codes(units: Iterable[bytes]) -> bytes:
+    """Return the units as an Annex B byte stream."""
     return b"".join(part for unit in units for part in (b"\0" + _START, unit))
 
 

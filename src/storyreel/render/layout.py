@@ -19,6 +19,8 @@ _FORGIVEN_OVERSHOOT = 0.25  # A header's duration often includes a little sound 
 
 
 class Layout(NamedTuple):
+    """A composition after its frames have been found, with notes on anything that was left out."""
+
     reel: Reel
     items: list[Item]
     """The composition's items that have a take, in the same order."""
@@ -26,7 +28,7 @@ class Layout(NamedTuple):
 
 
 def lay_out(composition: Composition, reader: Reader) -> Layout:
-    """Find each item's frames. A part that its file does not hold is left out, and named in the notes."""
+    """Return the layout of a composition. A part that its file lacks is left out, and named in the notes."""
     sources = {video: probe(video) for video in dict.fromkeys(item.video for item in composition.items)}
     settings = settings_for(list(sources.values()), composition.audio_track)
     takes, items, notes = [], [], []

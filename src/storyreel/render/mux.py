@@ -34,6 +34,8 @@ class Cue(NamedTuple):
 
 
 class Labels(NamedTuple):
+    """A reel's title, chapters and captions."""
+
     title: str = ""
     chapters: Sequence[Cue] = ()
     captions: Sequence[Cue] = ()
@@ -41,7 +43,7 @@ class Labels(NamedTuple):
 
 
 def write_mp4(path: Path, reel: Reel, labels: Labels, made: Iterable[tuple[Placed, Coded]]) -> list[Damage]:
-    """Write the pieces as they come, in the order of `reel.pieces()`. Return the damage that they met."""
+    """Write the pieces that `made` yields, in the order of `reel.pieces()`, and return any damage found."""
     settings, damage = reel.settings, []
     samples = round(reel.starts()[-1] * settings.sample_rate)
     lag = settings.ticks(max(take.lag for take in reel.takes)) + any(take.lag for take in reel.takes)
@@ -71,7 +73,10 @@ def write_mp4(path: Path, reel: Reel, labels: Labels, made: Iterable[tuple[Place
 def picture_packets(
     stream: Any, units: Sequence[Unit], at: int, ticks: int, lag: int, settings: Settings
 ) -> Iterator[Any]:
-    """Frames are decoded in step with their showing, `lag` ticks earlier, whichever encoder made them."""
+    """Yield a picture piece's packets, starting at tick `at`.
+
+    Each is decoded `lag` ticks before it is shown, whichever encoder made it.
+    """
     time_base = Fraction(1, settings.timescale)
     slots = pairwise([*sorted(unit.tick for unit in units), ticks])
     for unit, (slot, following) in zip(units, slots, strict=True):
@@ -79,6 +84,7 @@ def picture_packets(
 
 
 def sound_packets(stream: Any, units: Sequence[Unit], at: int, settings: Settings, end: int) -> Iterator[Any]:
+    """Yield a sound piece's packets, starting at sample `at`. The last is shortened to stop at `end`."""
     time_base = Fraction(1, settings.sample_rate)
     for unit in units:
         tick = at + unit.tick
@@ -86,6 +92,7 @@ def sound_packets(stream: Any, units: Sequence[Unit], at: int, settings: Setting
 
 
 def add_sound(output: Any, settings: Settings) -> Any:
+    """Add an AAC stream to the output container, and return it."""
     stream = output.add_stream("aac")
     set_up_aac(stream.codec_context, settings.sample_rate, settings.channels)
     return stream
@@ -122,7 +129,7 @@ def _add_captions(output: Any) -> Any:
 
 
 def _caption_packets(stream: Any, cues: Sequence[Cue]) -> Iterator[Any]:
-    """The track has no gaps: an empty text stands in each."""
+    """Yield the subtitle packets. The track may have no gaps, so each gap gets an empty text."""
     reached = 0
     for cue in cues:
         for start, end, text in (Cue(reached, cue.start, ""), cue):

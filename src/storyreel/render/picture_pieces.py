@@ -26,6 +26,8 @@ _FORGIVEN_FRAMES = 3  # Some codecs store a repeated frame, or half of one, as a
 
 
 class PicturePiece(NamedTuple):
+    """A range of one source's frames, with its encoding and effects."""
+
     source: Source
     settings: Settings
     start: Fraction
@@ -82,7 +84,10 @@ class PicturePiece(NamedTuple):
         return [self.start + number / rate for number in range(ceil((self.end - self.start) * rate))]
 
     def _pictures(self, reader: Reader, damage: list[Damage]) -> Iterator[tuple[Fraction, Any]]:
-        """A picture for each of the reel's frames. Where one cannot be read, its neighbour stays up."""
+        """Yield a picture for each of the reel's frames.
+
+        One that cannot be read is replaced by its neighbour.
+        """
         source = self.source
         times, wanted = self._frames_wanted(reader, damage)
         failed: list[int] = []

@@ -18,32 +18,37 @@ class Unit(NamedTuple):
 
 
 class Damage(NamedTuple):
+    """A range of a file that could not be decoded."""
+
     path: str
     start: float
     end: float
 
 
 class Coded(NamedTuple):
+    """The packets of a finished piece, and any damage that was found in making it."""
+
     units: list[Unit]
     damage: list[Damage]
 
 
 class Piece(Protocol):
-    """A recipe. Equal recipes give equal packets, so viewers can share them."""
+    """A description of some packets to make. Equal pieces give equal packets, so reels can share them."""
 
     @property
     def identity(self) -> tuple[object, ...]:
-        """Plain values that tell it from every other piece, in any process."""
+        """Plain values that distinguish it from every other piece, in any process."""
 
     @property
     def place(self) -> tuple[Path, float]:
-        """Where it reads, for keeping neighbours together."""
+        """The file and time that it reads, so that nearby work can be done together."""
 
-    def make(self, reader: Reader) -> Coded: ...
+    def make(self, reader: Reader) -> Coded:
+        """Copy or encode the piece, and return its packets."""
 
 
 def describe_damage(damage: Iterable[Damage]) -> list[str]:
-    """One line for each damaged range, with near neighbours joined."""
+    """Return one line for each damaged range. Ranges that are close together are joined."""
     found = list(damage)
     paths = list(dict.fromkeys(path for path, _, _ in found))
     spans = merge_spans((Span(paths.index(path), start, end) for path, start, end in found), gap=1.0)

@@ -16,6 +16,7 @@ _LONGEST_SIDE = 640
 
 
 def write_proxy(path: str | Path, out: Path, progress: Progress = silent) -> None:
+    """Write a preview copy of the video at `path` to `out`."""
     refuse_to_overwrite(out, [path])
     source = probe(path)
     full = settings_for([source])

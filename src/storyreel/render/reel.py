@@ -13,12 +13,16 @@ from storyreel.render.takes import Take
 
 
 class Placed(NamedTuple):
+    """A piece, and where it starts in the reel."""
+
     at: int
     """Ticks from the start of the reel: those of the picture, or samples."""
     piece: PicturePiece | SoundPiece
 
 
 class Reel(NamedTuple):
+    """The takes of one reel in order, with the settings that they share."""
+
     settings: Settings
     takes: tuple[Take, ...]
     audio_track: int | None = None
@@ -37,12 +41,13 @@ class Reel(NamedTuple):
         return [Fraction(tick, self.settings.timescale) for tick in accumulate(lengths, initial=0)]
 
     def pieces(self) -> list[Placed]:
-        """Picture and sound together, in the order in which they begin."""
+        """Return the pieces of picture and sound, in the order in which they begin."""
         pictures = _in_a_row(self.pictures, 0)
         sounds = _in_a_row(self._sounds(), -PACKET)
         return list(merge(pictures, sounds, key=self.seconds))
 
     def seconds(self, placed: Placed) -> float:
+        """Return the reel time at which a piece begins."""
         is_sound = isinstance(placed.piece, SoundPiece)
         return placed.at / (self.settings.sample_rate if is_sound else self.settings.timescale)
 

@@ -20,6 +20,7 @@ _MOST_PIECES_AHEAD, _BYTES_AHEAD = 32, 100e6
 def render(
     reel: Reel, labels: Labels, path: Path, progress: Progress, stage: str = "Rendering"
 ) -> list[Damage]:
+    """Write the reel to `path` as an MP4, and return any damage found in its sources."""
     pieces = reel.pieces()
     workers = min(cores(), _MOST_WORKERS)
     piece_bytes = max(CELL * take.source.stamp[0] / take.source.duration for take in reel.takes)

@@ -13,6 +13,8 @@ _BLANK_SIZE = (640, 360)
 
 
 class Settings(NamedTuple):
+    """The format of a reel's picture and sound."""
+
     size: tuple[int, int]
     rate: Fraction
     colours: Colours
@@ -30,19 +32,21 @@ class Settings(NamedTuple):
         return self.rate.numerator * ceil(90000 / self.rate.numerator)
 
     def ticks(self, time: Fraction) -> int:
+        """Return a time in seconds as ticks of `timescale`."""
         return round(time * self.timescale)
 
     def keeps_timing_of(self, source: Source) -> bool:
+        """Return whether this source has the reel's frame rate, so that its frames keep their timing."""
         return source.rate == self.rate
 
     def copies(self, source: Source) -> bool:
-        """Whether this source's packets can go into the reel untouched."""
+        """Return whether this source's packets can go into the reel without being encoded again."""
         alike = (source.size, source.rate, source.colours) == (self.size, self.rate, self.colours)
         return alike and bool(self.copied_sets) and _copyable_sets(source) == self.copied_sets
 
 
 def settings_for(sources: Sequence[Source], audio_track: int | None = None) -> Settings:
-    """Those of the source with the largest picture, so that it is copied and nothing is scaled down."""
+    """Return the settings of the source with the largest picture, so that nothing is scaled down."""
     tracks = [track for source in sources if source.has_audio and (track := source.track(audio_track))]
     sample_rate = 44100 if {track.rate for track in tracks} == {44100} else 48000
     channels = min(2, max((track.channels for track in tracks), default=0))
@@ -55,7 +59,10 @@ def settings_for(sources: Sequence[Source], audio_track: int | None = None) -> S
 
 
 def encoded_colours(source: Source) -> Colours:
-    """The source's own colours where ordinary screens show them rightly, with the matrix spelled out."""
+    """Return the colours to encode in: the source's own if ordinary screens show them correctly.
+
+    The matrix is always stated.
+    """
     if needs_mapping(source.colours):
         return SDR
     matrix = matrix_of(source.colours, source.stored_size[1])
@@ -64,6 +71,7 @@ def encoded_colours(source: Source) -> Colours:
 
 
 def even(size: tuple[int, int]) -> tuple[int, int]:
+    """Return the size rounded down to even numbers, and at least 2 by 2."""
     return max(2, size[0] // 2 * 2), max(2, size[1] // 2 * 2)
 
 

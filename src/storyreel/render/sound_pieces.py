@@ -40,12 +40,15 @@ class Stretch(NamedTuple):
     effects: tuple[SoundEffect, ...] = ()
 
     def part(self, first: int, last: int) -> "Stretch":
+        """Return samples `first` up to `last` of this stretch, with any fade that reaches them."""
         begins = self.begins if self.begins is not None and first < self.begins + _FADE else None
         ends = self.ends if self.ends is not None and last > self.ends - _FADE else None
         return Stretch(self.source, self.track, first, last, begins, ends, self.effects)
 
 
 class SoundPiece(NamedTuple):
+    """A run of AAC packets, described by the sound that it is encoded from."""
+
     stretches: tuple[Stretch, ...]
     """What its packets hold, with the context on both sides."""
     sample_rate: int
@@ -94,6 +97,7 @@ class SoundPiece(NamedTuple):
 
 
 def set_up_aac(encoder: Any, sample_rate: int, channels: int) -> None:
+    """Configure an AAC encoder for this sample rate and number of channels."""
     encoder.sample_rate, encoder.time_base = sample_rate, Fraction(1, sample_rate)
     encoder.format, encoder.layout = "fltp", "mono" if channels == 1 else "stereo"
     encoder.bit_rate = 32000 + 64000 * channels
@@ -101,7 +105,7 @@ def set_up_aac(encoder: Any, sample_rate: int, channels: int) -> None:
 
 
 def reel_sound(clips: Sequence[Stretch], settings: Settings, slip: int = 0) -> list[SoundPiece]:
-    """The pieces of these stretches played in turn, from the packet before zero that primes a decoder.
+    """Return the pieces that play these stretches in turn, from the priming packet before time zero.
 
     With `slip`, each stretch may be taken up to that many samples early or late. That lines its packets up
     with those of other reels, so that all but the joins can be shared.
@@ -134,7 +138,10 @@ def reel_sound(clips: Sequence[Stretch], settings: Settings, slip: int = 0) -> l
 
 
 def source_sound(part: Stretch, settings: Settings) -> tuple[int, SoundPiece]:
-    """The packets that begin within a stretch, counted from the source's zero; and where the first begins."""
+    """Return the first packet's position, and a piece with the packets that begin within a stretch.
+
+    Packets are counted from the source's time zero.
+    """
     first, last = _round_up(part.first), _round_up(part.last)
     wider = Stretch(part.source, part.track, first - _CONTEXT, last + _CONTEXT, effects=part.effects)
     return first, SoundPiece((wider,), settings.sample_rate, settings.channels)

@@ -16,13 +16,14 @@ from storyreel.video.workers import Reader
 
 
 class StoredPiece(NamedTuple):
-    """On disk: a line of JSON that lists the packets, and then their bytes."""
+    """A piece and its file, which holds a line of JSON that lists the packets, and then their bytes."""
 
     piece: Piece
     path: Path
 
     @classmethod
     def of(cls, piece: Piece, work: Path) -> "StoredPiece":
+        """Return the piece with the path of its file in the `work` folder."""
         return cls(piece, work / "pieces" / digest(*piece.identity))
 
     @property
@@ -37,6 +38,7 @@ class StoredPiece(NamedTuple):
         return damage
 
     def load(self) -> Coded:
+        """Return the packets in the file."""
         line, _, data = self.path.read_bytes().partition(b"\n")
         listed, damage = json.loads(line) if data else ([], [])
         edges = [0, *accumulate(size for _, _, size in listed)]
@@ -50,6 +52,8 @@ class StoredPiece(NamedTuple):
 
 
 class Assembly(NamedTuple):
+    """The task of joining stored pieces into one viewer's MP4 file."""
+
     reel: Reel
     labels: Labels
     recipe: str

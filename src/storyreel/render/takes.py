@@ -21,6 +21,8 @@ _FARTHEST_BOUNDARY = 1  # Seconds. A slide that stays up for longer is cut at th
 
 
 class Take(NamedTuple):
+    """One range of a source, on frame boundaries, with its pieces of picture."""
+
     source: Source
     start: Fraction
     end: Fraction
@@ -39,7 +41,10 @@ def take(
     end: float,
     effects: tuple[Effect, ...] = (),
 ) -> Take:
-    """Every piece but those at the two ends is the same in any other take that covers it."""
+    """Return the take for seconds `start` to `end` of a source.
+
+    Its pieces are the same as in any other take that covers them, except at its two ends.
+    """
     first, last = _boundaries(reader, source, settings, start, end)
     on_sound = tuple(effect for effect in effects if isinstance(effect, SoundEffect))
     on_picture = [effect for effect in effects if isinstance(effect, PictureEffect)]
@@ -78,7 +83,7 @@ def take(
 
 
 def _steps(source: Source, gop: Gop, low: int, high: int, copies: bool) -> list[tuple[int, Encoding]]:
-    """(up to when, how) for the part of a group that is wanted."""
+    """Return (end, encoding) steps for the wanted part of a GOP."""
     start, end = max(gop.start, low), min(gop.end, high)
     if not copies or not gop.stops:
         return [(end, Encoding.WHOLE)]

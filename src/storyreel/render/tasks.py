@@ -1,4 +1,4 @@
-"""What workers do. A task writes whole files, named for what is in them, so any may run twice."""
+"""The tasks that workers run. Each writes whole files named after their content, so it can be repeated."""
 
 import hashlib
 from collections.abc import Sequence
@@ -24,17 +24,21 @@ class Product(Protocol):
 
     @property
     def place(self) -> tuple[Path, float]:
-        """Where it reads, for keeping neighbours in one task."""
+        """The file and time that it reads, so that nearby work can be done together."""
 
-    def make(self, reader: Reader) -> list[Damage]: ...
+    def make(self, reader: Reader) -> list[Damage]:
+        """Write the file, and return any damage found in its sources."""
 
 
 class Outcome(NamedTuple):
+    """A task's error message for each file that failed, and any damage that it found."""
+
     failures: dict[Path, str]
     damage: list[Damage]
 
 
 def make_all(products: Sequence[Product]) -> Outcome:
+    """Make each product, and return the outcome. One failure does not stop the others."""
     outcome = Outcome({}, [])
     with Reader() as reader:
         for product in products:
@@ -46,7 +50,7 @@ def make_all(products: Sequence[Product]) -> Outcome:
 
 
 def digest(*identity: object) -> str:
-    """A name for what these plain values describe, as this release makes it."""
+    """Return a hash of these plain values and of the release, for use as a file name."""
     return hashlib.blake2b(
         ascii((__version__, av.__version__, identity)).encode(), digest_size=12
     ).hexdigest()

@@ -31,7 +31,10 @@ def write_segment(
     effects: tuple[SoundEffect, ...],
     reader: Reader,
 ) -> list[Damage]:
-    """Times are the source's own, so a segment is the same wherever it falls in a reel."""
+    """Write one segment to `path`, and return any damage found in its source.
+
+    Its times are the source's own, so a segment is the same wherever it falls in a reel.
+    """
     source, settings = pictures[0].source, pictures[0].settings
     lag = settings.ticks(LONGEST_LAG / settings.rate)
     sets = _parameter_sets(pictures)
@@ -47,7 +50,7 @@ def write_segment(
         video = output.add_mux_stream("h264", settings.rate, width=width, height=height, time_base=time_base)
         for piece in pictures:
             coded = piece.make(reader)
-            units = [_standing_alone(unit, sets) for unit in coded.units]
+            units = [_with_parameter_sets(unit, sets) for unit in coded.units]
             at = settings.ticks(piece.start + _CLOCK_AT_ZERO)
             frames += picture_packets(video, units, at, piece.ticks, lag, settings)
             damage += coded.damage
@@ -73,6 +76,6 @@ def _parameter_sets(pictures: Sequence[PicturePiece]) -> list[bytes]:
     return sequences + [unit for unit in reversed(units) if unit not in sequences]
 
 
-def _standing_alone(unit: Unit, sets: list[bytes]) -> Unit:
-    """A stream has no header, so each keyframe carries its parameter sets."""
+def _with_parameter_sets(unit: Unit, sets: list[bytes]) -> Unit:
+    """Return the packet with parameter sets if it is a keyframe, since a transport stream has no header."""
     return unit._replace(data=h264.with_start_codes([*sets * unit.is_key, *h264.split(unit.data, 4)]))

@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 
 def cache_folder() -> Path:
+    """Return the folder that `STORYREEL_CACHE` names, or else the user's cache folder."""
     from platformdirs import user_cache_path
 
     return Path(os.environ.get("STORYREEL_CACHE") or user_cache_path("storyreel"))

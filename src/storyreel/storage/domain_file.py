@@ -45,7 +45,10 @@ def domain_from_data(data: dict[str, Any], path: Path) -> Domain:
 
 
 def read_bundled_domain(path: Path) -> Domain:
-    """Return a domain that the tests have validated. Loading the validator is a fifth of a short run."""
+    """Return a bundled domain without validating it.
+
+    The tests validate these, and loading the validator would take a fifth of a short run.
+    """
     keys = _with_tuples(_expanded(tomllib.loads(path.read_text("utf-8"))))
     classes = {name: EventClass(**kind) for name, kind in keys.pop("classes", {}).items()}
     return Domain(classes=classes, **keys)

@@ -24,12 +24,13 @@ def safe_name(text: str, for_url: bool = False) -> str:
 
 
 class UniqueNames:
-    """Hands out names for one folder that differ even where case and the spelling of accents do not."""
+    """Gives out file names that are unique in one folder, ignoring case and Unicode normalisation."""
 
     def __init__(self, taken: Iterable[str] = ()) -> None:
         self._uses = dict.fromkeys(map(_folded, taken), 1)
 
     def claim(self, wanted: str) -> str:
+        """Return a safe form of the wanted name, with a number added if it is already taken."""
         name = plain = safe_name(wanted, for_url=True) or "viewer"
         while _folded(name) in self._uses:
             self._uses[_folded(plain)] += 1

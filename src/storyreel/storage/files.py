@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 
 def require_file(path: Path) -> Path:
+    """Return the path, or raise `StoryreelError` if it is not a file."""
     if not path.is_file():
         raise StoryreelError(
             f"{path}: {'this is not a file' if path.exists() else 'no such file'}; check the name"
@@ -25,6 +26,7 @@ def require_file(path: Path) -> Path:
 
 
 def read_bytes(path: Path) -> bytes:
+    """Return the file's content, or raise `StoryreelError` if it cannot be read."""
     if require_file(path).stat().st_size > LARGEST_TEXT:
         raise StoryreelError(
             f"{path}: over the limit of {LARGEST_TEXT // 2**20} MB for this kind of file; split it"
@@ -33,11 +35,12 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """The file's text, saved as Unicode or as Windows-1252, with plain line ends."""
+    """Return the text of a Unicode or Windows-1252 file, with plain line ends."""
     return decode(read_bytes(path), path)
 
 
 def decode(data: bytes, path: Path) -> str:
+    """Return Unicode or Windows-1252 bytes as text, with plain line ends. `path` is named in any error."""
     from charset_normalizer import from_bytes
 
     # A one-byte sample makes the first encoding that fits win: a file with few accents is too little to
@@ -52,6 +55,7 @@ def decode(data: bytes, path: Path) -> str:
 
 
 def read_json(path: Path, object_hook: Callable[[dict[str, Any]], Any] | None = None) -> Any:
+    """Return the parsed content of a JSON file."""
     try:
         return json.loads(read_text(path), object_hook=object_hook)
     except (json.JSONDecodeError, RecursionError) as error:
@@ -59,6 +63,7 @@ def read_json(path: Path, object_hook: Callable[[dict[str, Any]], Any] | None = 
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    """Return the parsed content of a TOML file."""
     try:
         return tomllib.loads(read_text(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -77,7 +82,7 @@ def check_version(data: Any, newest: int, kind: str, path: Path) -> None:
 
 
 def validated(kind: type[T], data: Any, path: Path) -> T:
-    """Build a dataclass from parsed data, or name the first field that is wrong."""
+    """Return a `kind` built from parsed data, or raise an error that names the first wrong field."""
     from pydantic import TypeAdapter, ValidationError
 
     try:
@@ -93,7 +98,7 @@ def validated(kind: type[T], data: Any, path: Path) -> T:
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
-    """A scratch path that takes the final name only once the block has finished."""
+    """Yield a temporary path to write to, which is renamed to `path` once the block has finished."""
     scratch = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -109,10 +114,12 @@ def atomic(path: Path) -> Iterator[Path]:
 
 
 def write_text(path: Path, text: str) -> None:
+    """Write the text to the file atomically."""
     with atomic(path) as scratch:
         scratch.write_text(text, encoding="utf-8", newline="")
 
 
 def refuse_to_overwrite(output: Path, inputs: Iterable[str | Path]) -> None:
+    """Raise `StoryreelError` if the output is one of the inputs."""
     if output.exists() and any(Path(source).exists() and output.samefile(source) for source in inputs):
         raise StoryreelError(f"{output}: this is one of the inputs; choose another name for the output")

@@ -1,4 +1,4 @@
-"""A model's file: JSON with a version and a checksum, so that damage shows at once and not as a wrong cut."""
+"""Model files: JSON with a version, and a checksum so that a damaged file is refused."""
 
 import gzip
 import json
@@ -13,13 +13,14 @@ VERSION = 1
 
 
 def write_model_file(path: Path, data: dict[str, Any]) -> None:
-    """Gzipped if the name ends in .gz."""
+    """Write a model's data with its version and checksum, gzipped if the name ends in .gz."""
     content = _compact({"version": VERSION, "checksum": zlib.crc32(_compact(data)), **data})
     with atomic(path) as scratch:
         scratch.write_bytes(gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
 
 
 def read_model_file(path: Path) -> dict[str, Any]:
+    """Return a model's data, having checked its version and checksum."""
     refusal = StoryreelError(f"{path}: not a model, or damaged; train it again")
     require_file(path)
     try:

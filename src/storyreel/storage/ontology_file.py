@@ -32,7 +32,7 @@ _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 
 
 def write_domain(domain: Domain, path: Path) -> None:
-    """As a domain file or an ontology, by the suffix."""
+    """Write the domain as TOML or as an ontology, according to the suffix."""
     suffix = path.suffix.lower()
     if suffix == ".toml":
         classes = {name: _given(kind) for name, kind in domain.classes.items()}

@@ -40,7 +40,7 @@ def plan_text(plan: Plan, path: Path, indent: int | None = None) -> str:
 
 
 def plan_data(plan: Plan, folder: Path) -> dict[str, Any]:
-    """Files under `folder` are named from there, so that the folder can move."""
+    """Return the plan as JSON values. Paths under `folder` are made relative, so that it can be moved."""
 
     def named(file: str) -> str:
         whole = Path(file).absolute()
@@ -69,7 +69,7 @@ def _fields(item: Any) -> dict[str, Any]:
 
 
 def _without_nulls(item: dict[str, Any]) -> dict[str, Any]:
-    """A null stands for the field's default."""
+    """Drop null values, so that those fields take their defaults."""
     return {name: value for name, value in item.items() if value is not None}
 
 

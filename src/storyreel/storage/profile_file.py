@@ -23,7 +23,7 @@ _ALIASES = {"people": "players", "player": "players", "other_team": "other_teams
 
 @dataclass(frozen=True, slots=True)
 class ProfileEntry:
-    """One of many profiles. Only `load()` can fail, so a bad one fails alone."""
+    """One of many profiles. Errors are raised only by `load()`, so a bad one does not stop the others."""
 
     name: str
     """The file's stem, or the row's name (else `row-N`). Users' text: not unique, and no safe file name."""
@@ -31,6 +31,7 @@ class ProfileEntry:
 
 
 def read_profile(path: str | Path) -> Profile:
+    """Return the profile in a TOML file."""
     path = Path(path)
     data = read_toml(path)
     check_version(data, VERSION, "profile", path)
@@ -38,7 +39,7 @@ def read_profile(path: str | Path) -> Profile:
 
 
 def read_profiles(source: str | Path) -> Iterator[ProfileEntry]:
-    """The TOML files of a folder, or the rows of a CSV, where `;`, `|` or `,` parts a cell's items."""
+    """Yield an entry for each TOML file in a folder, or for each row of a CSV."""
     path = Path(source)
     if not path.is_dir() and path.suffix.lower() != ".toml":
         return _rows(path)
@@ -49,6 +50,7 @@ def read_profiles(source: str | Path) -> Iterator[ProfileEntry]:
 
 
 def write_profile(profile: Profile, path: str | Path) -> None:
+    """Write the profile to a TOML file."""
     import tomli_w
 
     given = {key: value for key, value in asdict(profile).items() if value}
@@ -83,7 +85,7 @@ def _row_profile(row: Row) -> Profile:
 
 
 def _items(cell: str) -> list[str]:
-    """Commas part the items only where no plainer separator does."""
+    """Split a cell at `;` or `|`, or at commas if it has neither."""
     return re.split(r"[;|\n]", cell) if re.search(r"[;|\n]", cell) else cell.split(",")
 
 

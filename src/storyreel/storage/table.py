@@ -26,6 +26,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, slots=True)
 class Row:
+    """One row's cells, with the file and line that it came from."""
+
     path: Path
     line: int
     cells: dict[str, str]
@@ -37,7 +39,7 @@ class Row:
         return self.cells.get(column, "")
 
     def parse(self, column: str, parser: Callable[[str], T]) -> T:
-        """The cell through `parser`, whose complaint gains the file, the line and the column."""
+        """Return `parser` applied to the cell. Any error is given the file, the line and the column."""
         try:
             return parser(self[column])
         except ValueError as error:
@@ -46,12 +48,13 @@ class Row:
             ) from None
 
     def error(self, message: str) -> StoryreelError:
+        """Return an error whose message starts with this row's file and line."""
         return StoryreelError(f"{self.path}, line {self.line}: {message}")
 
 
 @dataclass(frozen=True)
 class Table:
-    """Iterating gives the rows that hold anything."""
+    """A CSV table. Iterating yields the rows that are not empty."""
 
     path: Path
     columns: tuple[str, ...]
@@ -67,7 +70,7 @@ class Table:
             yield row
 
     def unchecked_rows(self) -> Iterator[Row]:
-        """Every row, for callers that let one with a `fault` fail alone."""
+        """Yield the rows without raising on one that has a `fault`, so that the caller can skip it."""
         lines = islice(io.StringIO(self.text), self.header_line - 1, None)
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
         header: list[str] = []
@@ -98,7 +101,7 @@ class Table:
 
 
 def read_table(path: Path, required: Sequence[str] = (), aliases: Mapping[str, str] | None = None) -> Table:
-    """The table whose headings include all of `required`. `aliases` maps other headings to ours."""
+    """Return the table whose headings include all of `required`. `aliases` maps other headings to ours."""
     text = read_text(path)
     if table := find_table(path, text, lambda columns: set(required) <= set(columns), aliases):
         return table
@@ -112,7 +115,7 @@ def read_table(path: Path, required: Sequence[str] = (), aliases: Mapping[str, s
 def find_table(
     path: Path, text: str, fits: Callable[[Sequence[str]], bool], aliases: Mapping[str, str] | None = None
 ) -> Table | None:
-    """The table in `text` under the first row of headings that `fits`, whatever its separator."""
+    """Return the table in `text` under the first row of headings that `fits` accepts, or None."""
     table = None
     for separator in SEPARATORS:
         for line, values in _first_rows(text, separator):
@@ -129,7 +132,7 @@ def find_table(
 
 
 def refuse_grouped_thousands(table: Table, rows: Iterable[Row], columns: Sequence[str]) -> None:
-    """Stop at seconds such as `1,250`, unless other cells show that the mark is a decimal one."""
+    """Raise an error on seconds such as `1,250`, unless other cells show that the mark is a decimal one."""
     doubtful: dict[str, tuple[Row, str]] = {}
     decimal_marks = set()
     for row in rows:
@@ -160,7 +163,7 @@ def _first_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _columns(headings: list[str], aliases: Mapping[str, str]) -> tuple[str, ...]:
-    """An alias gives way to a column that has our own name."""
+    """Return our name for each heading. An alias is not applied if another column already has that name."""
     names = [snake_case(heading[:_LONGEST_HEADING]) for heading in headings]
     while names and not names[-1]:
         names.pop()

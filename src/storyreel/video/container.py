@@ -24,7 +24,7 @@ _LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__
 
 
 def open_media(path: str | Path) -> InputContainer:
-    """Open one local file and nothing else, whatever its name or content says."""
+    """Return a container for one local file. No other file or URL that it names is opened."""
     file = require_file(Path(path))
     options = {"format_whitelist": _FORMATS, "protocol_whitelist": "file"}
     try:
@@ -39,12 +39,12 @@ def open_media(path: str | Path) -> InputContainer:
 
 
 def exact(ratio: Any) -> Fraction:
-    """A ratio from either release of av as a Fraction; zero where it is unknown."""
+    """Return a ratio from any release of av as a Fraction, or zero if it is unknown."""
     return Fraction(ratio.numerator, ratio.denominator) if ratio else Fraction(0)
 
 
 def read_packets(container: InputContainer, stream: Stream) -> Iterator[Packet]:
-    """The stream's packets from where the file stands, for as long as they can be read."""
+    """Yield the stream's packets from the current position, for as long as they can be read."""
     _attend_to(container, stream)
     try:
         yield from (packet for packet in container.demux(stream) if packet.size)
@@ -53,9 +53,9 @@ def read_packets(container: InputContainer, stream: Stream) -> Iterator[Packet]:
 
 
 def packets_from(container: InputContainer, stream: Stream, tick: int) -> Iterator[Packet]:
-    """Packets in decoding order, from the last keyframe that is shown at or before `tick`.
+    """Yield packets in decoding order, from the last keyframe that is shown at or before `tick`.
 
-    A seek can land late, between keyframes or past the readable end, so it backs off until it is early.
+    A seek can land late, between keyframes or past the readable end, so it is retried from earlier times.
     """
     second = max(1, round(1 / exact(stream.time_base)))
     earliest = (stream.start_time or 0) - second

@@ -31,7 +31,7 @@ class DisplayFilter:
         self._shape: tuple[object, ...] = ()
 
     def push(self, frame: VideoFrame | None) -> list[VideoFrame]:
-        """The frames that are ready once this one is in. None ends the stream."""
+        """Add a frame, and return the frames that are now ready. None ends the stream."""
         ready = []
         if frame is not None:
             shape = (frame.width, frame.height, frame.format.name)
@@ -69,12 +69,12 @@ class DisplayFilter:
 
 
 def needs_mapping(colours: Colours) -> bool:
-    """Whether ordinary screens would show these colours wrongly."""
+    """Return whether ordinary screens would show these colours wrongly."""
     return colours.is_hdr or colours.primaries == _BT2020
 
 
 def matrix_of(colours: Colours, height: int) -> int:
-    """The matrix that players assume: where none is named, they go by the picture's height."""
+    """Return the colour matrix that players assume. If none is named, they choose by the picture's height."""
     if colours.matrix in (0, UNSPECIFIED):
         return BT709 if height > 576 else BT601
     return colours.matrix

@@ -30,6 +30,8 @@ _LEAST_CONTRAST, _MOST_CONTRAST = 6.0, 30.0
 
 
 class Boundaries(NamedTuple):
+    """The times of some frame boundaries, and which of them are keyframes."""
+
     times: NDArray[np.float64]
     is_keyframe: NDArray[np.bool_]
 
@@ -43,10 +45,12 @@ class EdgeIndex:
         self._levels: dict[int, NDArray[np.float64]] = {}
 
     def reach(self, snap: bool) -> float:
-        """How far an edge may move. Merely to find a boundary, a few frames will do."""
+        """Return how many seconds an edge may move. Without `snap`, that is only a few frames."""
         return REACH if snap or not self.source.steady else min(REACH, float(3 / self.source.rate))
 
     def read(self, edges: Sequence[float], snap: bool) -> None:
+        """Read the boundaries around these times, and with `snap` the sound too."""
+
         def near(reach: float) -> set[int]:
             return {cell for edge in edges for cell in _cells(edge - reach - 0.001, edge + reach + 0.001)}
 
@@ -63,13 +67,14 @@ class EdgeIndex:
             )
 
     def boundaries(self, start: float, end: float) -> Boundaries:
+        """Return the boundaries from `start` to `end`, which must already have been read."""
         found = [
             one for cell in _cells(start, end) for one in self._boundaries[cell] if start <= one[0] <= end
         ]
         return Boundaries(np.array([time for time, _ in found]), np.array([key for _, key in found], bool))
 
     def in_speech(self, edge: float, times: NDArray[np.float64]) -> NDArray[np.bool_]:
-        """Which of these times, all within reach of `edge`, would break into a sound that has pauses."""
+        """Return which of these times, all within reach of `edge`, would interrupt speech."""
         cells = _cells(edge - REACH, edge + REACH)
         levels = np.concatenate([self._levels[cell] for cell in cells])
         held = sliding_window_view(np.pad(levels, _PAUSE_STEPS // 2, mode="edge"), _PAUSE_STEPS).max(axis=1)

@@ -26,6 +26,7 @@ class FrameIndex:
 
     @classmethod
     def of(cls, source: Source) -> Self:
+        """Return the index of a source's frames."""
         with open_media(source.path) as container:
             packets = video_packets(container, source, source.tick(0), source.tick(source.duration))
             rows = ((p.pts, p.size, p.is_keyframe) for p in packets if p.pts is not None)
@@ -36,13 +37,13 @@ class FrameIndex:
         return cls(source, ticks, times, table[order, 1], table[order, 2] > 0, is_anchor[order])
 
     def keyframe_from(self, time: float) -> float:
-        """The first place at or after `time` where decoding can begin."""
+        """Return the first time at or after `time` at which decoding can begin."""
         later = self.times[self.is_key & (self.times >= time)]
         return 0.0 if time <= 0 else float(later[0]) if len(later) else self.source.duration
 
     @cached_property
     def is_regular(self) -> Array:
-        """Keyframes that came because their turn had come: after the longest gap that recurs."""
+        """Which keyframes the encoder placed at its fixed interval, taken as the longest gap that recurs."""
         keys = np.flatnonzero(self.is_key)
         gaps = np.diff(keys, prepend=keys[:1])
         lengths, counts = np.unique(gaps[1:], return_counts=True)

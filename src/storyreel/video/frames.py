@@ -22,7 +22,7 @@ _FRAMES_REORDERED = 4
 
 
 def video_packets(container: InputContainer, source: Source, start: int, end: int) -> Iterator[Packet]:
-    """Every packet that is needed to show the timestamps from `start` up to `end`, in decoding order."""
+    """Yield the packets needed to show the timestamps from `start` up to `end`, in decoding order."""
     if source.video_stream is None:
         raise StoryreelError(f"{source.path}: it has sound but no picture; give a video")
     # Apple's files may show a frame before its decoding time, so the search runs on a little.
@@ -45,7 +45,7 @@ def decode(
     threads: int = 1,
     on_damage: Callable[[int], None] = lambda tick: None,
 ) -> Iterator[VideoFrame]:
-    """Stored frames with timestamps from `start` up to `end`. What cannot be decoded is passed over."""
+    """Yield the stored frames with timestamps from `start` up to `end`, skipping any that are damaged."""
     decoder: Any = container.streams[source.video_stream or 0].codec_context
     if not decoder.is_open:
         decoder.thread_count, decoder.thread_type = threads, "AUTO"
@@ -78,14 +78,14 @@ def decode(
 def frames_between(
     source: Source, start: float = 0.0, end: float | None = None
 ) -> Iterator[tuple[float, VideoFrame]]:
-    """(video time, stored frame) for each frame that begins from `start` up to `end`. See `upright`."""
+    """Yield (video time, stored frame) for each frame that begins from `start` up to `end`. See `upright`."""
     with open_media(source.path) as container:
         for frame in decode(container, source, *_ticks(source, start, end), threads=0):
             yield float(source.time(frame.pts or 0)), frame
 
 
 def upright(source: Source, width: int | None = None) -> Callable[[VideoFrame], "NDArray[np.uint8]"]:
-    """A function from stored frames to RGB arrays as shown: upright, in square pixels, HDR tone-mapped."""
+    """Return a function from stored frames to RGB arrays: upright, in square pixels, and tone-mapped."""
     size = (width, max(1, round(width * source.height / source.width))) if width else source.size
     display = DisplayFilter(source, size, SDR, pixel_format="rgb24", moving=False)
 
@@ -96,7 +96,7 @@ def upright(source: Source, width: int | None = None) -> Callable[[VideoFrame], 
 
 
 def picture(source: Source, time: float, width: int | None = None) -> "NDArray[np.uint8]":
-    """The frame that is on screen at `time`, as an upright RGB array."""
+    """Return the frame that is on screen at `time`, as an upright RGB array."""
     tick = source.tick(max(0.0, min(time, source.duration)))
     with open_media(source.path) as container:
         begun = [t for t in _shown(video_packets(container, source, tick, tick + 1)) if t <= tick]

@@ -48,6 +48,8 @@ class Track(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
+    """The description of one media file that `probe` returns."""
+
     path: Path
     stamp: tuple[int, int]
     """The file's size and modification time, which tell when a cached result is stale."""
@@ -96,15 +98,15 @@ class Source:
         return self.size[1]
 
     def tick(self, time: float | Fraction) -> int:
-        """The timestamp nearest to a video time."""
+        """Return the timestamp nearest to a video time."""
         return round((Fraction(time) + self.origin) / self.time_base)
 
     def time(self, tick: int) -> Fraction:
-        """The video time of a timestamp."""
+        """Return the video time of a timestamp."""
         return tick * self.time_base - self.origin
 
     def track(self, number: int | None = None) -> Track | None:
-        """The sound track with this number, counted from 1, or else the default one."""
+        """Return the sound track with this number, counted from 1, or else the default one."""
         if number is None:
             return max(self.tracks, key=lambda track: track.is_default, default=None)
         if not 1 <= number <= len(self.tracks):
@@ -115,7 +117,10 @@ class Source:
 
 
 def probe(path: str | Path) -> Source:
-    """Describe a file from its first and last few packets. The answer is kept until the file changes."""
+    """Return a description of a file, from its first and last few packets.
+
+    It is cached until the file changes.
+    """
     status = require_file(Path(path)).stat()
     return _probe(Path(path).absolute(), (status.st_size, status.st_mtime_ns))
 
@@ -214,7 +219,10 @@ def _turns(frame: Any) -> tuple[str, ...]:
 
 
 def _rate(container: InputContainer, stream: Any, first: int) -> tuple[Fraction, bool]:
-    """The header's rate if the first timestamps bear it out, else their own; and whether they are even."""
+    """Return the frame rate and whether it is constant.
+
+    The header's rate is used if timestamps confirm it.
+    """
     claimed, time_base = exact(stream.guessed_rate), exact(stream.time_base)
     stamps = (packet.pts for packet in packets_from(container, stream, first) if packet.pts is not None)
     ticks = sorted(set(islice(stamps, 96)))[:80]  # The last few may lack neighbours that are stored later.

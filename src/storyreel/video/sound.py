@@ -22,7 +22,7 @@ _NOTICEABLE_HOLE = 0.25
 
 
 def samples(source: Source, start: float, end: float, rate: int = 16000, track: int | None = None) -> Samples:
-    """Mono sound from `start` to `end` in video time, with silence wherever the file has none."""
+    """Return mono sound from `start` to `end` in video time, with silence wherever the file has none."""
     first, last = round(start * rate), round(end * rate)
     chosen = source.track(track)
     if chosen is None or last <= first:
@@ -34,7 +34,7 @@ def samples(source: Source, start: float, end: float, rate: int = 16000, track: 
 def read_sound(
     container: InputContainer, source: Source, track: Track, first: int, last: int, rate: int, channels: int
 ) -> tuple[Samples, list[tuple[float, float]]]:
-    """Samples `first` up to `last` of video time, a row a channel; and the holes among them, in seconds."""
+    """Return samples `first` up to `last` of video time, a row for each channel, and any gaps in seconds."""
     sound = np.zeros((channels, last - first), np.float32)
     holes = []
     reached = None

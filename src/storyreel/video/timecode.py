@@ -7,7 +7,10 @@ from storyreel.video.probe import Source
 
 
 def numbering(source: Source) -> tuple[Timebase, int]:
-    """Its timebase and the number of its first frame. Without a timecode it counts from zero, drop-frame."""
+    """Return the source's timebase, and the number of its first frame.
+
+    Without a timecode it counts from zero, in drop-frame where the rate has it.
+    """
     start = source.timecode if re.fullmatch(TIMECODE, source.timecode or "") else None
     timebase = Timebase.of(source.rate, start is None or is_drop_frame(start))
     return timebase, timebase.frame(start) if start else 0

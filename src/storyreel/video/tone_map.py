@@ -28,6 +28,7 @@ _BT2020_TO_BT709 = np.array(
 
 @contextmanager
 def table_file(colours: Colours) -> Iterator[Path]:
+    """Yield the path of a temporary .cube file that maps these colours to BT.709."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "tone.cube")
         path.write_text(_table(colours))
@@ -35,7 +36,7 @@ def table_file(colours: Colours) -> Iterator[Path]:
 
 
 def to_sdr(signal: Light, colours: Colours) -> Light:
-    """Rows of coded R, G and B, as BT.709 signal."""
+    """Return rows of coded R, G and B as BT.709 signal."""
     light = _light(signal, colours.transfer)
     if colours.primaries != 1:
         light = np.maximum(light @ _BT2020_TO_BT709.T, 0)

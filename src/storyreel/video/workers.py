@@ -25,6 +25,7 @@ class Reader:
         self._open: dict[int, tuple[Source, InputContainer]] = {}
 
     def container(self, source: Source) -> InputContainer:
+        """Return an open container for the source, for use by this thread only."""
         thread = threading.get_ident()
         if thread in self._open and self._open[thread][0].path != source.path:
             self._open.pop(thread)[1].close()
@@ -39,19 +40,20 @@ class Reader:
         self.close()
 
     def close(self) -> None:
+        """Close every open container."""
         while self._open:
             self._open.popitem()[1][1].close()
 
 
 def cores() -> int:
-    """The cores that this process may use."""
+    """Return how many cores this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def in_order(
     executor: Executor, work: Callable[[Item], Result], items: Iterable[Item], ahead: int
 ) -> Generator[Result, None, None]:
-    """Like `Executor.map`, with no more than `ahead` items begun before their turn."""
+    """Yield `work(item)` in order, like `Executor.map`, with at most `ahead` items begun in advance."""
     begun: deque[Future[Result]] = deque()
     try:
         for item in items:

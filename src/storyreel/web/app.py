@@ -1,4 +1,4 @@
-"""The app: the folder's routes, the page, and how failures are told."""
+"""The app: the folder's routes, the page, and the responses to errors."""
 
 import mimetypes
 from collections.abc import AsyncIterator
@@ -27,6 +27,7 @@ _STATUS: dict[type, int] = {Missing: 404, TooLarge: 413}
 
 
 def create_app(root: Path) -> FastAPI:
+    """Return the app that serves the folder `root`."""
     folder, jobs = Folder(root), Jobs()
 
     @asynccontextmanager

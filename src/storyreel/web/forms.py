@@ -14,6 +14,8 @@ Number = Annotated[int, Field(ge=1, le=100)]
 
 
 class Form(BaseModel):
+    """A request body that refuses unknown fields and numbers that are not finite."""
+
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
@@ -34,7 +36,7 @@ SetUp = create_model("SetUp", __base__=Form, **_OPTIONS)
 
 
 class Taste(Form):
-    """Fields that are left out stay as they are."""
+    """Changes to a profile. Fields that are left out stay as they are."""
 
     length: Annotated[float, Field(gt=0, le=LONGEST_TIME)] | None = None
     team: Text | None = None

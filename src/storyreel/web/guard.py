@@ -24,6 +24,8 @@ _ALWAYS = {
 
 
 class Guard:
+    """Middleware that refuses requests for another host, or from another site."""
+
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 

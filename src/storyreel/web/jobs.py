@@ -1,4 +1,4 @@
-"""Work that may take long. It answers at once when it can; otherwise the page follows it, or cancels it."""
+"""Long-running work. A quick job answers at once, and the page polls or cancels a slow one."""
 
 import uuid
 from collections.abc import Callable
@@ -17,21 +17,25 @@ REMEMBERED = 64
 
 
 class Cancelled(BaseException):
-    """Not an Exception, so that no handler of bad input mistakes it for one."""
+    """Raised inside a cancelled job. It is not an `Exception`, so handlers of bad input do not catch it."""
 
 
 class Job:
+    """One piece of background work, with its progress."""
+
     def __init__(self, key: str | None) -> None:
         self.id, self.key = uuid.uuid4().hex, key
         self.stage, self.done, self.cancelled = "", 0.0, False
         self.outcome: Future[Any] = Future()
 
     def report(self, stage: str, done: float) -> None:
+        """Record the job's progress. Raises `Cancelled` if the job has been cancelled."""
         if self.cancelled:
             raise Cancelled
         self.stage, self.done = stage, done
 
     def answer(self) -> JSONResponse:
+        """Wait briefly, and return the job's result, or else its progress with status 202."""
         if not wait([self.outcome], PATIENCE).done:
             return JSONResponse({"job": self.id, "stage": self.stage, "done": float(self.done)}, 202)
         try:
@@ -41,13 +45,15 @@ class Job:
 
 
 class Jobs:
+    """The app's background jobs."""
+
     def __init__(self) -> None:
         self._jobs: dict[str, Job] = {}
         self._lock = Lock()
         self._threads = ThreadPoolExecutor(16)
 
     def run(self, work: Callable[[Progress], Any], key: str | None = None) -> JSONResponse:
-        """Work with the same `key` that is still running is joined, as after a reload."""
+        """Start the work and return its first answer. A running job with the same `key` is reused."""
         with self._lock:
             running = [job for job in self._jobs.values() if not job.outcome.done()]
             job = next((job for job in running if key and job.key == key and not job.cancelled), None)
@@ -59,12 +65,13 @@ class Jobs:
         return job.answer()
 
     def find(self, id: str) -> Job:
+        """Return the job with this id, or raise `Missing`."""
         if id not in self._jobs:
             raise Missing("the app was restarted while it was working: reload this page")
         return self._jobs[id]
 
     def close(self) -> None:
-        """Cancel everything, and wait until half-written files have been taken away."""
+        """Cancel every job, and wait until half-written files have been removed."""
         for job in self._jobs.values():
             job.cancelled = True
         self._threads.shutdown(cancel_futures=True)

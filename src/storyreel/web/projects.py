@@ -23,6 +23,7 @@ _KEEP = {"Cache-Control": "private, max-age=86400"}
 
 
 def project_routes(folder: Folder, jobs: Jobs) -> APIRouter:
+    """Return the routes for the projects in this folder."""
     routes = APIRouter(prefix="/api/projects/{id}")
     sessions: dict[str, Session] = {}
     lock = Lock()

@@ -14,7 +14,7 @@ HOST, USUAL_PORT = "127.0.0.1", 8765
 
 
 def listen(port: int | None) -> socket.socket:
-    """With no port named, the usual one, or any free one when that is taken."""
+    """Return a loopback socket on `port`. With no port, it uses the usual one, or else any free one."""
     try:
         listener = socket.create_server((HOST, USUAL_PORT if port is None else port))
     except OSError as error:
@@ -30,11 +30,12 @@ def listen(port: int | None) -> socket.socket:
 
 
 def address(listener: socket.socket) -> str:
+    """Return the URL of the app on this socket."""
     return f"http://{HOST}:{listener.getsockname()[1]}/"
 
 
 def make_server(folder: Path) -> uvicorn.Server:
-    """Start it with `.run([listener])`."""
+    """Return a server for the folder. Start it with `.run([listener])`."""
     # A paused player holds its connection open, so a shutdown does not wait long for connections.
     settings = uvicorn.Config(
         create_app(folder), log_level="warning", proxy_headers=False, ws="none", timeout_graceful_shutdown=1

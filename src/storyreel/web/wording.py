@@ -8,6 +8,7 @@ _OTHER_CONTROLS = {"events": "a feed", "video": "the video", "prefer": "“More 
 
 
 def as_control(name: str, value: object) -> str:
+    """Return the words for an option in a message, using the label of its control."""
     control = f"“{SPECS[name].label}”" if name in SPECS else _OTHER_CONTROLS.get(name, f"“{name}”")
     if isinstance(value, Mapping):
         value = ", ".join(f"{key}: {each}" for key, each in value.items())

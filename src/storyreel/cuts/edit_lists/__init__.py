@@ -13,10 +13,10 @@ from storyreel.video.probe import Source, probe
 
 
 def read_edit_list(path: Path, video: Path | Sequence[Path] | None = None) -> list[Span]:
-    """The ranges that it shows, in its order and in video time. Several videos are laid end to end.
+    """Return the ranges that an edit list shows, in its order and in video time.
 
-    The frame rate and start timecode come from the list, or else from the video: the one given, or the
-    one that the list names, if that lies beside it.
+    Several videos count as one recording. The frame rate and start timecode come from the list, or else from
+    the video. That is the video given, or the one that the list names, if it is in the same folder.
     """
     sources = [probe(file) for file in ([video] if isinstance(video, str | Path) else video or ())]
     uses = _read(path)

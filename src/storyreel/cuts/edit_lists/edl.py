@@ -118,7 +118,7 @@ class _List:
 
 
 def read_edl(path: Path) -> list[_Event]:
-    """The picture's events, or the sound's where there is no picture."""
+    """Return the EDL's picture events, or its sound events if it has no picture."""
     edl, drop_frame = _List(path), False
     events: list[_Event] = []
     latest: list[_Event] = []

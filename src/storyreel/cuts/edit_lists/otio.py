@@ -43,7 +43,7 @@ class _Clip:
 
 
 def read_otio(path: Path) -> list[_Clip]:
-    """Those of the video tracks, or of the first sound track where there is no picture."""
+    """Return the clips of the video tracks, or of the first sound track if there is no picture."""
     text = json.dumps(read_json(path))  # Python's parser has a limit on nesting, and OTIO's has none.
     try:
         timeline = otio.core.deserialize_json_from_string(text)
@@ -81,7 +81,10 @@ def _clip(path: Path, clip: Any) -> _Clip:
 
 
 def _seconds(time: Any) -> float:
-    """Some programs write 29.97 for 30000/1001, which is three frames out after a day of timecode."""
+    """Return a time in seconds, reading a rate of 29.97 as 30000/1001.
+
+    The two differ by three frames after a day of timecode.
+    """
     exact = editing_rate(time.rate)
     seconds = time.value / (float(exact) if abs(exact - time.rate) < 0.01 else time.rate)
     if not abs(seconds) <= LONGEST_TIME:

@@ -1,4 +1,4 @@
-"""What both formats of edit list come down to."""
+"""The clip type that EDL and OTIO files are both read into."""
 
 import re
 from typing import Protocol
@@ -11,15 +11,16 @@ class Use(Protocol):
 
     @property
     def name(self) -> str:
-        """Of the source's file, without its folder; or whatever else the list calls it."""
+        """The source's file name without its folder, or whatever else the list calls the source."""
 
     @property
     def seconds(self) -> float:
-        """Roughly."""
+        """The approximate length."""
 
-    def video_times(self, source: Source | None) -> tuple[float, float]: ...
+    def video_times(self, source: Source | None) -> tuple[float, float]:
+        """Return the clip's start and end in the video time of `source`."""
 
 
 def file_name(written: str) -> str:
-    """The last part of a path from any system."""
+    """Return the last part of a path that was written on any operating system."""
     return re.split(r"[/\\]", written.strip())[-1]

@@ -9,7 +9,7 @@ from storyreel.core.timeline import Example
 from storyreel.evaluation.cuts import Conditions
 from storyreel.evaluation.plots import draw_plots
 from storyreel.evaluation.thesis import cases, chains, viewers
-from storyreel.evaluation.thesis.bench import Bench
+from storyreel.evaluation.thesis.experiments import Experiments
 from storyreel.training import Recipe
 
 
@@ -20,15 +20,20 @@ def thesis_tables(
     plots: Path | None = None,
     progress: Progress = silent,
 ) -> str:
-    """Markdown. The tables about viewers need profiles, and those about plotlines a domain that has some."""
-    bench = Bench(training, test, progress)
+    """Return the thesis's tables as Markdown.
+
+    The tables about viewers need `profiles`, and those about plotlines need a domain that has some.
+    """
+    experiments = Experiments(training, test, progress)
     sections = [
         f"Trained on {len(training)} recordings and tested on {len(test)}. "
         "Figures in brackets are the thesis's.",
-        *cases.sections(bench),
-        *chains.sections(bench),
-        *viewers.sections(bench, profiles),
+        *cases.sections(experiments),
+        *chains.sections(experiments),
+        *viewers.sections(experiments, profiles),
     ]
     if plots:
-        draw_plots(bench.held_out(bench.model(Recipe("markov"))), Conditions(), profiles, plots, progress)
+        draw_plots(
+            experiments.held_out(experiments.model(Recipe("markov"))), Conditions(), profiles, plots, progress
+        )
     return "\n\n".join(sections)

@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 
 from storyreel.evaluation.cuts import at_random
-from storyreel.evaluation.thesis.bench import COLUMNS, Bench, beside, percent, section
+from storyreel.evaluation.thesis.experiments import COLUMNS, Experiments, beside, percent, section
 from storyreel.ranking.cbr import CbrRanker, coverage
 from storyreel.training import Recipe
 
@@ -31,42 +31,49 @@ BY_SIZE = {
 
 
 def cbr(grouping: str | None = None, **settings: object) -> Recipe:
-    """Defaults are left out, so that a variant which two tables share is run once."""
+    """Return a `cbr` recipe. Defaults are left out, so that a variant which two tables share is run once."""
     given = {key: str(value) for key, value in settings.items() if value != getattr(CbrRanker, key)}
     return Recipe("cbr", grouping, settings=given)
 
 
-def sections(bench: Bench) -> Iterator[str]:
-    yield bench.table(
+def sections(experiments: Experiments) -> Iterator[str]:
+    """Yield this chapter's tables as Markdown sections."""
+    yield experiments.table(
         "Table 4.1: retrieval weights",
         {name: (cbr(retrieval=name), published) for name, published in BY_RETRIEVAL.items()},
     )
     adaptations = {
-        "Random events": (bench.by_thesis_rules(at_random(bench.model(cbr("single")))), (9, 5, 12.4)),
-        "By event": (bench.scores(cbr("single")), (42, 23, 7)),
-        "By group": (bench.scores(cbr()), (46, 52, 5.6, 82, 88)),
+        "Random events": (
+            experiments.by_thesis_rules(at_random(experiments.model(cbr("single")))),
+            (9, 5, 12.4),
+        ),
+        "By event": (experiments.scores(cbr("single")), (42, 23, 7)),
+        "By group": (experiments.scores(cbr()), (46, 52, 5.6, 82, 88)),
     }
     rows = [[name, *beside(*results)] for name, results in adaptations.items()]
     yield section("Table 4.2: adaptation", ["", *COLUMNS.values()], rows)
-    yield bench.table(
+    yield experiments.table(
         "Table 4.3: cases retrieved",
-        {f"k = {min(k, len(bench.training))}": (cbr(k=k), published) for k, published in BY_K.items()},
+        {f"k = {min(k, len(experiments.training))}": (cbr(k=k), published) for k, published in BY_K.items()},
     )
-    yield _coverage(bench)
+    yield _coverage(experiments)
 
 
-def _coverage(bench: Bench) -> str:
-    """Usefulness is judged inside the training set. The thesis judged it on the queries that it scored."""
+def _coverage(experiments: Experiments) -> str:
+    """Return table 4.4.
+
+    A case's usefulness is judged inside the training set. The thesis judged it on the queries that it scored.
+    """
     rows = {}
     for size, (published, solution, distribution) in BY_SIZE.items():
         recipe = cbr(k=1, prune_to=size if size < max(BY_SIZE) else 0)
-        model = bench.model(recipe)
+        model = experiments.model(recipe)
         ranker = cast(CbrRanker, model.ranker)
-        f1 = coverage.adaptation_table(bench.test, model.grouper, ranker.cases)
-        distances = np.array([ranker.distances(example.timeline) for example in bench.test])
+        f1 = coverage.adaptation_table(experiments.test, model.grouper, ranker.cases)
+        distances = np.array([ranker.distances(example.timeline) for example in experiments.test])
         rows[len(ranker.cases)] = [
             str(len(ranker.cases)),
-            *beside(bench.scores(recipe), published)[:3],
+            *beside(experiments.scores(recipe), published)[:3],
             f"{coverage.problem_solution_regularity(distances, f1):.2f} ({solution:.2f})",
             f"{coverage.problem_distribution_regularity(distances):.2f} ({distribution:.2f})",
             percent(float(f1.max(axis=1).mean())),

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from statistics import fmean
 
-from storyreel.evaluation.thesis.bench import Bench, mean, percent, section
 from storyreel.evaluation.thesis.cases import cbr
+from storyreel.evaluation.thesis.experiments import Experiments, mean, percent, section
 from storyreel.ranking.event_features import FEATURES, features_of
 from storyreel.training import Recipe
 
@@ -13,12 +13,13 @@ AGREEMENT = {"markov": 24, "markov-best": None, "hmm": 24, "hmm-best": None, "si
 
 
 def markov(grouping: str | None = None, features: str = "class") -> Recipe:
-    """By equation 5.10, as in all of chapter 5 but table 5.5."""
+    """Return a `markov` recipe that uses equation 5.10, as all of chapter 5 does except table 5.5."""
     return Recipe("markov", grouping, settings={"pairs": "adjacent", "features": features})
 
 
-def sections(bench: Bench) -> Iterator[str]:
-    yield bench.table(
+def sections(experiments: Experiments) -> Iterator[str]:
+    """Yield this chapter's tables as Markdown sections."""
+    yield experiments.table(
         "Tables 5.1 to 5.5: Markov ranking",
         {
             "5.1 single events": (markov("single"), (72, 28, 6, 92, 36, 39)),
@@ -30,16 +31,16 @@ def sections(bench: Bench) -> Iterator[str]:
             "5.5 equation 5.11": (Recipe("markov"), (59, 65, 7, 91, 94, 61)),
         },
     )
-    yield _agreement(bench)
-    yield bench.table(
+    yield _agreement(experiments)
+    yield experiments.table(
         "Tables 5.6 and 5.8: sixteen features",
         {
             "5.6 as one state": (markov(features="all"), (9, 8, 3, 64, 53, 8)),
             "5.8 weighted": (markov(features="weighted"), (60, 61, 0, 84, 88, 59)),
         },
     )
-    yield _each_feature(bench)
-    yield bench.table(
+    yield _each_feature(experiments)
+    yield experiments.table(
         "Tables 5.9 to 5.11: k-means",
         {
             "5.9 single events": (Recipe("kmeans", "single"), (6.6, 8, 2.7, 22.7, 26.8, 7)),
@@ -47,14 +48,16 @@ def sections(bench: Bench) -> Iterator[str]:
             "5.11 Markov groups": (Recipe("kmeans", "markov"), (36.3, 40.7, 2, 40.9, 45.6, 37.8)),
         },
     )
-    yield _claims(bench)
+    yield _claims(experiments)
 
 
-def _agreement(bench: Bench) -> str:
+def _agreement(experiments: Experiments) -> str:
     rows = []
-    given = [set(bench.model(markov()).grouper.group(example.timeline)) for example in bench.test]
+    given = [set(experiments.model(markov()).grouper.group(example.timeline)) for example in experiments.test]
     for name, published in AGREEMENT.items():
-        found = [bench.model(markov(name)).grouper.group(example.timeline) for example in bench.test]
+        found = [
+            experiments.model(markov(name)).grouper.group(example.timeline) for example in experiments.test
+        ]
         same = fmean(
             len(wanted.intersection(ours)) / len(wanted) for wanted, ours in zip(given, found, strict=True)
         )
@@ -65,15 +68,15 @@ def _agreement(bench: Bench) -> str:
     )
 
 
-def _each_feature(bench: Bench) -> str:
-    events = [row for example in bench.training for row in features_of(example.timeline)]
+def _each_feature(experiments: Experiments) -> str:
+    events = [row for example in experiments.training for row in features_of(example.timeline)]
     varies = {
         name for name, values in zip(FEATURES, zip(*events, strict=True), strict=True) if len(set(values)) > 1
     }
     rows = [
         [
             name,
-            percent(mean(bench.scores(markov(features=name)), "event_f1"), published)
+            percent(mean(experiments.scores(markov(features=name)), "event_f1"), published)
             if name in varies
             else f"not in these feeds ({published})",
         ]
@@ -82,7 +85,7 @@ def _each_feature(bench: Bench) -> str:
     return section("Table 5.7: each feature alone", ["Feature", "F1"], rows)
 
 
-def _claims(bench: Bench) -> str:
+def _claims(experiments: Experiments) -> str:
     comparisons = {
         "Markov: groups over single events": (markov(), markov("single"), "+20"),
         "CBR: groups over single events": (cbr(), cbr("single"), "+19"),
@@ -94,7 +97,8 @@ def _claims(bench: Bench) -> str:
         "Class alone over weighted features": (markov(), markov(features="weighted"), "+4"),
     }
     rows = [
-        [name, theirs, *bench.difference(one, other)] for name, (one, other, theirs) in comparisons.items()
+        [name, theirs, *experiments.difference(one, other)]
+        for name, (one, other, theirs) in comparisons.items()
     ]
     headings = ["Comparison", "Thesis", "By its rules", "As `cut`"]
     return section("Differences in F1, in points, with 95% intervals", headings, rows)

@@ -11,7 +11,14 @@ from storyreel.core.profile import Profile
 from storyreel.core.time import Span, total_seconds
 from storyreel.core.timeline import Example
 from storyreel.evaluation.cuts import Comparison, Conditions
-from storyreel.evaluation.thesis.bench import THESIS_WINDOWS, Bench, mean, paired, percent, section
+from storyreel.evaluation.thesis.experiments import (
+    THESIS_WINDOWS,
+    Experiments,
+    mean,
+    paired,
+    percent,
+    section,
+)
 from storyreel.pipeline.options import PERSONALISATIONS, Options
 from storyreel.training import Recipe
 
@@ -20,35 +27,37 @@ PLOTLINES = {"controversy": (2.72, 2.15, 7.73), "skill": (9.1, 12.5, 13.1)}
 LENGTH_ERROR = {60: 50, 120: None, 300: 7.7, 600: None}
 
 
-def sections(bench: Bench, profiles: Sequence[Profile]) -> Iterator[str]:
-    if bench.test[0].timeline.domain.plotlines:
-        yield _plotlines(bench)
-    yield _length_error(bench)
+def sections(experiments: Experiments, profiles: Sequence[Profile]) -> Iterator[str]:
+    """Yield this chapter's tables as Markdown sections."""
+    if experiments.test[0].timeline.domain.plotlines:
+        yield _plotlines(experiments)
+    yield _length_error(experiments)
     named = [replace(profile, name=profile.name or f"Viewer {at}") for at, profile in enumerate(profiles, 1)]
     if named:
-        yield _weights_against_bias(bench, named)
-    yield _coherence(bench, named)
+        yield _weights_against_bias(experiments, named)
+    yield _coherence(experiments, named)
 
 
-def _plotlines(bench: Bench) -> str:
-    domain, model = bench.test[0].timeline.domain, bench.model(BY_GROUP)
+def _plotlines(experiments: Experiments) -> str:
+    domain, model = experiments.test[0].timeline.domain, experiments.model(BY_GROUP)
 
     def cuts(plotline: str | None, by_thesis: bool) -> list[Sequence[Span]]:
         conditions = Conditions(fill=by_thesis, options=Options(plotline=plotline))
         ours = replace(model, windows=THESIS_WINDOWS) if by_thesis else model
         return [
-            Comparison(ours, example, conditions).cut(total_seconds(example.cut)) for example in bench.test
+            Comparison(ours, example, conditions).cut(total_seconds(example.cut))
+            for example in experiments.test
         ]
 
     def count(example: Example, cut: Sequence[Span], branch: str) -> int:
         events = example.timeline.events
         return sum(domain.is_a(event.type, branch) for event in compress(events, inside_cut(events, cut)))
 
-    editors, rows = [example.cut for example in bench.test], []
+    editors, rows = [example.cut for example in experiments.test], []
     neutral, neutral_as_cut = cuts(None, True), cuts(None, False)
     for name, branch in domain.plotlines.items():
         counts = [
-            fmean(count(example, cut, branch) for example, cut in zip(bench.test, made, strict=True))
+            fmean(count(example, cut, branch) for example, cut in zip(experiments.test, made, strict=True))
             for made in (editors, neutral, cuts(name, True), neutral_as_cut, cuts(name, False))
         ]
         cells = zip_longest(counts, PLOTLINES.get(name, ()))
@@ -57,13 +66,16 @@ def _plotlines(bench: Bench) -> str:
     return section("Section 6.2: a plotline's events in a summary", headings, rows)
 
 
-def _length_error(bench: Bench) -> str:
+def _length_error(experiments: Experiments) -> str:
     rows = [
         [
             f"{length} s",
             *(
                 percent(
-                    mean(bench.by_thesis_rules(bench.model(recipe), Conditions(length)), "length_error"),
+                    mean(
+                        experiments.by_thesis_rules(experiments.model(recipe), Conditions(length)),
+                        "length_error",
+                    ),
                     theirs,
                 )
                 for recipe, theirs in ((BY_GROUP, published), (BY_EVENT, None))
@@ -74,21 +86,21 @@ def _length_error(bench: Bench) -> str:
     return section("Section 6.4: length error", ["Length", "By group", "By event"], rows)
 
 
-def _weights_against_bias(bench: Bench, profiles: Sequence[Profile]) -> str:
+def _weights_against_bias(experiments: Experiments, profiles: Sequence[Profile]) -> str:
     """For the Favourite Clubs set, each viewer supports the team that the test recordings have most often."""
-    appearances = Counter(team for example in bench.test for team in example.timeline.teams)
+    appearances = Counter(team for example in experiments.test for team in example.timeline.teams)
     clubs = [club for club, _ in appearances.most_common(1)]
     rows = []
     for profile in profiles:
-        viewers = {f"{profile.name}, no club": (replace(profile, team=None, other_teams=()), bench)}
+        viewers = {f"{profile.name}, no club": (replace(profile, team=None, other_teams=()), experiments)}
         for club in clubs:
             playing = replace(
-                bench, test=[example for example in bench.test if club in example.timeline.teams]
+                experiments, test=[example for example in experiments.test if club in example.timeline.teams]
             )
             viewers[f"{profile.name}, for {club}"] = replace(profile, team=club, other_teams=()), playing
         for name, (viewer, where) in viewers.items():
             for length in dict.fromkeys((None, profile.length)):
-                model, conditions = bench.model(BY_GROUP), Conditions(length, profile=viewer)
+                model, conditions = experiments.model(BY_GROUP), Conditions(length, profile=viewer)
                 neutral = where.by_thesis_rules(model, replace(conditions, personal=False))
                 weights, bias = (
                     where.by_thesis_rules(model, replace(conditions, options=Options(personalise=how)))
@@ -101,10 +113,12 @@ def _weights_against_bias(bench: Bench, profiles: Sequence[Profile]) -> str:
     return section("Sections 6.5 and 6.6: utility", headings, rows)
 
 
-def _coherence(bench: Bench, profiles: Sequence[Profile]) -> str:
-    model = bench.model(BY_GROUP)
-    editors = [Comparison(model, example, Conditions()).scores_of(example.cut, 1.0) for example in bench.test]
-    by_cbr = [mean(bench.scores(Recipe("cbr", grouping)), "coherence") for grouping in (None, "single")]
+def _coherence(experiments: Experiments, profiles: Sequence[Profile]) -> str:
+    model = experiments.model(BY_GROUP)
+    editors = [
+        Comparison(model, example, Conditions()).scores_of(example.cut, 1.0) for example in experiments.test
+    ]
+    by_cbr = [mean(experiments.scores(Recipe("cbr", grouping)), "coherence") for grouping in (None, "single")]
     rows = [
         ["Editors", f"{mean(editors, 'coherence'):.3f}", ""],
         ["CBR", f"{by_cbr[0]:.3f} (0.14)", f"{by_cbr[1]:.3f} (0.11)"],
@@ -115,6 +129,9 @@ def _coherence(bench: Bench, profiles: Sequence[Profile]) -> str:
         for how in PERSONALISATIONS
     }
     for name, conditions in variants.items():
-        scored = [bench.by_thesis_rules(bench.model(recipe), conditions) for recipe in (BY_GROUP, BY_EVENT)]
+        scored = [
+            experiments.by_thesis_rules(experiments.model(recipe), conditions)
+            for recipe in (BY_GROUP, BY_EVENT)
+        ]
         rows.append([name, *(f"{mean(scores, 'coherence'):.3f}" for scores in scored)])
     return section("Section 6.7: coherence", ["", "By group", "By event"], rows)

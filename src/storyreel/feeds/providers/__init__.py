@@ -20,23 +20,27 @@ from storyreel.feeds.providers.action import TOUCH, Action
 from storyreel.feeds.providers.incidents import complete
 from storyreel.feeds.providers.loaders import LOADERS, File, Loaded
 from storyreel.feeds.providers.moves import group_moves, threat
-from storyreel.feeds.providers.pairs import Half, other_half
+from storyreel.feeds.providers.pairs import ProviderFile, companion_file
 from storyreel.feeds.providers.sentences import sentence
 from storyreel.feeds.structured import read_unpacked
 
 
 def read_provider(
-    half: Half, text: str, domain: Domain | None = None, lineup: Path | None = None
+    recognised: ProviderFile, text: str, domain: Domain | None = None, lineup: Path | None = None
 ) -> Timeline:
-    """`half` is either file of the provider's pair, and `text` its content."""
+    """Return the timeline of a provider's feed.
+
+    `recognised` is either file of the provider's pair, and `text` is its content. `lineup` names the line-up
+    file, if it is not beside the events.
+    """
     if find_spec("kloppy") is None:
-        raise missing_extra("providers", f"{half.path}: a feed from {half.provider.name}")
-    given = other = File(half.path, text)
-    if half.provider.lineup:
-        path = other_half(half, lineup)
+        raise missing_extra("providers", f"{recognised.path}: a feed from {recognised.provider.name}")
+    given = other = File(recognised.path, text)
+    if recognised.provider.lineup:
+        path = companion_file(recognised, lineup)
         other = File(path, read_unpacked(path))
-    events, squads = (given, other) if half.has_events else (other, given)
-    dataset, actions = _load(half, events, squads)
+    events, squads = (given, other) if recognised.has_events else (other, given)
+    dataset, actions = _load(recognised, events, squads)
     teams = [team.name for team in dataset.metadata.teams]
     soccer = load_domain("soccer")
     actions = _in_order(complete(_in_order(_from_kick_off(actions, soccer)), teams))
@@ -54,17 +58,17 @@ def read_provider(
     return replace(timeline, notes=_score_notes(dataset.metadata.score, *counted.points))
 
 
-def _load(half: Half, events: File, squads: File) -> Loaded:
+def _load(recognised: ProviderFile, events: File, squads: File) -> Loaded:
     try:
         with warnings.catch_warnings(action="ignore"):
-            loaded = LOADERS[half.provider](events, squads)
+            loaded = LOADERS[recognised.provider](events, squads)
     except StoryreelError:
         raise
     except Exception as error:  # kloppy meets a damaged file with any exception at all.
         files = events.path if events == squads else f"{events.path} and {squads.path}"
         cause = " ".join(f"{type(error).__name__}: {error}".split())[:120]
         raise StoryreelError(
-            f"{files}: not a whole {half.provider.name} feed ({cause}); download it again"
+            f"{files}: not a whole {recognised.provider.name} feed ({cause}); download it again"
         ) from None
     names = [team.name for team in loaded.dataset.metadata.teams]
     if not all(isinstance(name, str) and name for name in names) or len(set(names)) != 2:

@@ -16,6 +16,8 @@ Spot = tuple[float, float]
 
 @dataclass(slots=True, eq=False)
 class Action:
+    """One on-ball or refereeing event, in the same form for every provider."""
+
     type: str
     period: int
     time: float
@@ -35,8 +37,10 @@ class Action:
         return self.details.get("outcome") in ("incomplete", "out", "offside")
 
     def follows(self, earlier: "Action", seconds: float) -> bool:
+        """Return whether this is in the same period as `earlier`, and at most `seconds` after it."""
         return self.period == earlier.period and self.time - earlier.time <= seconds
 
 
 def metres_from_goal(spot: Spot) -> float:
+    """Return the distance from a spot on the pitch to the middle of the goal that is attacked."""
     return math.hypot((1 - spot[0]) * PITCH_LENGTH, (spot[1] - 0.5) * PITCH_WIDTH)

@@ -11,10 +11,10 @@ _OFFENCES = ("foul", "handball")
 
 
 def complete(actions: Sequence[Action], teams: Sequence[str]) -> list[Action]:
-    """The actions in order, with saves, assists, penalties and offsides as events, and no goal told twice."""
-    told: list[Action] = []
+    """Return the actions in order, with saves, assists, penalties and offsides added, and each goal once."""
+    completed: list[Action] = []
     for index, action in enumerate(actions):
-        before, after = told[: -_NEARBY - 1 : -1], actions[index + 1 : index + 1 + _NEARBY]
+        before, after = completed[: -_NEARBY - 1 : -1], actions[index + 1 : index + 1 + _NEARBY]
         other_side = next((team for team in teams if team != action.team), None)
         if action.type == "conceded":
             near = [
@@ -22,19 +22,19 @@ def complete(actions: Sequence[Action], teams: Sequence[str]) -> list[Action]:
                 *(one for one in after if one.follows(action, 5)),
             ]
             if not any(one.type == "goal" for one in near):
-                told.append(Action("goal", action.period, action.time, other_side))
+                completed.append(Action("goal", action.period, action.time, other_side))
         elif action.type == "fouled":
             around = (one for one in (*before[:2], *after[:2]) if abs(one.time - action.time) <= 3)
             if foul := _first(around, lambda one: one.type == "foul"):
                 foul.details["on"] = action.player or ""
         elif action.type in ("goal", "shot"):
             if not _is_repeat(action, before):
-                told += _attempt(action, told, after, other_side)
+                completed += _attempt(action, completed, after, other_side)
         elif action.type != KEEPER and not _is_repeat(action, before):
-            told.append(action)
+            completed.append(action)
             if action.details.get("outcome") == "offside":
-                told.append(Action("offside", action.period, action.time, action.team))
-    return told
+                completed.append(Action("offside", action.period, action.time, action.team))
+    return completed
 
 
 def _first(actions: Iterable[Action], fits: Callable[[Action], bool]) -> Action | None:
@@ -42,23 +42,23 @@ def _first(actions: Iterable[Action], fits: Callable[[Action], bool]) -> Action 
 
 
 def _is_repeat(action: Action, before: list[Action]) -> bool:
-    """The ball crosses a line once, though each side may have a row for it."""
+    """Return whether this repeats the action before, as when both teams have a row for a ball going out."""
     if action.type not in ("goal", "ball_out", "offside") or action.details.get("following") == "penalty":
         return False
     return any(one.type == action.type and action.follows(one, 3) for one in before)
 
 
 def _attempt(
-    shot: Action, told: list[Action], after: Sequence[Action], other_side: str | None
+    shot: Action, completed: list[Action], after: Sequence[Action], other_side: str | None
 ) -> list[Action]:
     following = shot.details.get("following")
     parts = [shot]
     if following == "penalty":
-        parts = _penalty(shot, told)
+        parts = _penalty(shot, completed)
     elif following == "free kick":
         parts = [replace(shot, type="free_kick", details={"variant": "direct"}, expected_goals=None), shot]
     elif "own_goal" not in shot.details:
-        parts = [*_assist(shot, told), shot]
+        parts = [*_assist(shot, completed), shot]
     if shot.details.get("outcome") == "saved":
         keeper = _first(
             after, lambda one: one.type == KEEPER and one.team == other_side and one.follows(shot, 6)
@@ -72,8 +72,8 @@ def _attempt(
     return parts
 
 
-def _penalty(shot: Action, told: list[Action]) -> list[Action]:
-    foul = _first(told[: -2 * _NEARBY : -1], lambda one: one.type in _OFFENCES and one.team != shot.team)
+def _penalty(shot: Action, completed: list[Action]) -> list[Action]:
+    foul = _first(completed[: -2 * _NEARBY : -1], lambda one: one.type in _OFFENCES and one.team != shot.team)
     if foul and shot.follows(foul, 480):
         foul.details["resulting_in"] = "penalty"
     if shot.type == "goal":
@@ -83,10 +83,13 @@ def _penalty(shot: Action, told: list[Action]) -> list[Action]:
     return [shot]
 
 
-def _assist(shot: Action, told: list[Action]) -> list[Action]:
-    """Credit the pass that the provider marks. A restart keeps its class, and gains an assist beside it."""
+def _assist(shot: Action, completed: list[Action]) -> list[Action]:
+    """Credit the pass that the provider marks as an assist.
+
+    A restart keeps its class and gains an assist event.
+    """
     last = _first(
-        told[: -_NEARBY - 1 : -1], lambda one: one.creates_chance or one.type in ("shot", "penalty")
+        completed[: -_NEARBY - 1 : -1], lambda one: one.creates_chance or one.type in ("shot", "penalty")
     )
     if not last or not last.creates_chance or not shot.follows(last, 20):
         return []

@@ -22,17 +22,24 @@ _ESCAPE = re.compile(r"\\\\(u[0-9a-fA-F]{4})")
 
 
 class File(NamedTuple):
+    """A provider's file and its decoded text."""
+
     path: Path
     text: str
 
     def checked(self) -> bytes:
-        """Its content, once a safe parser accepts it. Given a name, kloppy might take it for a URL."""
+        """Return the content, once a safe parser has accepted it.
+
+        kloppy is given the content and not the path, because it might take a path for a URL.
+        """
         if self.text.lstrip().startswith("<"):
             parse_xml(self.text, self.path)
         return without_declaration(self.text).strip().encode()
 
 
 class Loaded(NamedTuple):
+    """kloppy's data set, and the actions that were made from it."""
+
     dataset: Any
     actions: list[Action]
 
@@ -135,7 +142,7 @@ def _wyscout(events: File, lineup: File) -> Loaded:
 
 
 def _correct_wyscout(action: Action, raw: Any, translator: Translator) -> None:
-    """For version 2, whose tags kloppy reads only on shots."""
+    """Correct an action from Wyscout version 2's tags, which kloppy reads only on shots."""
     tags, kind = {tag["id"] for tag in raw.get("tags", ())}, raw.get("subEventName")
     action.creates_chance |= bool(tags & _WYSCOUT_KEY_PASSES)
     if _WYSCOUT_OWN_GOAL in tags:

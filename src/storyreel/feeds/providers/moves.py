@@ -1,4 +1,4 @@
-"""Thousands of touches as possessions and moves, and what each touch was worth."""
+"""Grouping a match's actions into possessions and moves, and rating the threat of each."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ _OFF_THE_BALL = ("booking", "sending_off", "substitution")
 
 
 def group_moves(actions: Sequence[Action]) -> None:
-    """Number the moves, and tell each attempt when its move began."""
+    """Set each action's group to the number of its move, and give each attempt its `move_start`."""
     number = 0
     for possession in _possessions([action for action in actions if action.type not in _OFF_THE_BALL]):
         for move in _moves(possession):
@@ -45,7 +45,7 @@ def _join_fouls(actions: Sequence[Action], number: int) -> None:
 
 
 def threat(action: Action) -> float:
-    """From 0 to 1: how good the chance was, or how much nearer to one the touch brought the ball."""
+    """Return, from 0 to 1, how good the chance was, or how much nearer to one the action brought the ball."""
     if action.type == "goal":
         return 0.0 if "own_goal" in action.details else 1.0
     if action.type == "assist":
@@ -67,7 +67,7 @@ def _danger(spot: Spot | None) -> float:
 
 
 def _possessions(actions: Sequence[Action]) -> Iterator[list[Action]]:
-    """One ends when play stops, or when the other side does something with the ball."""
+    """Yield the possessions. One ends when play stops, or when the other team plays the ball."""
     possession: list[Action] = []
     owner, stopped = None, False
     for action in actions:

@@ -17,6 +17,8 @@ _SUFFIXES = (".json", ".xml", ".gz")
 
 @dataclass(frozen=True)
 class Provider:
+    """The patterns by which one provider's files are recognised and paired."""
+
     name: str
     events: str
     """A pattern that marks its event file."""
@@ -64,8 +66,8 @@ WYSCOUT = Provider("Wyscout", events=r'"matchPeriod"\s*:')
 _PROVIDERS = (WYSCOUT, STATSBOMB, OPTA, STATS_PERFORM, SPORTEC)
 
 
-class Half(NamedTuple):
-    """One file of a provider's pair."""
+class ProviderFile(NamedTuple):
+    """An event file or a line-up file, with the provider and the match that it belongs to."""
 
     path: Path
     provider: Provider
@@ -74,7 +76,8 @@ class Half(NamedTuple):
     match: str
 
 
-def recognise(path: Path, text: str) -> Half | None:
+def recognise(path: Path, text: str) -> ProviderFile | None:
+    """Return which provider and match a file's text belongs to, or None if it is no provider's."""
     for has_events in (True, False):
         for provider in _PROVIDERS:
             mark = provider.events if has_events else provider.lineup
@@ -83,41 +86,47 @@ def recognise(path: Path, text: str) -> Half | None:
                 # Where the files do not say which match they are of, the digits of their names do.
                 ids = _captured(provider.match, text[:_HEAD])[:1] if provider.match else []
                 match = ids or re.findall(r"\d+", path.name)
-                return Half(path, provider, has_events, frozenset(teams), " ".join(match))
+                return ProviderFile(path, provider, has_events, frozenset(teams), " ".join(match))
     return None
 
 
-def other_half(half: Half, given: Path | None) -> Path:
-    """The line-up for an event file, or the events for a line-up."""
-    wanted = f"{half.provider.name} {half.provider.files[half.has_events]} file"
+def companion_file(recognised: ProviderFile, given: Path | None) -> Path:
+    """Return the line-up file for an event file, or the reverse. `given` is one that the user named."""
+    wanted = f"{recognised.provider.name} {recognised.provider.files[recognised.has_events]} file"
     if given:
         other = recognise(given, read_unpacked(given))
-        if not other or not _completes(other, half):
-            raise StoryreelError(f"{given}: this is not the {wanted} of the match in {half.path.name}")
+        if not other or not _completes(other, recognised):
+            raise StoryreelError(f"{given}: this is not the {wanted} of the match in {recognised.path.name}")
         return given
     found = []
-    for path in _neighbours(half.path):
-        if (other := _peek(path)) and _completes(other, half):
-            if other.match == half.match:
+    for path in _neighbours(recognised.path):
+        if (other := _peek(path)) and _completes(other, recognised):
+            if other.match == recognised.match:
                 return path
             found.append(path)
-    if len(found) == 1 and not (half.provider.match and not half.has_events):
+    if len(found) == 1 and not (recognised.provider.match and not recognised.has_events):
         return found[0]
-    remedy = f"name it with {option('lineup')}" if half.has_events else "give that file as the feed"
-    raise StoryreelError(f"{half.path}: its {wanted} is needed too; put it in the same folder, or {remedy}")
+    remedy = f"name it with {option('lineup')}" if recognised.has_events else "give that file as the feed"
+    raise StoryreelError(
+        f"{recognised.path}: its {wanted} is needed too; put it in the same folder, or {remedy}"
+    )
 
 
 def _captured(pattern: str, text: str) -> list[str]:
     return list(dict.fromkeys(match[match.lastindex or 0] for match in re.finditer(pattern, text)))
 
 
-def _completes(other: Half, half: Half) -> bool:
-    same_teams = other.teams <= half.teams or half.teams <= other.teams
-    return other.provider == half.provider and other.has_events != half.has_events and same_teams
+def _completes(other: ProviderFile, recognised: ProviderFile) -> bool:
+    same_teams = other.teams <= recognised.teams or recognised.teams <= other.teams
+    return other.provider == recognised.provider and other.has_events != recognised.has_events and same_teams
 
 
 def _neighbours(path: Path) -> list[Path]:
-    """Its twin in StatsBomb's open-data layout, then the files beside it, the most alike in name first."""
+    """Return the files that might complete this one.
+
+    Its counterpart in StatsBomb's open-data layout comes first, and then the files beside it, with the most
+    similar name first.
+    """
     folder = path.absolute().parent
     twins = [folder.parent / name / path.name for name in ("lineups", "events") if name != folder.name]
     beside = {other.name for other in folder.iterdir() if other.suffix.lower() in _SUFFIXES} - {path.name}
@@ -125,7 +134,7 @@ def _neighbours(path: Path) -> list[Path]:
     return [other for other in (*twins, *(folder / name for name in alike)) if other.is_file()]
 
 
-def _peek(path: Path) -> Half | None:
+def _peek(path: Path) -> ProviderFile | None:
     try:
         # The marks are ASCII, so dropping zero bytes serves for every encoding.
         return recognise(path, first_bytes(path, _HEAD).replace(b"\0", b"").decode("latin-1"))

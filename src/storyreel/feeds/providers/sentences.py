@@ -13,6 +13,7 @@ _FAILURES = {"incomplete": ", cut out", "out": ", out of play", "offside": ", to
 
 
 def sentence(action: Action) -> str:
+    """Return a sentence that describes the action."""
     kind, details = action.type, action.details
     who = f"{action.player} ({action.team})" if action.player else action.team or "an unnamed player"
     if "own_goal" in details:

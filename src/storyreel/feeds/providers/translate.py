@@ -40,6 +40,8 @@ _SHOTS = {
 
 
 class Translator:
+    """Converts the events of one kloppy data set to actions."""
+
     def __init__(self, dataset: Any, known_as: Mapping[str, str]) -> None:
         """`known_as` gives, by id, the names that fans use."""
         self.teams = dataset.metadata.teams
@@ -52,10 +54,11 @@ class Translator:
         }
 
     def name(self, player: Any) -> str | None:
+        """Return the display name of a kloppy player, or None."""
         return self.players.get(str(player.player_id)) if player else None
 
     def action(self, event: Any) -> Action:
-        """Its type is empty if the event is of no interest."""
+        """Return the action for a kloppy event. Its type is empty if the event is of no interest."""
         action = Action(
             "",
             event.period.id,
@@ -135,6 +138,7 @@ def _shot(action: Action, event: Any, result: str, marks: set[str]) -> None:
 
 
 def set_result(shot: Action, result: str) -> None:
+    """Set a shot's `variant` and `outcome` from the name of its result."""
     shot.details["variant"], shot.details["outcome"] = _SHOTS[result]
 
 

@@ -20,20 +20,21 @@ LONGEST_ENTRY = 2000
 
 
 def read_ticker(path: Path, text: str, domain: Domain | None = None) -> Timeline:
+    """Return the timeline of a ticker's text."""
     soccer, name = load_domain("soccer"), recording_name(path)
     entries = read_entries(path, text)
     unknown: list[str] = []
-    told = [(entry.stamp, _read_entry(entry, group, unknown)) for group, entry in enumerate(entries)]
-    if not any(stamp and mention.type != COMMENTARY for stamp, mentions in told for mention in mentions):
+    stamped = [(entry.stamp, _read_entry(entry, group, unknown)) for group, entry in enumerate(entries)]
+    if not any(stamp and mention.type != COMMENTARY for stamp, mentions in stamped for mention in mentions):
         raise StoryreelError(
             f"{path}: no events in it; an event table needs the columns time and type, "
             "and a ticker needs timed lines such as: 12' Foul by Ann Lee (Rovers)."
         )
-    place(told, soccer)
-    mentions = sorted((one for _, group in told for one in group), key=lambda one: (one.period, one.time))
+    place(stamped, soccer)
+    mentions = sorted((one for _, group in stamped for one in group), key=lambda one: (one.period, one.time))
     sides = _sides(path, mentions, soccer.names)
     scoring.assign_teams(mentions, sides, soccer.names)
-    scoring.strike_off_overturned_goals(mentions, sides)
+    scoring.disallow_overturned_goals(mentions, sides)
     if any(mention.precision for mention in mentions if mention.period != opta_wording.SHOOT_OUT):
         mentions = link_lines(mentions)
     return Timeline.of(
@@ -47,7 +48,10 @@ def read_ticker(path: Path, text: str, domain: Domain | None = None) -> Timeline
 
 
 def _read_entry(entry: Entry, group: int, unknown: list[str]) -> list[Mention]:
-    """At least one mention. Whatever is not understood becomes commentary, and joins `unknown`."""
+    """Return an entry's mentions.
+
+    Text that is not understood becomes commentary, and is added to `unknown`.
+    """
     mentions: list[Mention] = []
     left = [entry.text]
     if len(entry.text) <= LONGEST_ENTRY:

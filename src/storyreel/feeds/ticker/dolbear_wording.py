@@ -70,7 +70,7 @@ _RESULTS = {
 
 
 def read_paragraph(paragraph: str) -> tuple[list[Mention], list[str]]:
-    """What the paragraph tells, and its sentences that were not understood."""
+    """Return the events that a paragraph mentions, and its sentences that were not understood."""
     mentions: list[Mention] = []
     unknown = []
     score = scorer = None
@@ -97,7 +97,7 @@ def read_paragraph(paragraph: str) -> tuple[list[Mention], list[str]]:
 
 
 def _headline_goal(heading: re.Match[str], mentions: list[Mention]) -> Mention:
-    """A goal that only the heading names, as when the sentence tells of a penalty or a free kick."""
+    """Return the goal that only a heading names, as when the sentence describes a penalty or a free kick."""
     team = next((mention.team for mention in mentions if mention.player == heading["player"]), None)
     return Mention("goal", f"{heading[0]}.", team, heading["player"])
 
@@ -111,7 +111,7 @@ def _read_sentence(sentence: str) -> list[Mention]:
     for clause in sentence.split(", "):
         if mention := _read_clause(clause):
             if mentions:
-                _answer(mentions[-1], mention.type)
+                _set_outcome(mentions[-1], mention.type)
             mentions.append(mention)
         elif mentions:
             _conclude(mentions[-1], clause)
@@ -145,8 +145,8 @@ def _read_clause(clause: str) -> Mention | None:
     return mention
 
 
-def _answer(attempt: Mention, reply: str) -> None:
-    """A save or a block in the same sentence tells how an attempt ended."""
+def _set_outcome(attempt: Mention, reply: str) -> None:
+    """Set an attempt's outcome from a save or a block in the same sentence."""
     if attempt.type in ("shot", "header") and reply in ("save", "block"):
         variant, outcome = ("on_target", "saved") if reply == "save" else ("blocked", "blocked")
         attempt.details |= {"variant": variant, "outcome": outcome}
@@ -164,7 +164,7 @@ def _conclude(mention: Mention, clause: str) -> None:
 
 
 def _with_penalty(mention: Mention) -> list[Mention]:
-    """A scored penalty is both a penalty and a goal, whichever the sentence calls it."""
+    """Return both a penalty and a goal for a scored penalty, whichever the sentence calls it."""
     taker = f"{mention.player} ({mention.team})"
     if mention.type == "goal" and re.search(
         r"\bpenalty\b(?! area| box)|\(pen\)", mention.text, re.IGNORECASE

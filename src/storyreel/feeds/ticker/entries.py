@@ -37,6 +37,8 @@ _ALIASES = {
 
 
 class Stamp(NamedTuple):
+    """The time that a ticker gives for an entry."""
+
     clock: float
     """Seconds on the match clock; where the stamp is a minute, the start of that minute."""
     added: float
@@ -44,11 +46,14 @@ class Stamp(NamedTuple):
 
 
 class Entry(NamedTuple):
+    """One entry's text, with its time if it has one."""
+
     stamp: Stamp | None
     text: str
 
 
 def read_entries(path: Path, text: str) -> list[Entry]:
+    """Return the entries in a ticker's text, oldest first and without repeats."""
     if text.count("\n") > MOST_LINES:
         raise StoryreelError(f"{path}: not an event table, and over a ticker's limit of {MOST_LINES:,} lines")
     table = find_table(path, text, lambda columns: {"time", "text"} <= set(columns), _ALIASES)
@@ -57,7 +62,7 @@ def read_entries(path: Path, text: str) -> list[Entry]:
 
 
 def posted_on(text: str) -> date | None:
-    """The day in the BBC's `Posted at 20:45 21 Feb 2015`."""
+    """Return the date in the BBC's `Posted at 20:45 21 Feb 2015`, or None."""
     posted = _POSTED.search(text)
     try:
         return datetime.strptime(" ".join(posted.groups()), "%d %b %Y").date() if posted else None
@@ -77,7 +82,10 @@ def _split_stamp(line: str) -> tuple[Stamp | None, str]:
 
 
 def _pasted(path: Path, text: str) -> list[Entry]:
-    """A stamp holds for the lines under it, up to the next stamp or the start or end of a period."""
+    """Return the entries of pasted text.
+
+    A stamp applies to the lines under it, up to the next stamp or the start or end of a period.
+    """
     entries: list[Entry] = []
     stamp, fresh, running, heading = None, False, False, ""
     for found, line in _stamped_lines(text):
@@ -105,7 +113,10 @@ def _pasted(path: Path, text: str) -> list[Entry]:
 
 
 def _stamped_lines(text: str) -> list[tuple[Stamp | None, str]]:
-    """Only the ticker's usual style of stamp counts: among 9' and 12', "20:45" or "2 - 1" is no stamp."""
+    """Return each line with its stamp, if it has one.
+
+    Only the ticker's usual style counts, so among 9' and 12', "20:45" or "2 - 1" is not a stamp.
+    """
     tidied = (" ".join(line.split()).strip('"*•#> ') for line in text.splitlines())
     lines = [(line, *_split_stamp(line)) for line in tidied if not _POSTED.fullmatch(line)]
     styles = [stamp and _style(line.removesuffix(rest), stamp) for line, stamp, rest in lines]
@@ -126,7 +137,7 @@ def _style(written: str, stamp: Stamp) -> str:
 
 
 def _is_heading(line: str) -> bool:
-    """A few words that are no sentence, such as `Post update`, `Yellow Card` or `Goal!`."""
+    """Return whether the line is a heading, such as `Post update`, `Yellow Card` or `Goal!`."""
     return (
         line.count(" ") < 5 and not line.endswith(".") and not re.search(r"[(,]|^Goal ?[-–:] ?\w+ \w", line)
     )
@@ -152,7 +163,10 @@ def _stamp_of(row: Row) -> Stamp | None:
 
 
 def _without_strays(entries: Sequence[Entry]) -> list[Entry]:
-    """Drop repeats from outside their minute. Those inside it wait until the direction is known."""
+    """Drop repeated entries that lie outside their minute.
+
+    Repeats inside it are dropped later, once the order of the entries is known.
+    """
     first_minute: dict[Entry, int] = {}
     kept: list[Entry] = []
     minute = 0  # Counts the changes of stamp, since 45' comes round twice.

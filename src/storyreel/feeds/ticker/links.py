@@ -11,7 +11,7 @@ _LOOK_BACK = 24
 
 
 def link_lines(mentions: Sequence[Mention]) -> list[Mention]:
-    """Join groups, and make one event of two lines that tell the same thing."""
+    """Return the mentions, each in its cause's group. Two lines about the same event become one mention."""
     kept: list[Mention] = []
     joined: dict[int, int] = {}
     for mention in mentions:
@@ -27,7 +27,11 @@ def link_lines(mentions: Sequence[Mention]) -> list[Mention]:
 
 
 def _absorbed(mention: Mention, recent: list[Mention]) -> bool:
-    """`X draws a foul` and `Penalty conceded by Y` are one foul; a second yellow and its red are one card."""
+    """Merge a mention into a recent one about the same event, and return whether it was merged.
+
+    For example, `X draws a foul` and `Penalty conceded by Y` are one foul, and a second yellow card and its
+    red are one card.
+    """
     for other in recent:
         if mention.type == other.type == "sending_off" and mention.player and mention.player == other.player:
             other.details = mention.details | other.details
@@ -52,7 +56,7 @@ def _cause(mention: Mention, recent: list[Mention]) -> Mention | None:
         return lambda other: other.type in kinds and other.team == mention.team
 
     outcome, following = mention.details.get("outcome", ""), mention.details.get("following", "")
-    if mention.type in ("foul", "free_kick") and (pair := _other_half(mention, recent)):
+    if mention.type in ("foul", "free_kick") and (pair := _counterpart(mention, recent)):
         return pair
     if mention.type in _CARDS:
         if "celebration" in mention.details.get("reason", ""):
@@ -75,8 +79,8 @@ def _cause(mention: Mention, recent: list[Mention]) -> Mention | None:
     return None
 
 
-def _other_half(mention: Mention, recent: list[Mention]) -> Mention | None:
-    """A foul and its free kick stand next to each other, in either order."""
+def _counterpart(mention: Mention, recent: list[Mention]) -> Mention | None:
+    """Return the foul for a free kick, or the reverse. They are adjacent, in either order."""
     for other in recent[:3]:
         foul, kick = (mention, other) if mention.type == "foul" else (other, mention)
         if (

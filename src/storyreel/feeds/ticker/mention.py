@@ -10,6 +10,8 @@ WHO = rf"(?P<player>[^()]{{0,60}}?) ?\((?P<team>{NAME})\)"
 
 
 class Score(NamedTuple):
+    """A score as a ticker states it."""
+
     home: str
     away: str
     goals: tuple[int, int]
@@ -17,6 +19,7 @@ class Score(NamedTuple):
 
     @classmethod
     def found_in(cls, match: re.Match[str]) -> "Score | None":
+        """Return the score in a pattern's named groups, or None."""
         parts = match.groupdict()
         if not parts.get("home"):
             return None
@@ -28,6 +31,8 @@ class Score(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Mention:
+    """An event as one sentence describes it. Later steps fill in its team, time and group."""
+
     type: str
     text: str
     team: str | None = None
@@ -46,11 +51,12 @@ class Mention:
     group: int = 0
 
     def follows(self, earlier: "Mention", minutes: float) -> bool:
+        """Return whether this is in the same period as `earlier`, and at most `minutes` after it."""
         return self.period == earlier.period and self.time - earlier.time <= 60 * minutes
 
 
 def details_in(text: str, slots: dict[str, re.Pattern[str]]) -> dict[str, str]:
-    """For each slot whose pattern occurs, the text that it captures."""
+    """Return the text that each slot's pattern captures, for the patterns that occur."""
     return {
         slot: match[match.lastindex or 0]
         for slot, pattern in slots.items()

@@ -47,7 +47,7 @@ Reader = Callable[[re.Match[str]], list[Mention]]
 
 
 def read_line(line: str) -> list[Mention]:
-    """What the line tells; nothing if it follows no known template."""
+    """Return the events that a line mentions, or none if it follows no known template."""
     for pattern, reader in _TEMPLATES:
         if match := pattern.fullmatch(line):
             return reader(match)

@@ -1,4 +1,4 @@
-"""Who plays, whose goal each is, and which goals stand."""
+"""Working out a ticker's teams, the team of each goal, and which goals were overturned."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,13 +11,13 @@ _LONGEST_REVIEW_MINUTES = 8
 
 
 def named_teams(mentions: Sequence[Mention]) -> list[str]:
-    """The most often named first."""
+    """Return the teams that the mentions name, with the most often named first."""
     named = Counter(team for mention in mentions for team in (mention.team, mention.against) if team)
     return [team for team, _ in named.most_common()]
 
 
 def stated_fixtures(mentions: Sequence[Mention]) -> list[tuple[str, str]]:
-    """Home and away as the score lines give them, the most often stated first."""
+    """Return the (home, away) pairs in the score lines, with the most often stated first."""
     stated = Counter((mention.score.home, mention.score.away) for mention in mentions if mention.score)
     return [fixture for fixture, _ in stated.most_common()]
 
@@ -48,13 +48,16 @@ def assign_teams(mentions: Sequence[Mention], sides: Sequence[str], names: NameM
             before = mention.score.goals
 
 
-def strike_off_overturned_goals(mentions: Sequence[Mention], sides: Sequence[str]) -> None:
-    """A paste made during the match still holds the `Goal!` line of a goal that a review then ruled out."""
+def disallow_overturned_goals(mentions: Sequence[Mention], sides: Sequence[str]) -> None:
+    """Mark as disallowed each goal that a later review overturned.
+
+    Text that was pasted during the match still has such a goal's `Goal!` line.
+    """
     standing: list[Mention] = []
     for index, mention in enumerate(mentions):
         if mention.type == "goal":
             standing.append(mention)
-        elif standing and _rules_out(mention) and _is_undone(standing, mentions, index, sides):
+        elif standing and _rules_out(mention) and _is_overturned(standing, mentions, index, sides):
             goal = standing.pop()
             goal.type, goal.score, goal.text = "disallowed_goal", None, f"Ruled out: {goal.text}"
             mention.type = "var"
@@ -65,7 +68,7 @@ def strike_off_overturned_goals(mentions: Sequence[Mention], sides: Sequence[str
 
 
 def missing_goals(mentions: Sequence[Mention], sides: Sequence[str]) -> list[str]:
-    """A note if the last score that the ticker states is not the sum of the goals that it tells."""
+    """Return a note if the last score that the ticker states differs from the sum of its goals."""
     last = max((index for index, mention in enumerate(mentions) if mention.score), default=None)
     score = None if last is None else mentions[last].score
     if last is None or score is None:
@@ -84,10 +87,13 @@ def _rules_out(mention: Mention) -> bool:
     return mention.type == "disallowed_goal" or mention.details.get("outcome") == "no goal"
 
 
-def _is_undone(
+def _is_overturned(
     standing: list[Mention], mentions: Sequence[Mention], index: int, sides: Sequence[str]
 ) -> bool:
-    """The next stated score decides, since a player may score twice and lose only the second."""
+    """Return whether the ruling overturns the latest goal.
+
+    The next stated score decides, since a player may score twice and lose only the second.
+    """
     goal, ruling = standing[-1], mentions[index]
     if not ruling.follows(goal, _LONGEST_REVIEW_MINUTES):
         return False

@@ -9,20 +9,20 @@ from storyreel.feeds.ticker.entries import Stamp
 from storyreel.feeds.ticker.mention import Mention
 from storyreel.feeds.ticker.opta_wording import SHOOT_OUT
 
-Told = tuple[Stamp | None, list[Mention]]
+StampedMentions = tuple[Stamp | None, list[Mention]]
 
 
-def place(told: Sequence[Told], domain: Domain) -> None:
-    """Give each mention its period and time. The entries run oldest first."""
-    last = _last_period(told, domain)
+def place(entries: Sequence[StampedMentions], domain: Domain) -> None:
+    """Set each mention's period and time. `entries` are (stamp, mentions) pairs, oldest first."""
+    last = _last_period(entries, domain)
     overruns = {
         closes: index
-        for index, (stamp, mentions) in enumerate(told)
+        for index, (stamp, mentions) in enumerate(entries)
         if stamp and (closes := mentions[0].closes) and _stamped_period(stamp, domain) > closes
     }
     period, time, precision = 1, 0.0, MINUTE
     reached, kicks = 1, 0
-    for index, (stamp, mentions) in enumerate(told):
+    for index, (stamp, mentions) in enumerate(entries):
         first = mentions[0]
         if any(one.type == "goal" and one.score and one.score.in_shoot_out for one in mentions):
             reached = SHOOT_OUT
@@ -47,17 +47,17 @@ def place(told: Sequence[Told], domain: Domain) -> None:
 
 
 def _stamped_period(stamp: Stamp, domain: Domain) -> int:
-    """45:00 (1:30) is in the first half."""
+    """Return the period of a stamp. Added time counts with its period, so 45:00 (1:30) is in the first."""
     return period_at(stamp.clock - bool(stamp.added), domain)
 
 
-def _last_period(told: Sequence[Told], domain: Domain) -> int:
-    """Without a sign of extra time, 93' is the second half's added time."""
+def _last_period(entries: Sequence[StampedMentions], domain: Domain) -> int:
+    """Return the match's last period. Without a sign of extra time, 93' is second-half added time."""
     full_time = domain.period_start(3)
-    stamps = [stamp for stamp, _ in told if stamp]
+    stamps = [stamp for stamp, _ in entries if stamp]
     latest = max((stamp.clock for stamp in stamps), default=0.0)
     extra_time = (
-        any((mentions[0].opens or mentions[0].closes) in (3, 4) for _, mentions in told)
+        any((mentions[0].opens or mentions[0].closes) in (3, 4) for _, mentions in entries)
         or latest >= full_time + LONGEST_ADDED_TIME
         or (latest > full_time and any(stamp.added and stamp.clock >= full_time - MINUTE for stamp in stamps))
     )

@@ -18,6 +18,7 @@ MOST_SENTENCES = 200_000
 
 
 def looks_like_transcript(path: Path) -> bool:
+    """Return whether the file is a transcript, in any of the formats that are read."""
     suffix = path.suffix.lower()
     if suffix == ".json":
         return whisper_segments(read_json(path)) is not None
@@ -44,7 +45,7 @@ def read_transcript(path: Path, domain: Domain | None = None) -> Timeline:
 
 
 def read_sentences(path: Path) -> tuple[list[Speech], list[str]]:
-    """Who said what and when, with notes on what could not be read."""
+    """Return the sentences with their speakers and times, and notes on what could not be read."""
     from storyreel.feeds.transcripts.sentences import sentences
 
     if path.suffix.lower() == ".json":

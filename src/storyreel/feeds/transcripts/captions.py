@@ -22,13 +22,14 @@ _LONGEST_UNUSUAL_NAME = 4
 
 
 def caption_format(text: str) -> str | None:
+    """Return the name of the text's caption format, such as "vtt", or None."""
     if text.lstrip().startswith("WEBVTT"):
         return "vtt"
     return next((name for name, timing in _TIMINGS.items() if timing.search(text, 0, 2000)), None)
 
 
 def read_captions(text: str, path: Path) -> tuple[list[Speech], list[str]]:
-    """The cues with their speakers, and a note on any that could not be read."""
+    """Return the cues with their speakers, and a note on any that could not be read."""
     import webvtt
     from webvtt.errors import MalformedCaptionError, MalformedFileError
 
@@ -49,7 +50,7 @@ def read_captions(text: str, path: Path) -> tuple[list[Speech], list[str]]:
 
 
 def _voices(start: float, end: float, raw: str) -> list[Speech]:
-    """One cue may hold several voices, which share its time by their lengths."""
+    """Split a cue among its speakers, who share its time in proportion to their text."""
     parts = _VOICE.split(raw)
     said = [
         (html.unescape(name).strip() or None, text)
@@ -65,7 +66,7 @@ def _voices(start: float, end: float, raw: str) -> list[Speech]:
 
 
 def _without_rolling(cues: list[Speech]) -> list[Speech]:
-    """Live captions scroll: each cue repeats the line before it."""
+    """Remove the repeats in scrolling captions, where each cue repeats the line before it."""
     repeats = [
         index
         for index in range(1, len(cues))
@@ -78,7 +79,7 @@ def _without_rolling(cues: list[Speech]) -> list[Speech]:
 
 
 def _with_labels(cues: list[Speech]) -> list[Speech]:
-    """Take "Name: text" for a speaker where the file has that habit. A name holds until the next one."""
+    """Read "Name: text" as a speaker, if the file uses that form. A name applies until the next one."""
     if sum(cue.speaker is not None for cue in cues) * 2 > len(cues):
         return cues
     labels = [_LABEL.match(cue.text) for cue in cues]

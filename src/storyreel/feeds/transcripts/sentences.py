@@ -1,4 +1,4 @@
-"""Cues break wherever the captioner's line was full. Whole sentences make better clips."""
+"""Turning caption cues, which break wherever a line was full, into whole sentences."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -49,7 +49,7 @@ _MOST_PARTS = 120
 
 
 def sentences(cues: Iterable[Speech]) -> list[Speech]:
-    """Split cues at full stops and join them where a speaker carries on, in order of their starts."""
+    """Return the sentences in order. Cues are split at full stops, and joined where a speaker carries on."""
     ordered = [cue for cue in sorted(dict.fromkeys(cues), key=lambda cue: cue.start) if cue.text.strip()]
     if _cut_at_clauses(ordered):
         runs = [list(_clauses(cue)) for cue in ordered]
@@ -60,7 +60,7 @@ def sentences(cues: Iterable[Speech]) -> list[Speech]:
 
 
 def _cut_at_clauses(cues: list[Speech]) -> bool:
-    """Whether each cue is one utterance already, as a linguist's are. Such edges are better than ours."""
+    """Return whether each cue is already one utterance, in which case its edges are kept."""
     breaks = [after for run in _runs(cues) for after in run[1:]]
     longer = [cue for cue in cues if len(cue.text.split()) > 5]
     if len(breaks) < 10 or not longer:
@@ -88,7 +88,7 @@ def _first_word(speech: Speech) -> str:
 
 
 def _clauses(cue: Speech) -> Iterator[Speech]:
-    """A cue's time is shared out by letters."""
+    """Split a cue into clauses, which share its time in proportion to their letters."""
     texts = [
         " ".join(words[first : first + _WORDS_IN_A_CLAUSE])
         for words in map(str.split, _CLAUSE.split(cue.text))
@@ -113,7 +113,7 @@ def _carries_on(before: Speech, after: Speech) -> bool:
 
 
 def _short_enough(run: list[Speech]) -> Iterator[list[Speech]]:
-    """Break a sentence that rambles, at the best pause before it grows too long."""
+    """Split a long sentence at the best pause before it exceeds the limit."""
     first = 0
     for last in range(1, len(run)):
         if run[last].end - run[first].start > LONGEST_SENTENCE or last - first > _MOST_PARTS:

@@ -25,11 +25,13 @@ _STRAIGHT = str.maketrans("“”", '""')
 
 
 def looks_like_ticker(text: str) -> bool:
+    """Return whether the text is a typed meeting ticker."""
     head = text[:2000].translate(_STRAIGHT)
     return len(_ENTRY.findall(head)) >= max(1, min(2, head.strip().count("\n")))
 
 
 def read_ticker(text: str, path: Path) -> tuple[list[Event], list[str]]:
+    """Return the events in a typed ticker's text, and notes for the user."""
     events: list[Event] = []
     topic = ""
     waiting: dict[str, list[int]] = {}

@@ -27,7 +27,7 @@ class _Segment:
 
 
 def whisper_segments(data: Any) -> list[Any] | None:
-    """The list of segments, if the data is a transcript."""
+    """Return the segments in parsed JSON, or None if it is not a transcript."""
     if isinstance(data, dict):
         data = data.get("segments", data.get("transcription"))
         if data == []:
@@ -40,6 +40,7 @@ def whisper_segments(data: Any) -> list[Any] | None:
 
 
 def read_whisper(segments: list[Any], path: Path) -> list[Speech]:
+    """Return the speech in Whisper's segments. `path` is named in any error."""
     speech = []
     for number, segment in enumerate(validated(list[_Segment], [*map(_in_seconds, segments)], path), 1):
         if not 0 <= segment.start <= segment.end <= LONGEST_TIME:
@@ -54,7 +55,7 @@ def read_whisper(segments: list[Any], path: Path) -> list[Speech]:
 
 
 def _in_seconds(segment: Any) -> Any:
-    """whisper.cpp counts milliseconds."""
+    """Convert a segment of whisper.cpp, which counts milliseconds, to seconds."""
     match segment:
         case {"offsets": {"from": int(start), "to": int(end)}} if max(abs(start), abs(end)) < 2**53:
             return {**segment, "start": start / 1000, "end": end / 1000}
@@ -62,7 +63,10 @@ def _in_seconds(segment: Any) -> Any:
 
 
 def _timed_words(segment: _Segment, speaker: str | None) -> list[Speech]:
-    """Words place a sentence's edges exactly, if they spell the text. WhisperX gives numerals no time."""
+    """Return the segment's words with their own times, if they spell its text.
+
+    WhisperX gives numerals no time.
+    """
     words = segment.words or []
     if [word.word.strip() for word in words] != segment.text.split():
         return []

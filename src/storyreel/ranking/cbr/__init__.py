@@ -1,4 +1,4 @@
-"""Case-based reasoning (Dolbear, chapter 4): find like recordings, and cut this one as they were cut."""
+"""Case-based reasoning (Dolbear, chapter 4): find similar recordings, and cut this one as they were cut."""
 
 from storyreel.ranking.cbr.ranker import CbrRanker
 

@@ -26,7 +26,7 @@ class Query:
         self._kinship: dict[str, Floats] = {}
 
     def adapt(self, case: Case) -> dict[int, float]:
-        """The groups that stand in for the case's, each with its similarity. A group is used once."""
+        """Return the groups that best match the case's, each with its similarity. No group is used twice."""
         chosen: dict[int, float] = {}
         if case.solution:
             similarities = self.group_similarities(case.arrays)
@@ -37,7 +37,7 @@ class Query:
         return chosen
 
     def event_similarities(self, case: EventArrays) -> Floats:
-        """1 / (1 + D) for each event of the case and each of ours, with D from equation 4.15.
+        """Return 1 / (1 + D) for each event of the case and each of ours, with D from equation 4.15.
 
         D is the mean difference over the features that the case's event has.
         """
@@ -64,7 +64,7 @@ class Query:
         return 1 / (1 + difference / features[:, None])
 
     def group_similarities(self, case: EventArrays) -> Floats:
-        """For each group of the case and each of ours, the mean similarity of the case's events' matches.
+        """Return the mean similarity of matched events, for each group of the case and each of ours.
 
         All pairs of groups advance together: first events are matched, then second events, and so on.
         """

@@ -29,7 +29,7 @@ _COARSE_STEPS = (TIME_STEP, TIME_STEP, 30.0)
 
 
 class CaseEvent(NamedTuple):
-    """What the adaptation similarity measure compares."""
+    """The features of an event that adaptation compares."""
 
     type: str
     player: str
@@ -39,7 +39,7 @@ class CaseEvent(NamedTuple):
     details: dict[str, str]
 
     def anonymous(self) -> "CaseEvent":
-        """No names, and times only to the quarter of an hour or, for the duration, the half minute."""
+        """Return the event with no names, its times to a quarter hour, and its duration to half a minute."""
         start, extra, duration = (
             (time // step + 0.5) * step if time else 0.0
             for time, step in zip(self.times, _COARSE_STEPS, strict=True)
@@ -50,7 +50,7 @@ class CaseEvent(NamedTuple):
 
 @dataclass(frozen=True)
 class EventArrays:
-    """Groups of events end to end. Words are compared by their hashes, and 0 is no word."""
+    """The events of several groups, concatenated into arrays. Words are stored as hashes, with 0 for none."""
 
     types: list[str]
     words: NDArray[np.int64]
@@ -61,6 +61,7 @@ class EventArrays:
 
     @classmethod
     def of(cls, groups: Sequence[Sequence[CaseEvent]]) -> Self:
+        """Return the arrays for these groups."""
         events = [event for group in groups for event in group]
         words = [
             [hash(word) if word else 0 for word in (*event[:3], *map(event.details.get, DETAILS))]
@@ -78,6 +79,8 @@ class EventArrays:
 
 @dataclass(frozen=True, eq=False)
 class Case:
+    """One training recording: the counts of its features, and the groups that its editor showed."""
+
     problem: dict[str, int]
     """How many events had each `feature=value`."""
     solution: list[list[CaseEvent]]
@@ -92,6 +95,10 @@ class Case:
 
     @classmethod
     def of(cls, example: Example, groups: Sequence[Group], anonymous: bool = False) -> Self:
+        """Return the case for an example and its groups.
+
+        With `anonymous`, names and exact times are dropped.
+        """
         timeline = example.timeline
         [(problem, inside)] = per_example([example], _whatever_the_groups)
         parts = [part for group in groups if (part := tuple(event for event in group if inside[event.index]))]
@@ -120,6 +127,7 @@ def _whatever_the_groups(example: Example) -> tuple[dict[str, int], list[bool]]:
 
 
 def problem_of(timeline: Timeline) -> dict[str, int]:
+    """Return how often each `feature=value` occurs in the timeline."""
     counts = Counter(
         f"{name}={value}"
         for row in features_of(timeline)
@@ -130,6 +138,7 @@ def problem_of(timeline: Timeline) -> dict[str, int]:
 
 
 def case_groups(timeline: Timeline, groups: Sequence[Group]) -> list[list[CaseEvent]]:
+    """Return the groups with each event as a `CaseEvent`."""
     lasted = durations(timeline)
     return [
         [

@@ -32,6 +32,7 @@ class Trial:
         self._tried: WeakKeyDictionary[Case, float] = WeakKeyDictionary()
 
     def f1(self, case: Case) -> float:
+        """Return the event F1 of this recording when it is cut as the case was."""
         if (f1 := self._tried.get(case)) is None:
             chosen = self._query.adapt(case)
             events = self._wanted + sum(self._sizes[group] for group in chosen)
@@ -40,7 +41,7 @@ class Trial:
 
 
 def adaptation_table(examples: Sequence[Example], grouper: Grouper, cases: Sequence[Case]) -> Floats:
-    """The event F1 of each example (row) when it is cut as each case (column) was."""
+    """Return the event F1 of each example (row) when it is cut as each case (column) was."""
     trials = per_example(
         examples,
         lambda example: Trial(example, grouper.group(example.timeline)),
@@ -50,23 +51,23 @@ def adaptation_table(examples: Sequence[Example], grouper: Grouper, cases: Seque
 
 
 def optimal_cases(own_table: Floats) -> NDArray[np.bool_]:
-    """For each case as a query, the other cases that solve it best."""
+    """Return a mask with a row for each case as a query, marking the other cases that solve it best."""
     others = np.where(np.eye(len(own_table), dtype=bool), -1.0, own_table)
     return (others == others.max(axis=1, keepdims=True)) & (others > 0)
 
 
 def most_useful(optimal: NDArray[np.bool_], count: int) -> list[int]:
-    """The cases that are most often the best one to retrieve (figure 4.8)."""
+    """Return the indices of the `count` cases that are most often the best to retrieve (figure 4.8)."""
     return np.argsort(-optimal.sum(axis=0), kind="stable")[:count].tolist()
 
 
 def problem_solution_regularity(distances: Floats, f1: Floats, epsilon: float = NEAR_F1) -> float:
-    """How often the nearest case is within epsilon of the best one (equations 4.6 to 4.9)."""
+    """Return how often the nearest case is within epsilon of the best one (equations 4.6 to 4.9)."""
     closest = distances == distances.min(axis=1, keepdims=True)
     good = f1 >= f1.max(axis=1, keepdims=True) - epsilon
     return float(((closest & good).sum(axis=1) / closest.sum(axis=1)).mean())
 
 
 def problem_distribution_regularity(distances: Floats, epsilon: float = NEAR_DISTANCE) -> float:
-    """How often some case is nearer than epsilon (equation 4.10)."""
+    """Return how often some case is nearer than epsilon (equation 4.10)."""
     return float((distances.min(axis=1) < epsilon).mean())

@@ -31,7 +31,7 @@ _SPARE_WORTH = 0.01
 
 @dataclass
 class CbrRanker:
-    """It adapts by event with the `single` grouping, and by group with any other."""
+    """Ranks groups by adapting similar cases. With the `single` grouping, it adapts event by event."""
 
     honours_must_keep: ClassVar[bool] = False
     uses_length: ClassVar[bool] = True
@@ -65,17 +65,24 @@ class CbrRanker:
         return self
 
     def retain(self, examples: Sequence[Example], grouper: Grouper) -> Self:
-        """Add the cases that are new (4.1.4). Cross-category weights stay: they need the old feeds."""
+        """Return the ranker with the examples' new cases added (4.1.4).
+
+        Cross-category weights are not refitted, because that needs the old feeds.
+        """
         every = [*self.cases, *self._cases_of(examples, grouper)]
         self.cases = list({json.dumps(case.to_data()): case for case in every}.values())
         self._reweigh()
         return self
 
     def distances(self, timeline: Timeline) -> np.ndarray:
+        """Return the distance from this recording to each case."""
         return CaseIndex(self.cases, self.weights).distances(problem_of(timeline))
 
     def rank(self, timeline: Timeline, episodes: Sequence[Episode], length: float) -> list[Episode]:
-        """Groups of the solution have a priority above 1. The others follow, by how many cases chose them."""
+        """Return the episodes with priorities, which are above 1 for the groups of the solution.
+
+        The other groups follow, ordered by how many cases chose them.
+        """
         if not episodes:
             return []
         query = Query(timeline, [episode.events for episode in episodes])
@@ -95,7 +102,7 @@ class CbrRanker:
 
     @staticmethod
     def solution(ranked: Sequence[Episode]) -> list[Episode]:
-        """The thesis's output: the adapted cut as it is, whatever its length."""
+        """Return the episodes of the adapted cut, whatever its length, as the thesis does."""
         return [episode for episode in ranked if episode.priority > 1]
 
     def to_data(self) -> dict[str, Any]:

@@ -20,22 +20,23 @@ class CaseIndex:
         self._scales = np.array(list(weights.values())) / np.where(variance > 0, variance, np.inf)
 
     def distances(self, problem: Mapping[str, int]) -> Floats:
-        """PDist to each case (equation 4.11)."""
+        """Return the distance PDist from a problem's counts to each case (equation 4.11)."""
         return np.abs(self._counts - _table([problem], self._keys)) @ self._scales
 
 
 def equal_weights(cases: Sequence[Case]) -> dict[str, float]:
+    """Return the same weight for each class in the cases."""
     return {key: 1.0 for key in _keys(cases) if key.startswith(CLASS_PREFIX)}
 
 
 def inclusion_weights(cases: Sequence[Case]) -> dict[str, float]:
-    """Each class's chance of being shown, given that it happened (equation 4.12)."""
+    """Return each class's probability of being shown, given that it happened (equation 4.12)."""
     occurred, included = added(case.problem for case in cases), added(case.included for case in cases)
     return {key: included.get(key, 0) / occurred[key] for key in equal_weights(cases)}
 
 
 def cross_category_weights(cases: Sequence[Case], optimal: NDArray[np.bool_]) -> dict[str, float]:
-    """Equation 4.4 over two categories: `optimal[query, case]`, and the other cases.
+    """Return the weights of equation 4.4 over two categories: `optimal[query, case]`, and the other cases.
 
     A feature occurs between a query and a case once for each event in which they agree on its value.
     """

@@ -14,6 +14,7 @@ EFFECTS = {
 
 
 def effect_class(name: str) -> type[Effect]:
+    """Return the class of the effect with this name."""
     return load_part(EFFECTS, name, "effect")
 
 

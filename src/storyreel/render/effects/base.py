@@ -1,4 +1,4 @@
-"""What every effect offers. Times are video times in the clip's source."""
+"""The base classes of effects. Times are video times in the clip's source."""
 
 from abc import ABC, abstractmethod
 from contextlib import suppress
@@ -25,6 +25,8 @@ class Effect(ABC):
 
 
 class PictureEffect(Effect):
+    """An effect that changes frames."""
+
     def touches(self, start: float, end: float) -> bool:
         """Return whether it changes any frame in this time. Frames that no effect touches are copied."""
         return True
@@ -35,12 +37,15 @@ class PictureEffect(Effect):
 
 
 class SoundEffect(Effect):
+    """An effect that changes sound samples."""
+
     @abstractmethod
     def apply(self, samples: Array, times: Array) -> Array:
-        """Return new samples, channels by times."""
+        """Return the changed samples, with a row for each channel. `times` has the time of each column."""
 
 
 def number_between(written: str, least: float, most: float, unit: str) -> float:
+    """Return the number that was written. Raises `ValueError` unless it is from `least` to `most`."""
     with suppress(ValueError):
         if least <= (number := float(written)) <= most:
             return number

@@ -15,6 +15,8 @@ _FULL_RANGE = 2
 
 @dataclass(frozen=True)
 class Fade(PictureEffect):
+    """Fades the picture in over `seconds` after `start`, and out over `seconds` before `end`."""
+
     seconds: float
     start: float
     end: float

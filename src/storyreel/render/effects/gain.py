@@ -9,6 +9,8 @@ from storyreel.render.effects.base import SoundEffect, number_between
 
 @dataclass(frozen=True)
 class Gain(SoundEffect):
+    """Changes the sound's level by `decibels`."""
+
     decibels: float
 
     @staticmethod

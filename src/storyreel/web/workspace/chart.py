@@ -1,4 +1,4 @@
-"""A recording laid along one line: its periods, its score curve and its notable events."""
+"""The data for the page's timeline: a recording's periods, its score curve and its notable events."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -21,10 +21,13 @@ MOST_EVENTS = 90
 
 @dataclass(frozen=True)
 class Chart:
+    """The periods of a recording, as the page's timeline shows them."""
+
     periods: list[Span]
 
     @classmethod
     def of(cls, story: Story) -> "Chart":
+        """Return the chart of a story."""
         spans = (
             story.recording.spans or story.valuation(Profile(), story.default_length).candidates.bounds.spans
         )
@@ -32,7 +35,7 @@ class Chart:
         return cls([Span(parts[0].period, parts[0].start, parts[-1].end) for parts in by_period])
 
     def curve(self, valuation: Valuation, must_keep: Domain | None) -> list[float]:
-        """What a second is worth at even steps along the periods, from 0 to 1."""
+        """Return the value of a second, from 0 to 1, at even steps along the periods."""
         step = sum(period.seconds for period in self.periods) / POINTS
         heights = np.zeros(POINTS)
         worths = _worths(valuation, must_keep)
@@ -50,7 +53,7 @@ class Chart:
 
 
 def _worths(valuation: Valuation, must_keep: Domain | None) -> list[tuple[Span, float]]:
-    """Spans with the worth of each of their seconds. What must be kept is worth as much as anything."""
+    """Return spans with the value of each of their seconds. Must-keep spans get the highest value."""
     worths, needed = [], []
     tiered = {name for name in must_keep.classes if must_keep.tier(name)} if must_keep else set()
     for episode, weight in zip(valuation.candidates.episodes, valuation.weights.tolist(), strict=True):
@@ -69,7 +72,10 @@ def _worths(valuation: Valuation, must_keep: Domain | None) -> list[tuple[Span, 
 
 
 def notable_events(timeline: Timeline) -> list[Event]:
-    """Whole classes, the needed and the chances first and then the rarest, for as long as there is room."""
+    """Return the events to mark on the timeline.
+
+    Classes are added whole while there is room: must-keep classes and chances first, and then the rarest.
+    """
     domain = timeline.domain
     counts = Counter(event.type for event in timeline.events)
     shown, room = set(), MOST_EVENTS

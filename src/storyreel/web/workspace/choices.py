@@ -29,6 +29,7 @@ class Choices:
 
 
 def choices(story: Story) -> Choices:
+    """Return the values that a viewer can choose from in this story."""
     timeline, themes = story.timeline, story.valuer.themes()
     domain = timeline.domain
     episodes = story.valuation(Profile(), story.default_length).candidates.episodes
@@ -55,7 +56,7 @@ def choices(story: Story) -> Choices:
 
 
 def lessons(story: Story, valuation: Valuation, profile: Profile) -> tuple[list[str], list[str]]:
-    """The traits that the viewer's verdicts have lifted most, and those that they have lowered most."""
+    """Return the traits that the viewer's verdicts have raised most, and those they have lowered most."""
     if not profile.feedback:
         return [], []
     learned = story.feedback_model(valuation.candidates)

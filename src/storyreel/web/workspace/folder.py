@@ -34,6 +34,8 @@ class TooLarge(StoryreelError):
 
 @dataclass(frozen=True)
 class Entry:
+    """A video or a feed in the folder."""
+
     name: str
     """Relative to the folder, with forward slashes."""
     kind: str
@@ -42,33 +44,37 @@ class Entry:
 
 
 class Folder:
+    """The served folder. Its methods refuse any path that leads outside it."""
+
     def __init__(self, root: Path) -> None:
         if not root.is_dir():
             raise StoryreelError(f"{root}: no such folder; name the folder that holds your videos")
         self.root = root.resolve()
 
     def path(self, *parts: str) -> Path:
-        """A place inside the folder, also once links are followed. It need not exist yet."""
+        """Return a path that is inside the folder even after links are followed. It need not exist yet."""
         path = self.root.joinpath(*parts)
         if not self._holds(path):
             raise Missing(f"{'/'.join(parts)} is not in the app's folder")
         return path
 
     def file(self, name: str) -> Path:
-        """A file that exists, and is not hidden."""
+        """Return the path of a file that exists and is not hidden, or raise `Missing`."""
         path = self.path(name)
         if not os.path.isfile(path) or any(part.startswith(".") for part in Path(name).parts):
             raise Missing(f"{name} is not in the app's folder")
         return path
 
     def name_of(self, path: Path) -> str:
+        """Return a path's name relative to the folder."""
         return path.relative_to(self.root).as_posix()
 
     def plain(self, message: str) -> str:
-        """A message with the folder's own path taken out of the file names in it."""
+        """Return the message with the folder's own path removed from its file names."""
         return message.replace(f"{self.root}{os.sep}", "")
 
     def entries(self) -> list[Entry]:
+        """Return the folder's videos and feeds."""
         found = (
             Entry(self.name_of(path), kind, path.stat().st_size)
             for path in self._files()
@@ -77,7 +83,7 @@ class Folder:
         return list(islice(found, MOST_LISTED))
 
     def unused(self, folder: str, stem: str, suffix: str) -> Path:
-        """A name that replaces nothing."""
+        """Return a path with this stem and suffix, changed if needed so that it replaces no file."""
         names = (
             f"{safe_name(stem) or 'untitled'}{f'-{number}' if number > 1 else ''}{suffix}"
             for number in count(1)
@@ -87,7 +93,7 @@ class Folder:
 
     @contextmanager
     def receiving(self, name: str, size: int) -> Iterator[tuple[BinaryIO, Path]]:
-        """A file for an upload to be written to, and the name that it takes once it is whole."""
+        """Yield a file to write an upload to, and the path that it gets once it is complete."""
         kind = kind_of(name)
         if not kind:
             raise StoryreelError(f"{name} is neither a video nor a feed of events that storyreel can read")
@@ -124,6 +130,7 @@ class Folder:
 
 
 def kind_of(name: str) -> str | None:
+    """Return "feed" or "video" according to the file's name, or None if it is neither."""
     return "feed" if is_feed(name) else "video" if _MEDIA.fullmatch(Path(name).suffix.lower()) else None
 
 

@@ -1,4 +1,4 @@
-"""Keeps, drops and trims, as a log that can be wound back."""
+"""Keeps, drops and trims, as a log that supports undo and redo."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +16,8 @@ _SLIVER = 0.25
 
 @dataclass(frozen=True)
 class Mark:
+    """One keep, drop or release of a clip."""
+
     kind: Literal["keep", "drop", "release"]
     span: Span
     was: Span
@@ -36,7 +38,10 @@ class Draft:
 
     @cached_property
     def marks(self) -> list[Mark]:
-        """Those that stand. A mark replaces earlier ones on its clip, and opposite ones that it reaches."""
+        """The marks in effect.
+
+        A mark replaces earlier ones on its clip, and opposite ones that it overlaps.
+        """
         standing: list[Mark] = []
         for mark in self.log:
             standing = [
@@ -55,31 +60,39 @@ class Draft:
 
     @property
     def drop(self) -> list[Span]:
-        """With a margin around each kept clip, so that a neighbour cannot join it and move its edges."""
+        """The spans to leave out.
+
+        They include a margin around each kept clip, so that no neighbour joins it.
+        """
         margins = [Span(period, start - _MARGIN, end + _MARGIN) for period, start, end in self.keep]
         dropped = [mark.span for mark in self.marks if mark.kind == "drop"]
         trimmed = [span for mark in self.marks for span in mark.trimmed]
         return subtract([*margins, *dropped, *trimmed], self.keep)
 
     def kept_at(self, span: Span) -> Mark | None:
+        """Return the keep that overlaps this span, or None."""
         return next((mark for mark in self.marks if mark.kind == "keep" and overlaps(mark.span, span)), None)
 
     def marked(self, mark: Mark) -> Self:
+        """Return the draft with this mark added, and with nothing left to redo."""
         return replace(self, log=(*self.log, mark), undone=())
 
     def undo(self) -> Self:
+        """Return the draft with its last mark undone."""
         return replace(self, log=self.log[:-1], undone=(*self.undone, *self.log[-1:]))
 
     def redo(self) -> Self:
+        """Return the draft with its last undone mark restored."""
         return replace(self, log=(*self.log, *self.undone[-1:]), undone=self.undone[:-1])
 
 
 def overlaps(one: Span, other: Span) -> bool:
+    """Return whether two spans overlap."""
     return any(shared.seconds > _SLIVER for shared in intersect([one], [other]))
 
 
 def revised(feedback: Sequence[Verdict], before: Draft, after: Draft) -> tuple[Verdict, ...]:
-    """A profile's verdicts once a draft has changed. Those from other recordings stay."""
+    """Return a profile's verdicts after a draft has changed. Those from other recordings are kept."""
     gone = [mark.verdict for mark in before.marks if mark.verdict]
     verdicts = list(feedback)
     for given in (mark.verdict for mark in after.marks if mark.verdict):

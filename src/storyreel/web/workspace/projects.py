@@ -20,6 +20,8 @@ MOST_RECENT = 6
 
 @dataclass(frozen=True)
 class Project:
+    """A recording's files, its options, and each viewer's draft."""
+
     videos: tuple[str, ...]
     feed: str | None
     options: dict[str, Any] = field(default_factory=dict)
@@ -33,7 +35,7 @@ class Project:
 
     @property
     def id(self) -> str:
-        """The same files lead back to the same work."""
+        """A hash of the file names, so that choosing the same files reopens the same project."""
         return hashlib.sha256(json.dumps([self.videos, self.feed]).encode()).hexdigest()[:12]
 
     @property
@@ -42,11 +44,13 @@ class Project:
 
 
 class Projects:
+    """Reads and writes the projects of a folder."""
+
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
 
     def of_files(self, names: list[str]) -> Project:
-        """The project of these files: videos in order, and at most one feed."""
+        """Return the project of these files, which are videos in order and at most one feed."""
         kinds = {name: kind_of(self._folder.file(name).name) for name in names}
         feeds = [name for name, kind in kinds.items() if kind == "feed"]
         videos = tuple(name for name, kind in kinds.items() if kind == "video")
@@ -58,7 +62,7 @@ class Projects:
         return self.read(project.id) if self._path(project.id).exists() else self.write(project)
 
     def demo(self, progress: Progress) -> Project:
-        """The demo match, which is filmed the first time that it is asked for."""
+        """Return the project of the demo match, which is filmed the first time that it is asked for."""
         from storyreel.demo import write_match
 
         if made := next((project for project in self.recent(None) if project.is_demo), None):
@@ -77,7 +81,7 @@ class Projects:
         )
 
     def recent(self, most: int | None = MOST_RECENT) -> list[Project]:
-        """The latest first, without those whose files have gone or that cannot be read."""
+        """Return the `most` latest projects, skipping any that cannot be read or whose files have gone."""
         stored = self._folder.path(WORK, "projects").glob("*.json")
         projects = []
         for path in sorted(stored, key=lambda path: -path.lstat().st_mtime):
@@ -90,6 +94,7 @@ class Projects:
         return projects[:most]
 
     def read(self, id: str) -> Project:
+        """Return the project with this id, or raise `Missing`."""
         if not re.fullmatch("[0-9a-f]{12}", id) or not (path := self._path(id)).is_file():
             raise Missing("this recording has not been opened in this folder; choose its files again")
         data = read_json(path)
@@ -97,6 +102,7 @@ class Projects:
         return validated(Project, _upgraded(data), path)
 
     def write(self, project: Project) -> Project:
+        """Save the project, and return it."""
         write_text(self._path(project.id), json.dumps(asdict(project)))
         return project
 
@@ -105,7 +111,7 @@ class Projects:
 
 
 def _upgraded(data: dict[str, Any]) -> dict[str, Any]:
-    """Version 1 held its two options as fields of their own."""
+    """Return a project's data as version 2. Version 1 held its two options as fields of their own."""
     if data.get("version", 1) > 1:
         return data
     options = {name: data[name] for name in ("kickoff", "style") if data.get(name)}

@@ -25,17 +25,18 @@ class VideoFile:
 
     @classmethod
     def of(cls, folder: Folder, name: str) -> "VideoFile":
+        """Return the video with this name in the folder."""
         return cls(folder, probe(folder.file(name)))
 
     @property
     def stamp(self) -> str:
-        """Changes when the file does."""
+        """A value that changes whenever the file does."""
         described = repr((self.folder.name_of(self.source.path), self.source.stamp))
         return hashlib.sha256(described.encode()).hexdigest()[:16]
 
     @property
     def media_type(self) -> str | None:
-        """None where a browser would not play it whole, or would count its time from another zero."""
+        """The MIME type, or None if a browser cannot play all of it or would count its time differently."""
         return _media_type(self.source)
 
     @property
@@ -43,13 +44,14 @@ class VideoFile:
         return self.folder.path(WORK, "proxies", f"{self.stamp}.mp4")
 
     def make_proxy(self, progress: Progress) -> None:
+        """Write the preview copy."""
         from storyreel.render.proxy import write_proxy
 
         if not self.proxy.exists():
             write_proxy(self.source.path, self.proxy, progress)
 
     def still(self, time: float, width: int) -> bytes:
-        """The frame at this time, as a JPEG."""
+        """Return the frame at this time, as a JPEG of this width."""
         return _still(self.source, time, min(width, self.source.width))
 
 

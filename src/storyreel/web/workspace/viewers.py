@@ -12,14 +12,14 @@ _PLACES = (VIEWERS, "", "profiles", DEMO)
 
 
 class Viewers:
-    """A viewer goes by the stem of a profile's file."""
+    """Reads and writes viewers' profiles. A viewer's id is the stem of the profile's file."""
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self._known: dict[Path, tuple[object, Profile]] = {}
 
     def names(self) -> dict[str, str]:
-        """Each viewer, with the name to show. Other TOML files are passed over."""
+        """Return the display name for each viewer's id. TOML files that are not profiles are skipped."""
         found = {}
         for place in _PLACES:
             for path in sorted((self._folder.root / place).glob("[!.]*.toml"))[:MOST_LISTED]:
@@ -29,7 +29,7 @@ class Viewers:
         return found
 
     def read(self, viewer: str) -> Profile:
-        """A viewer who has no file yet has no tastes yet."""
+        """Return the viewer's profile, which is empty if they have no file yet."""
         for place in _PLACES:
             with suppress(Missing):
                 path = self._folder.file(Path(place, f"{viewer}.toml").as_posix())
@@ -39,15 +39,17 @@ class Viewers:
         return Profile()
 
     def write(self, viewer: str, profile: Profile) -> None:
+        """Save the app's own copy of the viewer's profile."""
         path = self.path(viewer)
         write_profile(profile, path)
         self._known[path] = _stamp(path), profile
 
     def path(self, viewer: str) -> Path:
+        """Return the path of the app's own copy of the viewer's profile."""
         return self._folder.path(VIEWERS, f"{viewer}.toml")
 
 
 def _stamp(path: Path) -> object:
-    """Changes when the file does: another recording, or a person, may write to it too."""
+    """Return a value that changes when the file does, since another project or a person may write to it."""
     status = path.stat()
     return status.st_mtime_ns, status.st_ino, status.st_size
