@@ -57,7 +57,7 @@ def with_causes(events: Iterable[Event], causes: Mapping[Event, Sequence[Event]]
 
 
 def far_causes(timeline: Timeline) -> dict[Event, list[Event]]:
-    """Long-range links (Dolbear 8.2): a second booking recalls the first."""
+    """Return each event's long-range causes (Dolbear 8.2), such as the first booking for a second."""
     first: dict[tuple[str, str | None, str], Event] = {}
     causes: dict[Event, list[Event]] = {}
     for event in timeline.events:

@@ -64,7 +64,7 @@ class SceneValuer(Valuer):
             notes.append(f"Themes to pick from with {option('prefer')}: {', '.join(themes)}.")
         # With no wish and no model of the viewer's own, a reel is to stand for the whole video.
         main = (
-            [] if wanted or self._is_personal else [one for one in self.themes() if one.share >= MAIN_THEME]
+            [] if prefer or self._is_personal else [one for one in self.themes() if one.share >= MAIN_THEME]
         )
         needs = [self._need(candidates, scores) for scores in wanted]
         extras = [self._need(candidates, self.ranker.theme_samples(theme), by_worth=True) for theme in main]
