@@ -160,3 +160,13 @@ def test_work_saved_by_a_later_release_is_refused_by_name(folder, opened):
     with running(folder) as client:
         assert "version 9" in client.post(f"{opened.path}/open", json={}).json()["error"]
         assert client.get("/api/library").json()["recent"] == []
+
+
+def test_a_default_length_is_not_saved_as_the_viewers_own(tmp_path):
+    for name, minutes in (("dull.csv", [9]), ("wild.csv", [5, 15, 25, 35, 44])):
+        rows = "".join(f"{minute}',goal,Rovers\n" for minute in minutes)
+        (tmp_path / name).write_text(f"time,type,team\n{rows}")
+    with running(tmp_path) as client:
+        assert Opened(client, "dull.csv").do("taste", team="Rovers")["taste"]["length"] == 180
+        wild = Opened(client, "wild.csv").cut
+        assert (wild["taste"]["length"], wild["taste"]["team"], len(wild["clips"])) == (300, "Rovers", 5)

@@ -29,7 +29,7 @@ IMPORTANCE_BESIDE_WORDS = 0.15
 MATCH_WEIGHT = 4.0
 MATCH_WORTH = 20.0
 """A second that matches the viewer's words outweighs several that would only fill the length."""
-LEANS, ALIKE = 1 / 3, 0.7
+LEANS, ALIKE = 1 / 3, 0.6
 """A frame that leans so far towards avoided words, and has this cosine with an avoided one, goes too."""
 AKIN_STEPS = 3
 FULL_CONTRAST, DIM = 0.85, 60.0

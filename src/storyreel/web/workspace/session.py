@@ -126,7 +126,7 @@ class Session:
         story = self.story
         viewer = viewer or self.project.viewer or safe_name(f"my-{story.timeline.domain.name}")
         draft, profile = self.project.drafts.get(viewer, Draft()), self.viewers.read(viewer)
-        profile = replace(profile, length=story.length_for(profile, draft.length))
+        profile = replace(profile, length=draft.length or profile.length)
         if not self._cut or (self._cut.viewer, self._cut.profile, self._cut.draft) != (
             viewer,
             profile,
@@ -136,7 +136,13 @@ class Session:
                 self._commit(Cut(viewer, profile, draft, self._plan(profile, draft)))
             except StoryreelError as error:
                 self._commit(
-                    Cut(viewer, profile, draft, replace(story.template, length=profile.length), str(error))
+                    Cut(
+                        viewer,
+                        profile,
+                        draft,
+                        replace(story.template, length=story.length_for(profile, None)),
+                        str(error),
+                    )
                 )
         assert self._cut
         return self._cut

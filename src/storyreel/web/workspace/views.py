@@ -86,7 +86,7 @@ def cut_view(session: Session, cut: Cut) -> View:
         "viewer": cut.viewer,
         "viewer_name": profile.name,
         "profile_file": session.folder.name_of(session.viewers.path(cut.viewer)),
-        "taste": {name: getattr(profile, name) for name in TASTE},
+        "taste": {name: getattr(profile, name) for name in TASTE} | {"length": profile.length or plan.length},
         "seconds": plan.seconds,
         "clips": [
             _clip(clip, dict(zip(headings, row, strict=True)), videos, timeline)

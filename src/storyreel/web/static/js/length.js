@@ -12,7 +12,7 @@ export function lengthControl(session) {
   const whole = Math.ceil(session.recording.periods.reduce((sum, { start, end }) => sum + end - start, 0));
   const [figure, outlook] = [h("output.figure"), h(".outlook")];
   const slider = h("input", { type: "range", min: 0, "aria-label": "Length of the reel", oninput: () => ask(stops[slider.value]) });
-  let stops;
+  let stops, asked;
 
   function show(length) {
     if (!stops?.includes(length)) stops = stopsUpTo(Math.min(whole, LONGEST), length);
@@ -22,6 +22,7 @@ export function lengthControl(session) {
   }
 
   function ask(length) {
+    asked = true;
     show(length);
     session.changeTaste({ length });
   }
@@ -40,6 +41,8 @@ export function lengthControl(session) {
   }
 
   session.on("cut", drawOutlook);
+  // Until the viewer sets a length, it grows with what they ask for.
+  session.on("cut", () => asked || show(session.cut.taste.length));
   session.on("taste", () => show(session.cut.taste.length));
   show(session.cut.taste.length);
   drawOutlook();
