@@ -43,7 +43,7 @@ class Options:
         needs="both",
     )
     only: str | Iterable[str] | None = _offered(
-        "Only", "NAME", "Show just this person or team. Repeat it for several.", kind="list"
+        "Only", "NAME", "Show just this person or team. There may be several.", kind="list"
     )
     plotline: str | None = _offered("Plotline", "NAME", "Dwell on one thread: controversy or skill.")
     style: str | None = _offered("Style", "NAME", "For a meeting: debate (the default) or minutes.")

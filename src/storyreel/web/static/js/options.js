@@ -10,7 +10,7 @@ export function optionsDialog(options, reopen) {
     h("input", {
       type: kind === "number" ? "number" : "text",
       value: [value ?? []].flat().join(", "),
-      placeholder: kind === "file" ? "a name in your folder" : metavar.toLowerCase(),
+      placeholder: kind === "file" ? "a name in your folder" : metavar.toLowerCase() + (kind === "list" ? ", …" : ""),
     }),
   );
   const onsubmit = (event) => {
