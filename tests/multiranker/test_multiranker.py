@@ -6,8 +6,8 @@ from scipy.optimize import approx_fprime
 from scipy.stats import kendalltau
 
 from storyreel import MultiRanker, StoryreelError
-from storyreel.ranking.multiranker.gated import Problem
 from storyreel.ranking.multiranker.loss import Pairs, draw_pairs, pair_loss
+from storyreel.ranking.multiranker.problem import Problem
 
 NAMES = np.array(["beam", "floor", "vault"])
 

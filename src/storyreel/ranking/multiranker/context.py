@@ -9,6 +9,7 @@ from storyreel.ranking.multiranker.arrays import ranks, unit
 COMPARED = 512
 FAR = 10
 SHARPNESS = 5.0
+SPREAD_FLOOR = 0.3
 
 
 def signals(features: Array) -> Array:
@@ -48,6 +49,20 @@ def signals(features: Array) -> Array:
 def strength(features: Array) -> Array:
     """How strongly and how widely the encoder responds to each segment. This does depend on the encoder."""
     return _ranked([np.linalg.norm(features, axis=1), np.abs(unit(features)).sum(axis=1)])
+
+
+def contrast(features: Array) -> Array:
+    """How each segment's direction differs from the rest of its video, column by column.
+
+    Each column is divided by its spread in this video, so a calm video teaches as much as a varied one.
+    The rows' mean squared length is at most 1.
+    """
+    directions = unit(features.astype(float))
+    departures = directions - directions.mean(axis=0)
+    spread = departures.std(axis=0)
+    # A column that hardly varies is not blown up, and nor is the rounding error of a frozen video.
+    scale = spread + SPREAD_FLOOR * spread.mean() + 1e-6
+    return (departures / scale / max(float(np.linalg.norm(spread / scale)), 1.0)).astype(np.float32)
 
 
 def smooth(scores: Array, features: Array, by_likeness: float, by_time: float) -> Array:

@@ -6,62 +6,22 @@ has and falls to 0 for the others, so no weight is spent on telling preferences 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import product
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from storyreel.core.arrays import Array
-from storyreel.ranking.multiranker.arrays import sigmoid
-from storyreel.ranking.multiranker.context import signals, smooth, strength
+from storyreel.ranking.multiranker.context import contrast, signals, smooth, strength
 from storyreel.ranking.multiranker.kinds import Kinds
-from storyreel.ranking.multiranker.loss import Pairs, draw_pairs, pair_loss
+from storyreel.ranking.multiranker.loss import draw_pairs
+from storyreel.ranking.multiranker.problem import REDRAWS, Problem, gated, raw_scores
+from storyreel.ranking.multiranker.tuning import choose, tune
 
-PENALTIES = (30.0, 10.0, 3.0, 1.0, 0.1, 0.01)
-SMOOTHINGS = tuple(product((0.0, 0.5, 1.0), (0.0, 0.3, 0.6)))
-FOLDS = 5
-REDRAWS = 30
-"""With binary labels nearly every pair is a tie, and ties teach no order."""
 MOST_ANCHORS = 64
 SIGNAL_WEIGHT = 0.17
-OWN_WEIGHT = 0.3
-HEADROOM = 5.0
+CONTRAST_WEIGHTS = (0.84, 0.07)
 GATE_GAIN = 10.0
 """Larger inputs weaken the gate's penalty, whose own setting changes name between scikit-learn releases."""
-
-
-class Problem(NamedTuple):
-    """The training videos as the heads see them."""
-
-    inputs: list[Array]
-    kinds: Array
-    gates: Array
-    pairs: Pairs
-
-    def split(self, weights: Array) -> tuple[Array, Array]:
-        columns = weights.reshape(-1, self.inputs[0].shape[1])
-        return columns[: self.kinds.shape[1]], columns[self.kinds.shape[1] :]
-
-    def objective(self, weights: Array, balance: float, penalty: float) -> tuple[float, Array]:
-        """Equation 5 summed over videos, plus a ridge penalty; and its gradient."""
-        shared, own = self.split(weights)
-        by_video = (self.kinds @ shared)[:, None] + OWN_WEIGHT * own
-        raw = np.vstack([x @ w.T.astype(x.dtype) for x, w in zip(self.inputs, by_video, strict=True)])
-        loss, slope = pair_loss(_gated(raw, self.gates), self.pairs, balance)
-        slope *= self.gates * sigmoid(raw + HEADROOM)
-        slopes = np.split(slope, np.cumsum([len(x) for x in self.inputs[:-1]], dtype=int))
-        pulls = np.stack([s.T.astype(x.dtype) @ x for x, s in zip(self.inputs, slopes, strict=True)])
-        gradient = np.vstack([self.kinds.T @ pulls.sum(axis=1), OWN_WEIGHT * pulls.sum(axis=0)]).ravel()
-        videos, ridge = len(self.inputs), penalty / 100
-        return videos * loss + ridge * float(weights @ weights) / 2, videos * gradient + ridge * weights
-
-    def solve(self, balance: float, penalty: float, start: Array | None = None) -> Array:
-        from scipy.optimize import minimize
-
-        if start is None:
-            start = np.zeros((self.kinds.shape[1] + self.gates.shape[1]) * self.inputs[0].shape[1])
-        options = {"maxiter": 100, "ftol": 1e-5, "maxcor": 6}
-        return minimize(self.objective, start, (balance, penalty), "L-BFGS-B", True, options=options).x
 
 
 @dataclass(frozen=True)
@@ -79,6 +39,8 @@ class GatedHeads:
     own: Array
     smoothing: Array
     penalty: Array
+    contrast_weights: Array | None = None
+    """The weights of `contrast` and of the signals. Without them, all videos' features share one scale."""
 
     @classmethod
     def fit(
@@ -97,26 +59,30 @@ class GatedHeads:
         blank = replace(
             blank, gate=_fit_gate(blank._standard(np.vstack(seen)), np.concatenate(labels), heads)
         )
-        inputs = [blank._inputs(video) for video in features]
-        # Adapting to the kind of video pays only where there are kinds, so both ways are tried.
-        trials = []
-        for most in (0, MOST_ANCHORS) if appearance else (0,):
-            basis = Kinds.fit([blank._standard(video) for video in features], most, rng)
-            kinds = np.stack([basis.of(blank._standard(video)) for video in features])
-            trials.append((_cross_validate(features, importance, inputs, kinds, pairs), basis, kinds))
-        (_, penalty, smoothing), basis, kinds = max(trials, key=lambda trial: trial[0][0])
+        standard = [blank._standard(video) for video in features]
+        plain = blank._with_kinds(standard, 0, rng)
+        designs = [plain]
+        if appearance and len(features) > 1:
+            # The first suits an encoder's embeddings. The others suit columns whose own size has a meaning.
+            adapting = blank._with_kinds(standard, MOST_ANCHORS, rng)
+            designs = [replace(adapting, contrast_weights=np.array(CONTRAST_WEIGHTS)), adapting, plain]
+        trials = [tune(features, importance, *design._view(features), pairs) for design in designs]
+        best = choose({number: trial.taus for number, trial in enumerate(trials)}, 0)
+        design, (penalty, smoothing, _) = designs[best], trials[best]
         gates = np.vstack([blank._gates(video) for video in features])
-        problem = Problem(inputs, kinds, gates, draw_pairs(importance, labels, heads, pairs, rng, REDRAWS))
+        problem = Problem(
+            *design._view(features), gates, draw_pairs(importance, labels, heads, pairs, rng, REDRAWS)
+        )
         # Only the pairs within a preference teach its head, so the local loss holds less than the global.
         teaching = balance + (1 - balance) / heads
         shared, own = problem.split(problem.solve(balance, penalty * teaching).astype(np.float32))
-        return cls(
-            blank.centre, blank.scale, *basis, blank.gate, shared, own, np.array(smoothing), np.array(penalty)
+        return replace(
+            design, shared=shared, own=own, smoothing=np.array(smoothing), penalty=np.array(penalty)
         )
 
     def scores(self, features: Array) -> Array:
-        raw = self._inputs(features) @ (self._kind(features) @ self.shared + OWN_WEIGHT * self.own).T
-        return _gated(smooth(raw, features, *self.smoothing), self._gates(features))
+        raw = raw_scores(self._inputs(features), self._kind(features), self.shared, self.own)
+        return gated(smooth(raw, features, *self.smoothing), self._gates(features))
 
     @classmethod
     def _blank(cls, rows: Array) -> Self:
@@ -126,13 +92,23 @@ class GatedHeads:
         scale *= max(float(np.linalg.norm(spread / scale)), 1e-6)
         return cls(centre, scale, *[np.zeros(0)] * 9)
 
+    def _with_kinds(self, standard: Sequence[Array], anchors: int, rng: np.random.Generator) -> Self:
+        return replace(self, **Kinds.fit(standard, anchors, rng)._asdict())
+
+    def _view(self, videos: Sequence[Array]) -> tuple[list[Array], Array]:
+        """Each video's inputs, and its kind."""
+        return [self._inputs(video) for video in videos], np.stack([self._kind(video) for video in videos])
+
     def _standard(self, features: Array) -> Array:
         return (features[:, : len(self.centre)] - self.centre) / self.scale
 
     def _inputs(self, features: Array) -> Array:
+        context = np.hstack([signals(features), *([strength(features)] if self.centre.size else [])])
+        if self.contrast_weights is not None:
+            of_contrast, of_context = self.contrast_weights.tolist()
+            return np.hstack([of_contrast * contrast(features), of_context * context])
         standard = self._standard(features)
-        context = [signals(features), *([strength(features)] if standard.size else [])]
-        return np.hstack([standard - standard.mean(axis=0), SIGNAL_WEIGHT * np.hstack(context)])
+        return np.hstack([standard - standard.mean(axis=0), SIGNAL_WEIGHT * context])
 
     def _kind(self, features: Array) -> Array:
         return Kinds(self.subjects, self.styles, self.style_scale, self.whitening).of(
@@ -142,10 +118,6 @@ class GatedHeads:
     def _gates(self, features: Array) -> Array:
         logits = (self._standard(features) @ self.gate[:-1] + self.gate[-1]).astype(float)
         return np.exp(logits - logits.max(axis=1, keepdims=True))
-
-
-def _gated(raw: Array, gates: Array) -> Array:
-    return gates * np.logaddexp(0, raw.astype(float) + HEADROOM)
 
 
 def _fit_gate(rows: Array, labels: Array, heads: int) -> Array:
@@ -158,51 +130,3 @@ def _fit_gate(rows: Array, labels: Array, heads: int) -> Array:
         # For two classes scikit-learn gives only the second's column.
         gate[:, -len(fitted.coef_) :] = np.vstack([GATE_GAIN * fitted.coef_.T, fitted.intercept_])
     return gate
-
-
-def _cross_validate(
-    features: Sequence[Array],
-    importance: Sequence[Array],
-    inputs: list[Array],
-    kinds: Array,
-    pairs: int,
-) -> tuple[float, float, tuple[float, float]]:
-    """How well one head can order held-out training videos, and with which penalty and smoothing."""
-    from scipy.stats import kendalltau
-
-    if len(inputs) < 2:
-        return 0.0, PENALTIES[2], SMOOTHINGS[0]
-    rng = np.random.default_rng(0)  # The same folds and pairs for every trial.
-    folds = np.array_split(rng.permutation(len(inputs)), min(FOLDS, len(inputs)))
-    problems = []
-    for fold in folds:
-        kept = np.setdiff1d(np.arange(len(inputs)), fold)
-        worth = [importance[index] for index in kept]
-        drawn = draw_pairs(worth, [np.zeros(len(video)) for video in worth], 1, pairs, rng, REDRAWS)
-        problems.append(
-            Problem([inputs[i] for i in kept], kinds[kept], np.ones((sum(map(len, worth)), 1)), drawn)
-        )
-
-    def merit(scores: dict[int, Array]) -> float:
-        return float(
-            np.nansum([kendalltau(score[:, 0], importance[i]).statistic for i, score in scores.items()])
-        )
-
-    starts: list[Array | None] = [None] * len(folds)
-    best: tuple[float, float, dict[int, Array]] = (-np.inf, PENALTIES[0], {})
-    for penalty in PENALTIES:
-        held_out: dict[int, Array] = {}
-        for number, (fold, problem) in enumerate(zip(folds, problems, strict=True)):
-            starts[number] = weights = problem.solve(1.0, penalty, starts[number])
-            shared, own = problem.split(weights)
-            held_out |= {i: inputs[i] @ (kinds[i] @ shared + OWN_WEIGHT * own).T for i in fold}
-        found = merit(held_out)
-        if found > best[0]:
-            best = (found, penalty, held_out)
-        elif penalty < best[1] / 20:
-            break
-    _, penalty, held_out = best
-    smoothed = {
-        by: merit({i: smooth(raw, features[i], *by) for i, raw in held_out.items()}) for by in SMOOTHINGS
-    }
-    return max(smoothed.values()), penalty, max(smoothed, key=smoothed.__getitem__)

@@ -119,7 +119,7 @@ class MultiRanker:
             "settings": {setting.name: getattr(self, setting.name) for setting in fields(self)},
             "preferences": self.preferences,
             "width": self._width,
-            "heads": {name: pack(array) for name, array in vars(self._heads).items()},
+            "heads": {name: pack(array) for name, array in vars(self._heads).items() if array is not None},
         }
 
     @classmethod
