@@ -43,6 +43,16 @@ def keyshot_f1(video: RatedVideo, scores: Array) -> tuple[float, float]:
     return float(f1.mean()), float(f1.max())
 
 
+def average_precision(video: RatedVideo, scores: Array) -> float:
+    """For labels of 1 on a highlight and 0 or -1 elsewhere. NaN for graded ones, or with no highlight."""
+    highlights = video.importance == 1
+    if not highlights.any() or not np.isin(video.importance, (-1, 0, 1)).all():
+        return np.nan
+    # Segments with equal scores all take the last of their places.
+    found, shown = (rankdata(-each, "max") for each in (scores[highlights], scores))
+    return float(np.mean(found / shown[highlights]))
+
+
 def mean(values: Iterable[float]) -> float:
     """Of those that are defined."""
     defined = [value for value in values if not np.isnan(value)]

@@ -12,7 +12,14 @@ from storyreel.core.arrays import Array
 from storyreel.core.errors import StoryreelError
 from storyreel.core.progress import Progress, silent
 from storyreel.evaluation.videos.hdf5 import RatedVideo, Split, read_splits, read_videos
-from storyreel.evaluation.videos.measures import agreement, human_agreement, keyshot_f1, mean
+from storyreel.evaluation.videos.measures import (
+    agreement,
+    average_precision,
+    human_agreement,
+    keyshot_f1,
+    mean,
+)
+from storyreel.evaluation.videos.ridge import fit_ridge
 from storyreel.ranking.multiranker.ranker import MultiRanker, cluster_labels
 
 FOLDS = 5
@@ -52,9 +59,11 @@ def evaluate_hdf5(
     for number, split in enumerate(chosen):
         progress("Evaluating", number / len(chosen))
         train, test = ([videos[key] for key in side] for side in split)
-        overall["human against human"].append([*_means(map(human_agreement, test)), np.nan, np.nan])
+        overall["human against human"].append([*_means(map(human_agreement, test)), *[np.nan] * 3])
         chance = np.random.default_rng(number)
         overall["random"].append(_overall(test, [chance.random(len(video.features)) for video in test]))
+        weights = fit_ridge(train)
+        overall["ridge regression"].append(_overall(test, [video.features @ weights for video in test]))
         trials = {name: Trial(ranker, train, test) for name, ranker in METHODS.items()}
         for name, trial in trials.items():
             overall[name].append(_overall(test, trial.scores()))
@@ -75,7 +84,7 @@ def evaluate_hdf5(
     taus = ", ".join(f"{row[0]:.4f}" for row in overall["Multi-ranker, default"])
     parts = [
         f"{path.name}: {len(videos)} videos, {len(chosen)} splits ({source}). Mean ± deviation over splits.",
-        _table(["Global", "tau", "rho", "F1 at 15%, mean", "F1 at 15%, best annotator"], overall),
+        _table(["Global", "tau", "rho", "F1 at 15%, mean", "F1 at 15%, best annotator", "mAP"], overall),
         f"The default's tau in each split: {taus}.",
         _table(["Preferences", *by_measure], personal),
         *(
@@ -115,7 +124,10 @@ class Trial:
 
 def _overall(videos: Sequence[RatedVideo], scores: Sequence[Array]) -> list[float]:
     cases = zip(videos, scores, strict=True)
-    return _means((*agreement(video, own), *keyshot_f1(video, own)) for video, own in cases)
+    return _means(
+        (*agreement(video, own), *keyshot_f1(video, own), average_precision(video, own))
+        for video, own in cases
+    )
 
 
 def _means(rows: Iterable[Sequence[float]]) -> list[float]:

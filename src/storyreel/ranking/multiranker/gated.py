@@ -67,7 +67,7 @@ class GatedHeads:
             adapting = blank._with_kinds(standard, MOST_ANCHORS, rng)
             designs = [replace(adapting, contrast_weights=np.array(CONTRAST_WEIGHTS)), adapting, plain]
         trials = [tune(features, importance, *design._view(features), pairs) for design in designs]
-        best = choose({number: trial.taus for number, trial in enumerate(trials)}, 0)
+        best = choose({number: trial.taus for number, trial in enumerate(trials)}, usual=0, errors=2)
         design, (penalty, smoothing, _) = designs[best], trials[best]
         gates = np.vstack([blank._gates(video) for video in features])
         problem = Problem(

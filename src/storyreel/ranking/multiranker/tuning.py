@@ -1,7 +1,7 @@
 """Choosing the default heads' settings by cross-validation over the training videos.
 
 A few dozen videos give noisy estimates, and taking the best of many settings mostly picks noise. So each
-setting has a usual value, and another replaces it only by winning by more than its standard error.
+setting has a usual value, and another replaces it only by winning by more than chance would.
 """
 
 from collections.abc import Mapping, Sequence
@@ -33,12 +33,12 @@ class Tuned(NamedTuple):
     """Kendall's tau in each video, when it was held out."""
 
 
-def choose(taus: Mapping[Setting, Array], usual: Setting) -> Setting:
-    """The setting whose mean gain over `usual` is largest, once the gain's standard error is taken off."""
+def choose(taus: Mapping[Setting, Array], usual: Setting, errors: float = 1.0) -> Setting:
+    """The setting whose mean gain over `usual` is largest, once that many standard `errors` are taken off."""
 
     def gain(setting: Setting) -> float:
         gains = taus[setting] - taus[usual]
-        return float(gains.mean() - gains.std() / np.sqrt(max(len(gains) - 1, 1)))
+        return float(gains.mean() - errors * gains.std() / np.sqrt(max(len(gains) - 1, 1)))
 
     return max([usual, *taus], key=gain)
 
