@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from storyreel.core.profile import Profile
     from storyreel.pipeline.analysis import analyse, cut
     from storyreel.pipeline.options import Options
+    from storyreel.pipeline.transcription import transcribe
     from storyreel.ranking.multiranker import MultiRanker
     from storyreel.storage.plan_file import load_plan
 
@@ -24,6 +25,7 @@ __all__ = [
     "analyse",
     "cut",
     "load_plan",
+    "transcribe",
 ]
 
 # Names load on first use, so that the command's help imports no heavy library.
@@ -37,6 +39,7 @@ _HOMES = {
     "analyse": "pipeline.analysis",
     "cut": "pipeline.analysis",
     "load_plan": "storage.plan_file",
+    "transcribe": "pipeline.transcription",
 }
 
 

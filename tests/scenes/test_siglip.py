@@ -28,7 +28,7 @@ def test_offline_there_is_a_clear_message(monkeypatch):
         raise huggingface_hub.errors.LocalEntryNotFoundError("no network")
 
     monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *arguments: None)
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
+    monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", offline)
     with pytest.raises(storyreel.StoryreelError, match=r"cannot download .* `encoder`"):
         load_encoder()
 

@@ -20,6 +20,7 @@ COMMANDS = {
     "demo": "demo",
     "cut": "cut",
     "render": "render",
+    "transcribe": "transcribe",
     "themes": "themes",
     "serve": "serve",
     "batch": "batch",

@@ -16,7 +16,10 @@ SHOT = "camera_shot"
 One that should not be shown has the detail `flaw`.
 """
 SPEECH = "speech"
-"""Something that was said, with its `text`."""
+"""Something that was said, with its `text`.
+
+What was heard has the detail `language`, and the samples `words`, `starts`, `ends` and `probabilities`.
+"""
 UNREADABLE = "unreadable"
 """Time in which no picture could be decoded."""
 

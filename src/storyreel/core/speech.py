@@ -4,6 +4,10 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+SPEECH_MODELS = {"tiny": 151, "base": 290, "small": 967, "medium": 3060, "large-v3-turbo": 1620}
+"""The sizes of Whisper, with the megabytes of their downloads."""
+DEFAULT_SPEECH_MODEL = "base"
+
 
 class Speech(NamedTuple):
     """A cue, a word or a sentence."""

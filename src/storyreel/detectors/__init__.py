@@ -15,6 +15,7 @@ DETECTORS = {
     "crowd": "storyreel.detectors.crowd:CrowdDetector",
     "dialogue": "storyreel.detectors.dialogue:DialogueDetector",
     "shots": "storyreel.detectors.shots.detector:ShotDetector",
+    "speech": "storyreel.detectors.speech.detector:SpeechDetector",
 }
 
 log = logging.getLogger(__name__)

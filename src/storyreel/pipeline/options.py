@@ -1,6 +1,6 @@
 """Every choice of a run, in one object that each front fills."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields, is_dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 from storyreel.core.errors import StoryreelError
 from storyreel.core.kickoff import Anchor, Kickoff, parse_kickoff
 from storyreel.core.remedies import option
+from storyreel.core.speech import SPEECH_MODELS
 
 if TYPE_CHECKING:
     from storyreel.core.ontology import Domain
@@ -25,6 +26,17 @@ class Spec(NamedTuple):
     kind: Literal["text", "file", "number", "list"] = "text"
     needs: Literal["feed", "video", "both", ""] = "feed"
     """The input without which it cannot apply."""
+    names: Callable[[], Collection[str]] = tuple
+    """Returns the values of a file option that name something built in, rather than a file."""
+
+    def is_path(self, value: object) -> bool:
+        return self.kind == "file" and not (isinstance(value, str | Path) and str(value) in self.names())
+
+
+def _bundled_domains() -> list[str]:
+    from storyreel.domains import bundled_names
+
+    return bundled_names()
 
 
 def _offered(*spec: Any, default: Any = None, **more: Any) -> Any:
@@ -57,7 +69,12 @@ class Options:
         "Personalise", "HOW", "weights, or bias (the thesis's biased training set).", default="weights"
     )
     domain: "File | Domain | None" = _offered(
-        "Domain", "FILE", "A domain file or OWL ontology, or soccer, meeting or video.", kind="file", needs=""
+        "Domain",
+        "FILE",
+        "A domain file or OWL ontology, or soccer, meeting or video.",
+        kind="file",
+        needs="",
+        names=_bundled_domains,
     )
     mapping: File | None = _offered(
         "Mapping", "FILE", "Borrow another domain's model through this mapping.", kind="file"
@@ -75,6 +92,14 @@ class Options:
         "A local copy of the SigLIP model, in place of the download.",
         kind="file",
         needs="video",
+    )
+    speech_model: File | None = _offered(
+        "Speech model",
+        "SIZE",
+        "The size of Whisper (tiny, base, small, medium or large-v3-turbo; base by default), or a folder.",
+        kind="file",
+        needs="video",
+        names=SPEECH_MODELS.keys,
     )
     audio_track: int | None = _offered(
         "Sound track",
@@ -129,7 +154,7 @@ class Options:
     @property
     def files(self) -> list[Path]:
         """The files and folders that the options name."""
-        named = (value for name, value in self.given.items() if SPECS[name].kind == "file")
+        named = (value for name, value in self.given.items() if SPECS[name].is_path(value))
         return [Path(file) for file in named if isinstance(file, str | Path) and Path(file).exists()]
 
     def require(self, has_feed: bool, has_video: bool) -> None:

@@ -30,5 +30,16 @@ def download(repository: str, names: Sequence[str], stage: str, progress: Progre
         found = try_to_load_from_cache(repository, name)
         if not isinstance(found, str):
             progress(stage, 0.0)
+            _reach(repository, name)
             found = hf_hub_download(repository, name, tqdm_class=Reporter)
     return Path(str(found)).parent
+
+
+def _reach(repository: str, name: str) -> None:
+    """Ask once for the file. Offline, a download would retry for half a minute, with warnings."""
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
+
+    try:
+        get_hf_file_metadata(hf_hub_url(repository, name), timeout=constants.HF_HUB_ETAG_TIMEOUT)
+    except Exception as error:  # Which HTTP library's errors they are depends on the release.
+        raise OSError(str(error)) from error

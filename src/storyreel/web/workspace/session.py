@@ -15,7 +15,6 @@ from storyreel.core.plan import Clip, Plan
 from storyreel.core.profile import Profile
 from storyreel.core.progress import Progress, silent
 from storyreel.core.time import Span, intersect, subtract, total_seconds
-from storyreel.domains import bundled_names
 from storyreel.exports import format_of
 from storyreel.pipeline.analysis import analyse
 from storyreel.pipeline.options import SPECS, Options
@@ -85,11 +84,7 @@ class Session:
         """The project's options, with their files inside the folder."""
         data = dict(self.project.options)
         for name, value in data.items():
-            if (
-                name in SPECS
-                and SPECS[name].kind == "file"
-                and (name != "domain" or value not in bundled_names())
-            ):
+            if name in SPECS and SPECS[name].is_path(value):
                 data[name] = str(self.folder.path(str(value)))
         return Options.from_data(data)
 

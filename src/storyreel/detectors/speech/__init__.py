@@ -1,0 +1,1 @@
+"""Speech to text: Whisper, on the stretches of a recording in which a voice is detected."""
