@@ -19,12 +19,13 @@ Weights = Callable[[str], Array]
 
 def convert(checkpoint: Path, folder: Path, quantization: str = "int8") -> None:
     """Write the model of a Hugging Face checkpoint into an existing folder, as faster-whisper lays it out."""
-    from ctranslate2.specs import WhisperSpec
     from safetensors import SafetensorError, safe_open
 
     config, generation, tokenizer = (read_json(checkpoint / name) for name in CHECKPOINT_FILES[:3])
     try:
         layers, heads = config["decoder_layers"], config["decoder_attention_heads"]
+        from ctranslate2.specs import WhisperSpec
+
         spec = WhisperSpec(config["encoder_layers"], config["encoder_attention_heads"], layers, heads)
         with safe_open(checkpoint / "model.safetensors", "np") as tensors:
             _fill(spec, lambda name: tensors.get_tensor(f"model.{name}"))

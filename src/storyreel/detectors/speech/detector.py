@@ -30,6 +30,8 @@ VERSION = 1
 """Raise it when a change would alter the words that are cached."""
 MARGIN = 1.0
 """Seconds that are listened to on either side of a span, so that a word on its edge is heard whole."""
+LEAST_CONFIDENCE = 0.1
+"""Below it, a phrase is usually a guess at a shout or a roar."""
 
 
 class SpeechDetector(Detector):
@@ -58,7 +60,8 @@ class SpeechDetector(Detector):
                 if missing := store.missing(ranges):
                     self._hear(source, track, missing, store, report)
                 for part in ranges:
-                    yield from (self._observed(phrase, placement) for phrase in phrases(store.words([part])))
+                    found = (self._observed(phrase, placement) for phrase in phrases(store.words([part])))
+                    yield from (one for one in found if one.confidence >= LEAST_CONFIDENCE)
             done += seconds
 
     @cached_property

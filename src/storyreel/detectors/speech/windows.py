@@ -52,8 +52,9 @@ class Window:
         return self.stretches[-1].end
 
     def between(self, start: float, end: float) -> list[Stretch]:
-        """Return the sound between two times of the window."""
-        return _between(self.stretches, frames(start), frames(end))
+        """Return the whole frames between two times of the window."""
+        first, last = round(start * RATE), round(end * RATE)
+        return _between(self.stretches, -(-first // FRAME), last // FRAME)
 
     def placed(self, word: Word) -> Word:
         """Return a word of the window in the file's time, within the stretch that holds most of it."""
