@@ -58,7 +58,16 @@ def run(tool: str, sound: Path) -> tuple[float, float, float, str]:
     with tempfile.TemporaryDirectory() as scratch:
         output = Path(scratch, "speech.json")
         if tool == OURS:
-            arguments = ["-m", "storyreel", "transcribe", sound, "--speech-model", model("int8"), "-o", output]
+            arguments = [
+                "-m",
+                "storyreel",
+                "transcribe",
+                sound,
+                "--speech-model",
+                model("int8"),
+                "-o",
+                output,
+            ]
         else:
             arguments = ["-c", PEER.format(call=PEERS[tool]), model("float16"), sound, output]
         began = time.perf_counter()

@@ -178,7 +178,9 @@ def test_the_command_writes_transcripts_that_can_be_read_back(reader, tmp_path, 
         said, notes = read_sentences(output)
         assert " ".join(one.text for one in said).split() == list(map(text_at, [2, 2.5, 7])) and not notes
         assert (said[0].start, said[-1].end) == pytest.approx((2, 7.4), abs=0.04)
-    assert json.loads(outputs[2].read_text())["segments"][0]["words"][1]["start"] == pytest.approx(2.5, abs=0.04)
+    assert json.loads(outputs[2].read_text())["segments"][0]["words"][1]["start"] == pytest.approx(
+        2.5, abs=0.04
+    )
     assert_heard(storyreel.transcribe(path), [1])
 
 

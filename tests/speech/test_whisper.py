@@ -32,7 +32,9 @@ def test_offline_there_is_one_line_and_no_retry(monkeypatch):
     monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *arguments: None)
     monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", offline)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
-    with pytest.raises(ModelUnavailableError, match=r"^cannot download openai/whisper-base .*`speech_model`$"):
+    with pytest.raises(
+        ModelUnavailableError, match=r"^cannot download openai/whisper-base .*`speech_model`$"
+    ):
         prepared_model(None)
     assert len(asked) == 1
 
