@@ -20,7 +20,7 @@ from storyreel.core.time import Span
 from storyreel.detectors import observe
 from storyreel.detectors.speech import voice
 from storyreel.detectors.speech.detector import SpeechDetector
-from storyreel.detectors.speech.words import LONGEST_PHRASE, without_loops
+from storyreel.detectors.speech.words import LONGEST_PHRASE, Word, is_credible, without_loops
 from storyreel.feeds.transcripts import read_sentences
 from storyreel.timeline.fusion import fuse
 from storyreel.video.recording import Recording
@@ -160,10 +160,17 @@ def test_a_shout_that_follows_speech_is_kept_and_a_lull_is_not(after, seconds):
         ("a " + "de la " * 50 + "de", "a de la de la de la"),
         ("a b c d e f " * 2, "a b c d e f " * 2),
         ("x " + "a b c d e f " * 9 + "y", "x a b c d e f y"),
+        ("x " + " ".join("abacbcaabcbacabbcacbabccbaacbbacca") + " y", "x a b a c b c a a b c y"),
     ],
 )
 def test_loops_are_trimmed_and_repetition_is_not(said, kept):
     assert [said.split()[index] for index in without_loops(said.split())] == kept.split()
+
+
+def test_a_phrase_must_be_probable_and_take_time():
+    word = Word(1.0, 1.3, " goal", 0.8, "en")
+    doubtful = [word._replace(probability=0.02)], [word._replace(end=1.02)] * 3
+    assert is_credible([word]) and not any(map(is_credible, doubtful))
 
 
 def test_the_command_writes_transcripts_that_can_be_read_back(reader, tmp_path, monkeypatch, capsys):

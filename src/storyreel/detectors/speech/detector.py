@@ -1,7 +1,6 @@
 """What is said in a recording, as short phrases with the times of their words."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property
@@ -17,7 +16,7 @@ from storyreel.core.timeline import Timeline
 from storyreel.detectors.base import Detector
 from storyreel.detectors.speech.model import model_name, prepared_model
 from storyreel.detectors.speech.store import WordStore
-from storyreel.detectors.speech.words import Word, phrases, text_of
+from storyreel.detectors.speech.words import Word, is_credible, phrases, text_of
 from storyreel.storage.cache import Cache
 from storyreel.storage.fingerprint import fingerprint
 from storyreel.video.recording import Recording
@@ -30,8 +29,6 @@ VERSION = 1
 """Raise it when a change would alter the words that are cached."""
 MARGIN = 1.0
 """Seconds that are listened to on either side of a span, so that a word on its edge is heard whole."""
-LEAST_CONFIDENCE = 0.1
-"""Below it, a phrase is usually a guess at a shout or a roar."""
 
 
 class SpeechDetector(Detector):
@@ -60,8 +57,8 @@ class SpeechDetector(Detector):
                 if missing := store.missing(ranges):
                     self._hear(source, track, missing, store, report)
                 for part in ranges:
-                    found = (self._observed(phrase, placement) for phrase in phrases(store.words([part])))
-                    yield from (one for one in found if one.confidence >= LEAST_CONFIDENCE)
+                    for phrase in filter(is_credible, phrases(store.words([part]))):
+                        yield self._observed(phrase, placement)
             done += seconds
 
     @cached_property
@@ -71,8 +68,9 @@ class SpeechDetector(Detector):
         return Whisper(prepared_model(self.options.speech_model, self.progress))
 
     @cached_property
-    def _votes(self) -> Counter[str]:
-        return Counter()
+    def _votes(self) -> dict[str, float]:
+        """The evidence on the language, which is carried from one file to the next."""
+        return {}
 
     def _hear(
         self,

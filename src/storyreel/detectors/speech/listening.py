@@ -1,7 +1,6 @@
 """From ranges of a file to its words, as a stream, so that memory does not grow with their length."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -52,7 +51,7 @@ def speech_in(
 
 
 def recognised(
-    stretches: Iterable[Stretch], load: Callable[[], Recogniser], votes: Counter[str]
+    stretches: Iterable[Stretch], load: Callable[[], Recogniser], votes: dict[str, float]
 ) -> Generator[tuple[float, list[Word]], None, None]:
     """Yield, for each batch, the time up to which everything has been heard, and the new words.
 
@@ -76,19 +75,21 @@ def recognised(
         yield from in_order(pool, decode, _batches(encoded, votes), model.workers - 1)
 
 
-def _batches(encoded: Iterator[tuple[Window, Encoded]], votes: Counter[str]) -> Iterator[Batch]:
+def _batches(encoded: Iterator[tuple[Window, Encoded]], votes: dict[str, float]) -> Iterator[Batch]:
     """One noisy window may sound like any language, so its neighbours and those before it vote too."""
     while batch := list(islice(encoded, BATCH)):
         for language in votes:
             votes[language] *= _MEMORY
         for _, one in batch:
-            votes.update({language: share * one.seconds for language, share in one.languages.items()})
-        yield [window for window, _ in batch], [one for _, one in batch], votes.most_common(1)[0][0]
+            for language, share in one.languages.items():
+                votes[language] = votes.get(language, 0.0) + share * one.seconds
+        yield [window for window, _ in batch], [one for _, one in batch], max(votes, key=votes.__getitem__)
 
 
 def _words(model: Recogniser, windows: Sequence[Window], encoded: list[Encoded], language: str) -> list[Word]:
     """Whisper may stop early, skip or loop. What it passed over goes into new windows, once."""
-    words, skipped = [], []
+    words: list[Word] = []
+    skipped: list[Stretch] = []
     for window, heard in zip(windows, model.decode(encoded, language), strict=True):
         words += map(window.placed, heard)
         edges = [(0.0, 0.0), *(word[:2] for word in heard), (window.seconds, window.seconds)]

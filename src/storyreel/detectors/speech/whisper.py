@@ -21,6 +21,8 @@ BEAM, MOST_TOKENS = 3, 224
 """Greedy search is little quicker than this beam, and loses whole windows of fast speech."""
 PROMPTS = (" ...", "")
 """What is taken to have gone before, at a first and a second attempt: a window may open in mid-sentence."""
+LONGEST_REPEAT = (9, 5)
+"""Tokens that may come again, at each attempt. The limit leads the decoder out of a loop."""
 NO_SPEECH, UNLIKELY = 0.6, -1.0
 """Whisper's own test of silence: its probability, and the mean log probability of the tokens."""
 _HOP, _STEPS = 160, 50
@@ -89,6 +91,7 @@ class Whisper:
             _view(np.concatenate([one.states for one in batch])),
             [[*before, *tokenizer.sot_sequence, tokenizer.no_timestamps]] * len(batch),
             beam_size=BEAM,
+            no_repeat_ngram_size=LONGEST_REPEAT[attempt] + 1,
             max_length=2 * MOST_TOKENS,
             return_scores=True,
             return_no_speech_prob=True,

@@ -1,15 +1,19 @@
 """Words with their times: trimming Whisper's loops, and grouping words into phrases."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 PAUSE = 0.7
 """Seconds between two words that end a phrase."""
 LONGEST_PHRASE, LONGEST_LINE = 6.0, 84
 """Seconds and letters: what a caption can hold."""
+LEAST_PROBABILITY, QUICKEST_WORD = 0.1, 0.04
 _STOPS, _COMMAS = tuple(".!?…。！？؟"), tuple(",;:，、،")
 _LONGEST_UNIT, _SHORT_UNIT = 60, 5
 """Tokens. A name or a shout is a short unit, which people do repeat."""
+_RUN, _FEW = 32, 12
+"""So many tokens of real speech hold more different ones than this."""
 
 
 class Word(NamedTuple):
@@ -26,8 +30,25 @@ class Word(NamedTuple):
 
 
 def without_loops(tokens: Sequence[Hashable]) -> list[int]:
-    """Return the indices to keep. A short unit may come three times running; a long one, twice."""
-    kept, at = [], 0
+    """Return the indices of the tokens to keep."""
+    kept = _without_repeats(tokens)
+    return [kept[index] for index in _without_variations([tokens[index] for index in kept])]
+
+
+def _without_variations(tokens: Sequence[Hashable]) -> list[int]:
+    """Where a few tokens are shuffled over and over, each may follow another only once."""
+    looping: set[int] = set()
+    for at in range(len(tokens) - _RUN + 1):
+        if len(set(tokens[at : at + _RUN])) <= _FEW:
+            looping.update(range(at + 1, at + _RUN))
+    first = {(tokens[at - 1], tokens[at]): at for at in sorted(looping, reverse=True)}
+    return sorted(set(range(len(tokens))) - looping | set(first.values()))
+
+
+def _without_repeats(tokens: Sequence[Hashable]) -> list[int]:
+    """A short unit may come three times running; a long one, twice."""
+    kept: list[int] = []
+    at = 0
     while at < len(tokens):
         for size in range(1, min(_LONGEST_UNIT, (len(tokens) - at) // 3) + 1):
             end = at + size
@@ -54,6 +75,12 @@ def phrases(words: Iterable[Word]) -> Iterator[list[Word]]:
         run.append(word)
     if run:
         yield from _divided(run)
+
+
+def is_credible(phrase: Sequence[Word]) -> bool:
+    """An improbable phrase is a guess at a roar, and one that takes no time is left over from a loop."""
+    takes_time = phrase[-1].end - phrase[0].start >= QUICKEST_WORD * len(phrase)
+    return takes_time and fmean(word.probability for word in phrase) >= LEAST_PROBABILITY
 
 
 def text_of(words: Iterable[Word]) -> str:
