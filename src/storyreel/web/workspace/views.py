@@ -125,7 +125,7 @@ def _options(session: Session) -> list[View]:
     project = session.project
     has = {"": True, "feed": bool(project.feed), "video": bool(project.videos)}
     return [
-        {"name": name, **spec._asdict(), "value": project.options.get(name)}
+        {"name": name, **spec._asdict(), "names": list(spec.names()), "value": project.options.get(name)}
         for name, spec in SPECS.items()
         if name != "kickoff" and has[spec.needs]
     ]
