@@ -1,17 +1,14 @@
 import shutil
-import sys
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support.footage import align, goal, match
-from support.media import make_video
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.progress import silent
-from storyreel.detectors import clock
+from storyreel.detectors.scoreboard import clock, ocr, words
 from storyreel.domains import load_domain
-from storyreel.timeline.anchors import KickoffNeeded
 from storyreel.timeline.clock_fit import fit_periods
 from storyreel.video.probe import probe
 
@@ -43,7 +40,7 @@ def kickoffs(readings):
     ],
 )
 def test_the_time_is_picked_out_of_a_scoreboard(text, seconds):
-    assert clock.clock_seconds(text) == seconds
+    assert words.clock_seconds(text) == seconds
 
 
 @given(
@@ -87,20 +84,12 @@ def test_doubtful_readings_give_no_anchor(readings, why):
         kickoffs(readings)
 
 
-def test_without_the_extra_both_remedies_are_named(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "rapidocr", None)
-    clock._engine.cache_clear()
-    with pytest.raises(KickoffNeeded, match=r'`kickoff=.*"clock" extra'):
-        align([make_video(tmp_path / "match.mp4", 1, sound=None)], match(goal(0.5)), {})
-
-
 @pytest.mark.slow
 def test_a_real_broadcasts_clock_is_read_to_a_second_and_remembered(data, tmp_path, monkeypatch):
-    pytest.importorskip("rapidocr")
     monkeypatch.setenv("STORYREEL_CACHE", str(tmp_path))
     video = data / "clips/soccer/broadcast_wide_26s.mp4"
     footage, notes = align([video], match(goal(290), goal(100, 2)), {})
     assert 286 <= 8 - footage.placements[0].offset < 287  # It shows 04:46 at 8 s.
     assert notes[0] == "Read from the on-screen clock: `kickoff={1: '-4:38'}`"
-    monkeypatch.setattr(clock, "_engine", None)
+    monkeypatch.setattr(ocr, "_engine", None)
     assert clock.read_clock(probe(shutil.copyfile(video, tmp_path / "renamed.mp4")), silent)

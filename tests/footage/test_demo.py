@@ -69,7 +69,6 @@ def test_the_command_leaves_two_reels_and_a_command_to_try(tmp_path):
 @pytest.mark.slow
 def test_a_televised_match_is_cut_from_its_clock_and_its_crowd(tmp_path):
     """Two halves, a studio break, no clock during replays, whole minutes in the feed, and no kick-off."""
-    pytest.importorskip("rapidocr")
     match = write_match(tmp_path, silent, TELEVISED)
     plan = cut(match.video, match.feed, length=60)
     assert "Read from the on-screen clock: `kickoff={1: '0:47', 2: '7:27'}`" in plan.notes
@@ -80,7 +79,6 @@ def test_a_televised_match_is_cut_from_its_clock_and_its_crowd(tmp_path):
 
 @pytest.mark.slow
 def test_a_match_with_no_clock_asks_for_its_kick_offs(tmp_path):
-    pytest.importorskip("rapidocr")
     match = write_match(tmp_path, silent, Broadcast(clock=False, rate=2))
     with pytest.raises(KickoffNeeded, match=r"1: 'TIME', 2: 'TIME'.*no running clock"):
         cut(match.video, match.feed)

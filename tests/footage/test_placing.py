@@ -5,7 +5,7 @@ from support.media import make_video
 from storyreel.cli.run_options import as_flag
 from storyreel.core.errors import StoryreelError
 from storyreel.core.remedies import options_worded_by
-from storyreel.detectors import clock
+from storyreel.detectors.scoreboard import clock
 from storyreel.timeline.anchors import KickoffNeeded
 from storyreel.video.recording import Recording
 

@@ -103,7 +103,7 @@ def test_a_match_from_dropped_files_to_a_reel(page, tmp_path, monkeypatch):
     def no_clock(*arguments):
         raise StoryreelError("no clock is on screen")
 
-    monkeypatch.setattr("storyreel.detectors.clock.read_clock", no_clock)
+    monkeypatch.setattr("storyreel.detectors.scoreboard.clock.read_clock", no_clock)
     (folder := tmp_path / "served").mkdir()
     video = write_short_match(tmp_path)
     clips, total = page.locator(".clip"), page.locator(".total")

@@ -21,7 +21,7 @@ def client(filmed, tmp_path, monkeypatch):
     def no_clock(*arguments):
         raise StoryreelError("no clock is on screen")
 
-    monkeypatch.setattr("storyreel.detectors.clock.read_clock", no_clock)
+    monkeypatch.setattr("storyreel.detectors.scoreboard.clock.read_clock", no_clock)
     shutil.copytree(filmed, tmp_path, dirs_exist_ok=True)
     with running(tmp_path) as client:
         yield client

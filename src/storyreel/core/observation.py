@@ -10,6 +10,13 @@ CLOCK = "clock"
 """A reading of an on-screen clock, with the detail `seconds`."""
 CROWD = "crowd"
 """The crowd around a chance. Its samples are `lifts` at `times`, and `rises` at `rise_times`, in decibels."""
+REPLAY = "replay_shown"
+"""From the start of the transition into a replay to the end of the one out of it."""
+SCORE = "score_shown"
+"""Time in which a scoreboard had one score. Its details are `first_team`, `first_score`, `second_team` and
+`second_score`, in the order shown, which is usually the home side first."""
+SCORE_HIDDEN = "score_hidden"
+"""Time in which a broadcast's scoreboard was not on screen."""
 SHOT = "camera_shot"
 """Its samples are the arrays of `ranking.scenes.layout.Layout`.
 
@@ -17,6 +24,8 @@ One that should not be shown has the detail `flaw`.
 """
 SPEECH = "speech"
 """Something that was said, with its `text`."""
+TRANSITION = "transition"
+"""A gradual change of shot, with the detail `style`: "wipe" or "dissolve"."""
 UNREADABLE = "unreadable"
 """Time in which no picture could be decoded."""
 

@@ -56,6 +56,8 @@ class Domain:
     tally_period: int | None = None
     """A period with a tally of its own: a shoot-out."""
     scoring: tuple[str, ...] = ()
+    disallowed: str | None = None
+    """The class of a score that was given and then taken back."""
     positive: tuple[str, ...] = ()
     """Classes that are good for the event's team."""
     negative: tuple[str, ...] = ()

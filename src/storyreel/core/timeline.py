@@ -35,6 +35,8 @@ class Timeline:
     """What is said in the recording, by sentence."""
     observations: tuple[Observation, ...] = ()
     """Evidence from the recording that is not an event, such as its shots."""
+    has_feed: bool = False
+    """A feed listed its events, so it is not for detectors to say what the score was."""
 
     @classmethod
     def of(cls, domain: Domain, rows: Iterable[Event], teams: Sequence[str] = (), **fields: Any) -> Self:
@@ -46,7 +48,7 @@ class Timeline:
         events = [row for row in ordered if row.type != COMMENTARY]
         commentary = tuple(row for row in ordered if row.type == COMMENTARY)
         sides = tuple(teams) or _teams_in(events)
-        empty = cls(domain, (), commentary, sides, **fields)
+        empty = cls(domain, (), commentary, sides, **{"has_feed": bool(events), **fields})
         return empty._holding(events, range(len(events)))
 
     def with_events(self, events: Iterable[Event]) -> Self:

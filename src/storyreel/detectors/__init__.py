@@ -11,9 +11,11 @@ from storyreel.detectors.base import DetectorOptions
 from storyreel.video.recording import Recording
 
 DETECTORS = {
-    "clock": "storyreel.detectors.clock:ClockDetector",
+    "clock": "storyreel.detectors.scoreboard.clock:ClockDetector",
     "crowd": "storyreel.detectors.crowd:CrowdDetector",
     "dialogue": "storyreel.detectors.dialogue:DialogueDetector",
+    "replays": "storyreel.detectors.replays.detector:ReplayDetector",
+    "scoreboard": "storyreel.detectors.scoreboard.detector:ScoreboardDetector",
     "shots": "storyreel.detectors.shots.detector:ShotDetector",
 }
 

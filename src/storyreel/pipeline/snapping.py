@@ -5,7 +5,7 @@ total back to the length. Shot changes need decoding, so they are looked for onl
 where one turns up, the choice is made again.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from itertools import pairwise
@@ -14,10 +14,12 @@ import numpy as np
 
 from storyreel.core.arrays import Floats
 from storyreel.core.event import MINUTE
+from storyreel.core.observation import TRANSITION, Observation
 from storyreel.core.ontology import CLOSE_TO_LENGTH, SHORTEST_CLIP, Domain
 from storyreel.core.placement import Placement
 from storyreel.core.plan import Clip
-from storyreel.detectors.shots.changes import ShotChanges
+from storyreel.core.time import Span
+from storyreel.detectors.shots.changes import Range, ShotChanges
 from storyreel.video.edges import REACH, EdgeIndex
 from storyreel.video.recording import Recording
 
@@ -25,6 +27,7 @@ FLASH = 0.8
 """Less of a shot than this, at either end of a clip, looks like a mistake."""
 
 _A_SECOND_MOVED, _OFF_KEYFRAME, _IN_SPEECH, _A_FLASH, _A_BROKEN_RULE = 0.6, 1.0, 3.0, 20.0, 1000.0
+_IN_A_TRANSITION = 1.5 * _A_BROKEN_RULE
 _AROUND_AN_EVENT = 1.0
 _ROUNDS = 4
 _SLIVER = 1e-6
@@ -55,11 +58,17 @@ class _Edge:
 
 
 class EdgeSnapper:
-    def __init__(self, recording: Recording, domain: Domain) -> None:
+    def __init__(
+        self, recording: Recording, domain: Domain, observations: Iterable[Observation] = ()
+    ) -> None:
+        """No edge is left inside a wipe or a dissolve that is among the `observations`."""
+        transitions = [one.span for one in observations if one.kind == TRANSITION]
         track = recording.audio_track
         edges = {name: EdgeIndex(source, track) for name, source in recording.sources.items()}
         changes = {name: ShotChanges(index) for name, index in edges.items()}
-        self._snap = lru_cache(maxsize=2048)(partial(_snap, edges, changes, recording.placements, domain))
+        self._snap = lru_cache(maxsize=2048)(
+            partial(_snap, edges, changes, recording.placements, domain, transitions)
+        )
 
     def snap(self, clips: Sequence[Clip], length: float, snap: bool = True) -> list[Clip]:
         """Return placed clips with their edges on frame boundaries, within `length` in all.
@@ -76,16 +85,18 @@ def _snap(
     shots: Mapping[str, ShotChanges],
     placements: Sequence[Placement],
     domain: Domain,
+    transitions: Sequence[Span],
     clips: Sequence[Clip],
     length: float,
     snap: bool,
 ) -> list[Clip]:
     ranges = [(clip.video_start or 0.0, clip.video_end or 0.0) for clip in clips]
     rows = {video: [row for row, clip in enumerate(clips) if clip.video == video] for video in indexes}
+    barred = [_near_edges(clip, transitions) if snap else [] for clip in clips]
     for video, index in indexes.items():
-        index.read([time for row in rows[video] for time in ranges[row]], snap)
+        index.read([time for row in rows[video] for time in (*ranges[row], *_exits(barred[row]))], snap)
     edges = [
-        _edges(clip, room, indexes[clip.video or ""], clips[max(0, row - 1) : row + 2], snap)
+        _edges(clip, room, indexes[clip.video or ""], clips[max(0, row - 1) : row + 2], barred[row], snap)
         for row, (clip, room) in enumerate(zip(clips, _rooms(clips, ranges, rows, placements), strict=True))
     ]
     before = sum(clip.seconds for clip in clips)
@@ -109,6 +120,22 @@ def _snap(
     return _moved(clips, chosen, length)
 
 
+def _near_edges(clip: Clip, transitions: Sequence[Span]) -> list[Range]:
+    """The video times of the transitions that an edge of this clip could fall in."""
+    offset = (clip.video_start or 0.0) - clip.start
+    return [
+        (start + offset, end + offset)
+        for period, start, end in transitions
+        if period == clip.period
+        and any(start - REACH <= edge <= end + REACH for edge in (clip.start, clip.end))
+    ]
+
+
+def _exits(transitions: Iterable[Range]) -> list[float]:
+    """Times just outside each of them."""
+    return [time for start, end in transitions for time in (start - REACH / 2, end + REACH / 2)]
+
+
 def _rooms(
     clips: Sequence[Clip],
     ranges: Sequence[tuple[float, float]],
@@ -126,7 +153,12 @@ def _rooms(
 
 
 def _edges(
-    clip: Clip, room: Sequence[float], index: EdgeIndex, neighbours: Sequence[Clip], snap: bool
+    clip: Clip,
+    room: Sequence[float],
+    index: EdgeIndex,
+    neighbours: Sequence[Clip],
+    transitions: Sequence[Range],
+    snap: bool,
 ) -> tuple[_Edge, _Edge]:
     offset, reach = (clip.video_start or 0.0) - clip.start, index.reach(snap)
     margins = [(e, _AROUND_AN_EVENT if e.end is None and e.precision < MINUTE else 0.0) for e in clip.events]
@@ -136,7 +168,10 @@ def _edges(
 
     def edge(wanted: float, inwards: int, runs_on: bool) -> _Edge:
         video_time = wanted + offset
-        first, last = max(video_time - reach, room[0]), min(video_time + reach, room[1])
+        # An edge may go as far as it must to leave a transition.
+        exits = _exits(one for one in transitions if one[0] < video_time < one[1])
+        limits = [video_time - reach, video_time + reach, *exits]
+        first, last = max(min(limits), room[0]), min(max(limits), room[1])
         times, is_keyframe = index.boundaries(first - _SLIVER, last + _SLIVER)
         if not len(times):  # A still picture has no boundary near.
             return _Edge(video_time, inwards, np.array([video_time]), np.zeros(1))
@@ -148,6 +183,8 @@ def _edges(
             costs += cost * _breach(trimmed - spare)
         if snap:
             costs += _OFF_KEYFRAME * ~is_keyframe + _IN_SPEECH * index.in_speech(video_time, times)
+        for start, end in transitions:
+            costs += _IN_A_TRANSITION * ((start < times) & (times < end))
         return _Edge(video_time, inwards, times, costs)
 
     return (

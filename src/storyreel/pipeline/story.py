@@ -185,7 +185,7 @@ class Story:
     def _snapper(self) -> "EdgeSnapper":
         from storyreel.pipeline.snapping import EdgeSnapper
 
-        return EdgeSnapper(self.recording, self.timeline.domain)
+        return EdgeSnapper(self.recording, self.timeline.domain, self.timeline.observations)
 
     def _clips(self, selection: Selection, valuation: Valuation, profile: Profile) -> list[Clip]:
         behind = _episodes_by_clip(selection, valuation.candidates.episodes, valuation.weights)

@@ -1,0 +1,1 @@
+"""Wipes and dissolves after the big moments of a match, and the replays between them."""

@@ -1,0 +1,1 @@
+"""A broadcast's scoreboard: its teams, score and clock. Start reading at `detector.py`."""
