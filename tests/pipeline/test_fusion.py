@@ -52,3 +52,22 @@ def test_ids_and_causes_survive_whatever_is_added(fouls, shots):
 def test_speech_is_kept_in_order_for_later_detectors():
     fused = fuse(match(), [seen("speech", 9, 11, text="wide"), seen("speech", 5, 8, text="he shoots")])
     assert ([said.text for said in fused.speech], fused.observations) == (["he shoots", "wide"], ())
+
+
+def test_two_sources_narrow_a_time_and_raise_a_confidence():
+    heard = fuse(match(), [seen("goal", 100, 108, confidence=0.4)])
+    [scored] = fuse(heard, [seen("goal", 104, 130, confidence=0.5, team="Away")]).events
+    assert (scored.time, scored.latest, scored.team, round(scored.confidence, 3)) == (104, 108, "Away", 0.7)
+
+
+def test_sources_that_disagree_widen_a_feeds_goal_and_add_none():
+    placed = fuse(match(goal(60, precision=60)), [seen("goal", 62, 66, about=0)])
+    [scored] = fuse(placed, [seen("goal", 105, 118)]).events
+    assert scored.time == 62
+    assert scored.latest >= 105
+
+
+def test_a_sighting_confirms_the_surer_of_two_events():
+    heard = fuse(match(), [seen("goal", 100, 104, confidence=0.8), seen("goal", 135, 139, confidence=0.1)])
+    fused = fuse(heard, [seen("goal", 108, 140, confidence=0.9)])
+    assert [event.is_suspected for event in fused.events] == [False, True]

@@ -21,6 +21,7 @@ COMMANDS = {
     "cut": "cut",
     "render": "render",
     "transcribe": "transcribe",
+    "detect": "detect",
     "themes": "themes",
     "serve": "serve",
     "batch": "batch",

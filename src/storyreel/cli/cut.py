@@ -15,8 +15,9 @@ from storyreel.pipeline.options import Options
 @takes_options()
 def cut(
     inputs: Annotated[
-        list[Path], Argument(metavar="INPUT...", help="A video or a feed; or a recording's files, in order.")
-    ],
+        list[Path] | None,
+        Argument(metavar="INPUT...", help="A video or a feed; or a recording's files, in order."),
+    ] = None,
     events: flags.Events = None,
     length: flags.Length = None,
     profile: Annotated[Path | None, Option(metavar="FILE", help="A viewer's taste, in TOML.")] = None,
@@ -34,12 +35,12 @@ def cut(
     from storyreel.pipeline import analysis
     from storyreel.pipeline.inputs import split_inputs
 
-    videos, _ = split_inputs(inputs, events)
+    videos, _ = split_inputs(inputs, events, options.transcript)
     outputs = output or [_beside(video) for video in videos[:1]]
     for path in outputs:
         check_output(
             path,
-            [file for file in (*inputs, events, profile, *options.files) if file],
+            [file for file in (*(inputs or ()), events, profile, *options.files) if file],
             has_video=bool(videos),
         )
     with progress_bar() as progress:

@@ -53,6 +53,8 @@ def evaluate(
     domain: flags.DomainName = None,
     results: flags.Results = None,
     squads: flags.Squads = None,
+    cuts: learning.Cuts = None,
+    spotter: flags.SpotterFile = None,
     splits: learning.Splits = None,
     ablations: Annotated[
         bool, Option("--ablations", help="For HDF5: vary pairs, batch, lambda and the preferences.")
@@ -63,6 +65,25 @@ def evaluate(
     shaping = {"method": method, "grouping": grouping, "windows": windows, "set": settings}
     testing = {"length": length, "fill": fill, "personalise": personalise != "weights", "plotline": plotline}
     testing |= {"no_commentary": no_commentary, "minutes": minutes, "json": as_json}
+    if learning.is_for_commentary(data, method):
+        from storyreel.evaluation.commentary import evaluate_commentary
+
+        unused: dict[str, object] = {
+            "profile": profile,
+            "plots": plots,
+            "thesis": thesis,
+            "results": results,
+            "squads": squads,
+        }
+        unused |= {"grouping": grouping, "windows": windows, "splits": splits, "ablations": ablations}
+        refuse_options("to commentary", **protocols, **testing | {"json": None}, **unused)
+        with progress_bar() as progress:
+            heard = evaluate_commentary(
+                data, cuts, spotter, domain, learning.typed_settings(settings), progress
+            )
+        print(json.dumps(heard.to_data(), indent=2) if as_json else heard.text())
+        return
+    refuse_options("without --method commentary", cuts=cuts, spotter=spotter)
     if data.is_file():
         from storyreel.evaluation.videos import evaluate_hdf5
 

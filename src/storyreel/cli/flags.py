@@ -13,6 +13,7 @@ Events = Annotated[
 Length = Annotated[str | None, Option(metavar="TIME", help="The most that a reel may last: 90s, 3m, 1:30.")]
 Method = Annotated[str | None, flag("method")]
 ModelFile = Annotated[Path | None, flag("model")]
+SpotterFile = Annotated[Path | None, flag("spotter")]
 DomainName = Annotated[str | None, flag("domain")]
 Results = Annotated[Path | None, flag("results")]
 Squads = Annotated[Path | None, flag("squads")]

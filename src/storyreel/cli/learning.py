@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 Data = Annotated[
     Path,
     Argument(
-        metavar="DATA", help="A folder of feeds or videos with their editors' cuts, or an HDF5 data set."
+        metavar="DATA", help="A folder of feeds or videos with their cuts or speech, or an HDF5 data set."
     ),
 ]
 Grouping = Annotated[
@@ -27,6 +27,9 @@ Settings = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="A setting of the method or the grouping, such as k=10."),
 ]
+Cuts = Annotated[
+    Path | None, Option(metavar="FOLDER", help="For commentary: the editors' cuts, if they are not in DATA.")
+]
 Splits = Annotated[
     Path | None, Option(metavar="FILE", help="For HDF5: the training and test videos, in JSON.")
 ]
@@ -37,11 +40,22 @@ def recipe_from(
 ) -> "Recipe":
     from storyreel.training import Recipe
 
+    return Recipe(method or Recipe.method, grouping, windows or Recipe.windows, typed_settings(settings))
+
+
+def typed_settings(settings: list[str] | None) -> dict[str, str]:
     pairs = [setting.partition("=") for setting in settings or ()]
     if lacking := [key for key, equals, _ in pairs if not equals]:
         raise StoryreelError(f"--set {lacking[0]}: write it as KEY=VALUE, like --set k=10")
-    typed = {key.strip().replace("-", "_"): value.strip() for key, _, value in pairs}
-    return Recipe(method or Recipe.method, grouping, windows or Recipe.windows, typed)
+    return {key.strip().replace("-", "_"): value.strip() for key, _, value in pairs}
+
+
+def is_for_commentary(data: Path, method: str | None) -> bool:
+    """Whether it is asked for, or is all that the folder can teach: it has speech, and no cuts."""
+    from storyreel.detectors.commentary import METHOD
+    from storyreel.training.folders import holds_feeds, speech_pairs
+
+    return method == METHOD or (not method and bool(speech_pairs(data)) and not holds_feeds(data))
 
 
 def require_hdf5(data: Path) -> None:

@@ -26,20 +26,21 @@ def train(
     domain: flags.DomainName = None,
     results: flags.Results = None,
     squads: flags.Squads = None,
+    cuts: learning.Cuts = None,
     splits: learning.Splits = None,
     general: Annotated[
         bool, Option("--general", help="For HDF5: fit only the signals that suit any encoder.")
     ] = False,
     encoder: flags.Encoder = None,
 ) -> None:
-    """Learn from editors' cuts."""
+    """Learn from editors' cuts, or learn to hear events in commentary."""
     from storyreel.domains import load_domain
     from storyreel.model import load_model
     from storyreel.storage.files import refuse_to_overwrite
-    from storyreel.training.folders import holds_feeds, read_examples, training_pairs
+    from storyreel.training.folders import holds_feeds, read_examples, speech_pairs, training_pairs
     from storyreel.training.recipe import retained
 
-    named = [Path(path) for path in (data, domain, results, squads, splits) if path]
+    named = [Path(path) for path in (data, domain, results, squads, splits, cuts) if path]
     # A model from an earlier run may lie beside the data and be replaced; a JSON feed there may not.
     within = [
         file for path in named for file in path.rglob("*") if not file.name.endswith((".json", ".json.gz"))
@@ -54,9 +55,19 @@ def train(
             from storyreel.evaluation.videos import train_hdf5
 
             learning.require_hdf5(data)
-            refuse_options("to an HDF5 file", method=other_method, encoder=encoder, **for_feeds)
+            refuse_options("to an HDF5 file", method=other_method, encoder=encoder, cuts=cuts, **for_feeds)
             return train_hdf5(data, output, splits, general, progress)
         refuse_options("to a folder", splits=splits, general=general)
+        if learning.is_for_commentary(data, method):
+            from storyreel.training.spotter import fit_spotter
+            from storyreel.training.spotter.matches import read_matches
+
+            refuse_options("to commentary", encoder=encoder, **for_feeds | {"domain": None})
+            refuse_to_overwrite(output, [speech for _, speech in speech_pairs(data)])
+            matches = read_matches(data, load_domain(domain) if domain else None, cuts, progress)
+            (spotter := fit_spotter(matches, progress)).save(output)
+            return f"Wrote {output}: a --spotter for {spotter.domain}, from {len(matches)} recordings."
+        refuse_options("without --method commentary", cuts=cuts)
         if not holds_feeds(data):
             from storyreel.training.videos import holds_bare_videos, train_on_videos
 

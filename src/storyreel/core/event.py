@@ -1,12 +1,14 @@
 """One thing that happened."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from storyreel.core.time import Span
 
 COMMENTARY = "commentary"
 MINUTE = 60.0
+LATE = 20.0
+"""Seconds by which a ticker's minute may begin after the event that it reports."""
 NO_ID = -1
 FOUND = 0.5
 """Below this confidence an event is only suspected."""
@@ -39,6 +41,8 @@ class Event:
     """The score once it has happened."""
     preposition: str = "by"
     """What joins its class to its player or team in a sentence."""
+    logged: Span | None = field(default=None, compare=False, repr=False, metadata={"stored": False})
+    """The time that its feed allowed, once a detector has narrowed that."""
     index: int = field(default=0, compare=False, repr=False, metadata={"stored": False})
     """Its place in its timeline's events, and so its row in any array over them."""
 
@@ -63,6 +67,11 @@ class Event:
     @property
     def middle(self) -> float:
         return (self.time + self.latest) / 2
+
+    def narrowed(self, start: float, end: float) -> "Event":
+        """Return it as having happened between these times. It remembers a feed's minute as `logged`."""
+        logged = self.logged or (self.possible if self.precision == MINUTE else None)
+        return replace(self, time=start, precision=end - start, logged=logged)
 
     def number(self, detail: str) -> float | None:
         """A detail that should be a number; a table's extra columns may hold anything."""

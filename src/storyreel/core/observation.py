@@ -17,6 +17,8 @@ SCORE = "score_shown"
 `second_score`, in the order shown, which is usually the home side first."""
 SCORE_HIDDEN = "score_hidden"
 """Time in which a broadcast's scoreboard was not on screen."""
+INTEREST = "interest"
+"""Its sample `interest` says, for each second of its span, how likely an editor is to keep that second."""
 SHOT = "camera_shot"
 """Its samples are the arrays of `ranking.scenes.layout.Layout`.
 
@@ -53,6 +55,8 @@ class Observation:
     """Arrays of measurements taken inside the span."""
     ordinal: int = 0
     """Tells apart observations of one source and span."""
+    about: int | None = None
+    """The id of the known event that was looked for. The span then replaces that event's time."""
 
     @property
     def id(self) -> str:

@@ -28,11 +28,13 @@ class Timeline:
     played_on: date | None = None
     importance: dict[str, float] = field(default_factory=dict)
     """Background knowledge: how much each team or player matters, from 0 to 1."""
+    lineup: dict[str, str | None] = field(default_factory=dict)
+    """People who may take part, besides those that the events name, and their teams where known."""
     notes: tuple[str, ...] = ()
     """What the reader wants the user to know, such as how many lines it did not understand."""
 
     speech: tuple[Speech, ...] = ()
-    """What is said in the recording, by sentence."""
+    """What is said in the recording, by sentence or by phrase."""
     observations: tuple[Observation, ...] = ()
     """Evidence from the recording that is not an event, such as its shots."""
     has_feed: bool = False

@@ -12,6 +12,7 @@ from storyreel.video.recording import Recording
 
 DETECTORS = {
     "clock": "storyreel.detectors.scoreboard.clock:ClockDetector",
+    "commentary": "storyreel.detectors.commentary.detector:CommentaryDetector",
     "crowd": "storyreel.detectors.crowd:CrowdDetector",
     "dialogue": "storyreel.detectors.dialogue:DialogueDetector",
     "replays": "storyreel.detectors.replays.detector:ReplayDetector",

@@ -21,6 +21,9 @@ class DetectorOptions(Protocol):
     @property
     def speech_model(self) -> str | Path | None: ...
 
+    @property
+    def spotter(self) -> str | Path | None: ...
+
 
 class Detector(ABC):
     """Finds one kind of evidence. It keeps anything slow in `storage.cache`, a chunk at a time."""

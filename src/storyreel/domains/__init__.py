@@ -10,6 +10,8 @@ from storyreel.storage.domain_file import read_bundled_domain, read_domain_file
 FOLDER = Path(__file__).parent
 WITHOUT_FEED = "video"
 """The domain of a recording that comes with no feed."""
+WITH_TRANSCRIPT = "meeting"
+"""The domain of a transcript that comes with no feed."""
 
 
 def bundled_names() -> list[str]:
@@ -20,7 +22,7 @@ def load_domain(source: str | Path | Domain) -> Domain:
     """Return the bundled domain of this name, or the one in this domain file or OWL ontology."""
     if isinstance(source, Domain):
         return source
-    if source in bundled_names():
+    if str(source) in bundled_names():
         return _bundled(str(source))
     if not Path(source).is_file():
         raise StoryreelError(

@@ -9,7 +9,7 @@ from storyreel.core.names import NameMatcher
 
 _DATE = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
 _VERSUS = re.compile(r"[ _-]vs?\.?[ _-]", re.IGNORECASE)
-_SUFFIXES = re.compile(r"(\.events)?\.\w{2,5}(\.gz)?$", re.IGNORECASE)
+_SUFFIXES = re.compile(r"(\.events|\.speech)?\.\w{2,5}(\.gz)?$", re.IGNORECASE)
 
 
 def recording_name(path: Path) -> str:

@@ -6,16 +6,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from storyreel.core.errors import StoryreelError
 from storyreel.core.kickoff import Kickoff
 from storyreel.core.plan import Plan
 from storyreel.core.profile import Profile
 from storyreel.core.progress import Progress, silent
+from storyreel.core.remedies import option
 from storyreel.core.stages import logged
 from storyreel.core.time import parse_length
+from storyreel.core.timeline import Timeline
+from storyreel.feeds import is_feed
 from storyreel.pipeline import inputs, models
-from storyreel.pipeline.evidence import aligned, with_evidence
+from storyreel.pipeline.evidence import aligned, require_events, with_evidence, with_transcript
 from storyreel.pipeline.options import File, Options
 from storyreel.pipeline.story import Story
+from storyreel.storage.files import require_file
 from storyreel.timeline.alignment import outside_notes
 from storyreel.video.recording import Recording
 
@@ -34,7 +39,7 @@ def cut(
     model: File | None = None,
     **choices: Any,
 ) -> Plan:
-    """Return one viewer's highlights of a video, a feed, or both.
+    """Return one viewer's highlights of a video, a feed, a transcript, or any of them together.
 
     Args:
         length: Seconds, or a time such as "3m". By default the profile's, or else the domain's.
@@ -46,7 +51,8 @@ def cut(
     viewer = _viewer(profile, prefer, avoid)
     seconds = None if length is None else parse_length(length)
     named: dict[str, Any] = {"kickoff": kickoff, "method": method, "model": model}
-    story = analyse(video, events, **{name: value for name, value in named.items() if value}, **choices)
+    given = {name: value for name, value in named.items() if value}
+    story = analyse(video, events, people=viewer.players, **given, **choices)
     with logged(log, "Planning"):
         plan = story.plan(viewer, seconds)
     if isinstance(profile, str | Path):
@@ -59,6 +65,7 @@ def analyse(
     events: File | None = None,
     *,
     options: Options | None = None,
+    people: Iterable[str] = (),
     progress: Progress = silent,
     **choices: Any,
 ) -> Story:
@@ -68,29 +75,58 @@ def analyse(
         video: One file, or a recording's files in order. A feed may stand in its place.
         events: The feed.
         options: The choices of this run. Any of its fields may also be given as a keyword.
+        people: Names to listen for in the commentary, where there is no line-up.
         progress: Called with a stage and the fraction done. It cancels the work by raising.
     """
     options = replace(options or Options(), **choices)
-    videos, feed = inputs.split_inputs(video, events)
-    options.require(has_feed=bool(feed), has_video=bool(videos))
-    log.info("Options: %s", options.to_data())
+    videos, feed = inputs.split_inputs(video, events, options.transcript)
     model = models.read_model(options)
+    timeline, recording = _observed(videos, feed, options, model, people, progress)
+    with logged(log, "Loading the model"):
+        model = models.model_for(require_events(timeline), model, options)
+    read = [*videos, *filter(None, [feed]), *filter(Path.is_file, options.files)]
+    return Story(timeline, model, recording, options, progress, [str(file.absolute()) for file in read])
+
+
+def detect(source: File, *, options: Options = Options(), progress: Progress = silent) -> Timeline:
+    """Return the events that a domain's detectors find in a recording, or in the transcript of one."""
+    if is_feed(source):
+        if options.transcript:
+            raise StoryreelError(f"{source} is not a recording: leave out {option('transcript')}")
+        options = replace(options, transcript=source)
+    if inputs.domain_without_feed(options, None).ranker == "scenes":
+        raise StoryreelError(f"{source}: say which events to look for, such as {option('domain', 'soccer')}")
+    videos = [] if is_feed(source) else [require_file(Path(source))]
+    return _observed(videos, None, options, None, (), progress)[0]
+
+
+def _observed(
+    videos: Sequence[Path],
+    feed: Path | None,
+    options: Options,
+    model: "models.AnyModel | None",
+    people: Iterable[str],
+    progress: Progress,
+) -> tuple[Timeline, Recording]:
+    """The feed and the detectors' findings on one timeline, and the recording aligned with it."""
+    carried = model.domain if model else None
+    has_events = (
+        bool(feed or options.transcript) or inputs.domain_without_feed(options, carried).ranker != "scenes"
+    )
+    options.require(has_feed=has_events, has_video=bool(videos))
+    log.info("Options: %s", options.to_data())
     with logged(log, "Reading"):
-        timeline = inputs.read_known(videos, feed, options, model.domain if model else None)
+        timeline = inputs.read_known(videos, feed, options, carried)
+        timeline = replace(timeline, lineup=timeline.lineup or dict.fromkeys(people))
         recording = Recording(videos, options.audio_track)
     models.check_suits(model, timeline, options)
 
     recording, notes = aligned(recording, timeline, options, progress)
-    timeline = with_evidence(timeline, recording, options, progress)
+    timeline = with_evidence(with_transcript(timeline, recording, options), recording, options, progress)
     if videos:
         notes += outside_notes(recording, timeline, bool(options.kickoff))
-    timeline = replace(timeline, notes=(*timeline.notes, *notes))
     log.info("%s: %d events in the %s domain", timeline.name, len(timeline.events), timeline.domain.name)
-
-    with logged(log, "Loading the model"):
-        model = models.model_for(timeline, model, options)
-    read = [*videos, *filter(None, [feed]), *filter(Path.is_file, options.files)]
-    return Story(timeline, model, recording, options, progress, [str(file.absolute()) for file in read])
+    return replace(timeline, notes=(*timeline.notes, *notes)), recording
 
 
 def _viewer(

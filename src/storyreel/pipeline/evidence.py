@@ -1,5 +1,7 @@
 """Running a domain's detectors: first to align the recording, and then to add to the timeline."""
 
+from pathlib import Path
+
 from storyreel.core.errors import StoryreelError
 from storyreel.core.observation import Observation
 from storyreel.core.ontology import Domain
@@ -9,8 +11,10 @@ from storyreel.core.timeline import Timeline
 from storyreel.detectors import observe
 from storyreel.feeds import read_feed
 from storyreel.pipeline.options import File, Options
+from storyreel.storage.files import require_file
 from storyreel.timeline.alignment import align
 from storyreel.timeline.fusion import fuse
+from storyreel.timeline.speech_timing import with_speech
 from storyreel.video.recording import Recording
 
 
@@ -26,20 +30,38 @@ def aligned(
     return align(recording, timeline, options.anchors, read_clock) if recording.sources else (recording, [])
 
 
+def with_transcript(timeline: Timeline, recording: Recording, options: Options) -> Timeline:
+    """Return the timeline with the speech of the transcript that the options name, if they name one."""
+    if not options.transcript:
+        return timeline
+    from storyreel.feeds.transcripts import read_speech
+
+    path = require_file(Path(options.transcript))
+    if timeline.speech:
+        raise StoryreelError(f"{timeline.name} is a transcript already: leave out {option('transcript')}")
+    return with_speech(timeline, read_speech(path, timeline.domain), recording, options.anchors)
+
+
 def with_evidence(
     timeline: Timeline, recording: Recording, options: Options, progress: Progress = silent
 ) -> Timeline:
     """Return the timeline fused with what its domain's detectors find, each in turn."""
     for name in timeline.domain.detectors:
         timeline = fuse(timeline, observe(name, recording, timeline, options, progress))
-    if timeline.speech and not timeline.events:
+    return timeline
+
+
+def require_events(timeline: Timeline) -> Timeline:
+    """Return the timeline, unless its domain ranks events and none was found."""
+    if not timeline.events and timeline.domain.ranker != "scenes":
         raise StoryreelError(
-            f"{timeline.name}: the {timeline.domain.name} domain finds no events in a transcript; "
-            f"leave out {option('domain')}"
+            f"{timeline.name}: the {timeline.domain.name} domain finds no events in this "
+            f"{'transcript' if timeline.speech else 'recording'}; "
+            f"give a feed as {option('events')}, or leave out {option('domain')}"
         )
     return timeline
 
 
 def read_timeline(feed: File, domain: File | Domain | None = None) -> Timeline:
     """Return a feed's timeline, with the events that can be found in it without a video."""
-    return with_evidence(read_feed(feed, domain), Recording(), Options())
+    return require_events(with_evidence(read_feed(feed, domain), Recording(), Options()))

@@ -8,23 +8,37 @@ from storyreel.core.errors import StoryreelError
 from storyreel.core.ontology import Domain
 from storyreel.core.remedies import option
 from storyreel.core.timeline import Timeline
-from storyreel.domains import WITHOUT_FEED, bundled_names, load_domain
+from storyreel.domains import WITH_TRANSCRIPT, WITHOUT_FEED, bundled_names, load_domain
 from storyreel.feeds import is_feed, read_feed
+from storyreel.feeds.fixture import recording_name
+from storyreel.feeds.lineup import read_lineup
 from storyreel.pipeline.options import File, Options
 from storyreel.storage.files import check_version, read_toml, require_file
 
 
-def split_inputs(video: File | Sequence[File] | None, events: File | None) -> tuple[list[Path], Path | None]:
-    """Return the videos and the feed. A feed may stand in the place of a video."""
+def split_inputs(
+    video: File | Sequence[File] | None, events: File | None, transcript: File | None = None
+) -> tuple[list[Path], Path | None]:
+    """Return the videos and the feed. A feed may stand in the place of a video, and a transcript alone."""
     inputs = [
         require_file(Path(file)) for file in ([video] if isinstance(video, str | Path) else video or ())
     ]
     feeds = [file for file in inputs if is_feed(file)] + ([require_file(Path(events))] if events else [])
     if len(feeds) > 1:
-        raise StoryreelError(f"{feeds[0]} and {feeds[1]} are both feeds: give one feed, and videos beside it")
-    if not inputs and not feeds:
+        raise StoryreelError(
+            f"{feeds[0]} and {feeds[1]} are both feeds: give one feed, and videos beside it; "
+            f"if one is a transcript, give it as {option('transcript')}"
+        )
+    if not (inputs or feeds or transcript):
         raise StoryreelError("nothing to cut: give a video, a feed of events, or both")
     return [file for file in inputs if file not in feeds], feeds[0] if feeds else None
+
+
+def domain_without_feed(options: Options, carried: Domain | None) -> Domain:
+    """Return the domain of a recording or a transcript that no feed describes."""
+    if options.domain or not options.transcript:
+        return load_domain(options.domain or WITHOUT_FEED)
+    return carried or load_domain(WITH_TRANSCRIPT)
 
 
 def read_known(
@@ -34,15 +48,22 @@ def read_known(
 
     `carried` is the domain of the user's model, which is used if it is their own.
     """
-    if not feed:
+    if feed:
+        own = carried if carried and carried.name not in bundled_names() and not options.mapping else None
+        timeline = read_feed(feed, options.domain or own, options.lineup)
+    else:
         if len(videos) > 1:
             raise StoryreelError(
                 f"several videos need a feed of events: add {option('events')}, or cut them one at a time"
             )
-        domain = load_domain(options.domain or WITHOUT_FEED)
-        return Timeline(domain, (), on_video_clock=True, name=videos[0].stem)
-    own = carried if carried and carried.name not in bundled_names() and not options.mapping else None
-    timeline = read_feed(feed, options.domain or own, options.lineup)
+        name = videos[0].stem if videos else recording_name(Path(options.transcript or ""))
+        timeline = Timeline(
+            domain_without_feed(options, carried),
+            (),
+            on_video_clock=set(options.anchors) <= {1},
+            name=name,
+            lineup=read_lineup(Path(options.lineup)) if options.lineup else {},
+        )
     if options.mapping:
         from storyreel.ranking.mapping import with_mapping
 

@@ -31,23 +31,23 @@ def read_model(options: Options) -> "AnyModel | None":
 
 def check_suits(model: "AnyModel | None", timeline: Timeline, options: Options) -> None:
     """Refuse a domain, method or model that cannot rank this input, before any slow work."""
-    domain, has_feed = timeline.domain, bool(timeline.events or timeline.speech)
-    if has_feed and domain.ranker == "scenes":
-        raise StoryreelError(f"the {domain.name} domain takes no feed: leave out that or {option('domain')}")
-    if not has_feed and domain.ranker != "scenes":
-        raise needs_feed("domain")
-    if not has_feed and options.method not in (None, DEFAULT_METHOD, "multiranker"):
+    domain, has_events = timeline.domain, timeline.domain.ranker != "scenes"
+    if not has_events and (timeline.events or timeline.speech or options.transcript):
+        raise StoryreelError(
+            f"the {domain.name} domain takes no feed or transcript: leave out that or {option('domain')}"
+        )
+    if not has_events and options.method not in (None, DEFAULT_METHOD, "multiranker"):
         raise needs_feed("method")
     if model and model.domain.name not in (domain.name, domain.maps_to):
-        if has_feed == (model.domain.ranker == "scenes"):
-            remedy = f"{'leave out' if has_feed else 'add'} {option('events')}"
+        if has_events == (model.domain.ranker == "scenes"):
+            remedy = f"{'leave out' if has_events else 'add'} {option('events')}"
         else:
             remedy = f"add {option('mapping')}"
         raise StoryreelError(
             f"{options.model}: this model is for {model.domain.name}, and {timeline.name} is {domain.name}; "
             f"{remedy}, or train a model on this domain"
         )
-    if has_feed and model and options.method not in (None, model.method):
+    if has_events and model and options.method not in (None, model.method):
         raise StoryreelError(
             f"{options.model}: this model's method is {model.method}, not {options.method}; "
             f"leave out {option('method')}"

@@ -54,6 +54,13 @@ class Options:
         kind="list",
         needs="both",
     )
+    transcript: File | None = _offered(
+        "Transcript",
+        "FILE",
+        "What is said in the recording, so that it need not be listened to.",
+        kind="file",
+        needs="",
+    )
     only: str | Iterable[str] | None = _offered(
         "Only", "NAME", "Show just this person or team. There may be several.", kind="list"
     )
@@ -63,6 +70,9 @@ class Options:
         "Method", "NAME", "editor (the default), markov, cbr, kmeans, multiranker or rarity.", needs=""
     )
     model: File | None = _offered("Model", "FILE", "A model that you have trained.", kind="file", needs="")
+    spotter: File | None = _offered(
+        "Spotter", "FILE", "A model of commentary that you have trained.", kind="file"
+    )
     grouping: str | None = _offered("Grouping", "NAME", "Group events in another way than the model's.")
     windows: str | None = _offered("Windows", "NAME", "For the thesis's methods: padded or until_next.")
     personalise: str = _offered(
@@ -80,7 +90,7 @@ class Options:
         "Mapping", "FILE", "Borrow another domain's model through this mapping.", kind="file"
     )
     lineup: File | None = _offered(
-        "Line-up", "FILE", "A provider's line-up file, if it is not beside the feed.", kind="file"
+        "Line-up", "FILE", "A provider's line-up file. With no feed, a CSV of player and team.", kind="file"
     )
     results: File | None = _offered(
         "Results", "CSV", "League results, for the table before the match.", kind="file"
@@ -159,10 +169,12 @@ class Options:
 
     def require(self, has_feed: bool, has_video: bool) -> None:
         """Refuse an option that cannot apply to these inputs."""
+        # A transcript has the recording's times, so kick-offs can be placed in it.
+        has_times = {"video": has_video, "both": has_video or bool(self.transcript)}
         for name in self.given:
             if SPECS[name].needs in ("feed", "both") and not has_feed:
                 raise needs_feed(name)
-            if SPECS[name].needs in ("video", "both") and not has_video:
+            if not has_times.get(SPECS[name].needs, True):
                 raise StoryreelError(f"{option(name)} needs a video: add one, or leave it out")
 
     def to_data(self) -> dict[str, Any]:

@@ -46,20 +46,28 @@ def outside_notes(recording: Recording, timeline: Timeline, has_kickoff: bool) -
     return [_name_outside(outside, timeline.domain)] if outside else []
 
 
-def _placements(
-    recording: Recording, timeline: Timeline, anchors: Mapping[int, PeriodStart]
-) -> list[Placement]:
-    if timeline.on_video_clock:
-        return recording.lay(1, anchors[1].time, 0.0, recording.seconds)
+def period_starts(
+    timeline: Timeline, ordered: Sequence[tuple[int, PeriodStart]], files: Sequence[float]
+) -> list[float]:
+    """Return where each of these periods begins, with its build-up. `files` is where each file begins."""
     played = {event.period: event.latest for event in timeline.events}
-    ordered = sorted(anchors.items(), key=lambda item: (item[1].file, item[1].time))
-    starts = [max(anchor.time - BEFORE_KICKOFF, recording.starts[anchor.file]) for _, anchor in ordered]
+    starts = [max(anchor.time - BEFORE_KICKOFF, files[anchor.file]) for _, anchor in ordered]
     for index, ((period, earlier), (_, later)) in enumerate(pairwise(ordered), start=1):
         if earlier.file == later.file:
             # Where the break was cut out, the build-up must not swallow the end of the period before.
             starts[index] = max(
                 starts[index], min(earlier.time + played.get(period, 0.0) + _AFTERMATH, later.time)
             )
+    return starts
+
+
+def _placements(
+    recording: Recording, timeline: Timeline, anchors: Mapping[int, PeriodStart]
+) -> list[Placement]:
+    if timeline.on_video_clock:
+        return recording.lay(1, anchors[1].time, 0.0, recording.seconds)
+    ordered = sorted(anchors.items(), key=lambda item: (item[1].file, item[1].time))
+    starts = period_starts(timeline, ordered, recording.starts)
     placements = [
         placement
         for (period, anchor), start, end in zip(

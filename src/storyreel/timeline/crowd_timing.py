@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from storyreel.core.event import MINUTE, Event
+from storyreel.core.event import Event
 from storyreel.core.observation import Observation
 from storyreel.core.time import Span
 from storyreel.core.timeline import Timeline
@@ -14,6 +14,9 @@ from storyreel.detectors.crowd import CLEAR_RISE, FULL_ROAR, ROAR, SLACK, Rise
 
 EARLY, LATE = 3.0, 1.0
 """An event lies between so many seconds before the rise of the crowd and so many after it."""
+
+ROUGH = 10.0
+"""The crowd may narrow a time that is in more doubt than this: a minute, or what commentary left of one."""
 
 _CLEARLY_LOUDER = 4.0
 
@@ -28,7 +31,7 @@ def timed_by_crowd(timeline: Timeline, heard: Sequence[Observation]) -> list[Eve
     events = dict(timeline.by_id)
     for observation in heard:
         span, samples = observation.span, observation.samples
-        if span.seconds >= MINUTE / 2 and span.period != domain.tally_period:
+        if span.seconds > ROUGH and span.period != domain.tally_period:
             found = list(map(Rise, samples["rise_times"], samples["rises"]))
             minute = [event for event in timeline.events if event.possible == span]
             rivals = {event.possible for event in chances if event.period == span.period} - {span}
@@ -60,7 +63,7 @@ def _placed(minute: list[Event], found: list[Rise], rivals: set[Span], timeline:
         # The other events keep their order, so they lie between the placed ones.
         start = max((time for other, time in times.items() if other <= index), default=span.start)
         end = min((time + EARLY + LATE for other, time in times.items() if other >= index), default=span.end)
-        placed += [replace(event, time=start, precision=end - start) for event in move]
+        placed += [event.narrowed(start, end) for event in move]
     return placed
 
 

@@ -1,17 +1,21 @@
 """The one step that joins what a feed says with what the detectors observed."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
-from storyreel.core.event import Event
+from storyreel.core.event import MINUTE, Event
 from storyreel.core.observation import CROWD, SPEECH, Observation
 from storyreel.core.speech import Speech
+from storyreel.core.time import Span
 from storyreel.core.timeline import Timeline
 from storyreel.timeline.crowd_timing import timed_by_crowd
 
 SAME_EVENT = 10.0
 """Seconds by which two sources may disagree about when one event happened."""
+NARROWEST = 3.0
+"""Two spans that share fewer seconds than this have not agreed on those seconds, but only touched."""
 
 
 def fuse(timeline: Timeline, observations: Sequence[Observation]) -> Timeline:
@@ -39,16 +43,15 @@ def fuse(timeline: Timeline, observations: Sequence[Observation]) -> Timeline:
 
 def _merged(timeline: Timeline, found: Sequence[Observation]) -> list[Event]:
     events = dict(timeline.by_id)
-    unconfirmed: dict[str, list[Event]] = {}
-    for event in timeline.events:
-        unconfirmed.setdefault(event.type, []).append(event)
+    sightings = sorted((one for one in found if one.about not in events), key=lambda one: one.span[:2])
+    for one in found:
+        if one.about is not None and one.about in events:
+            events[one.about] = _described(events[one.about].narrowed(*one.span[1:]), one)
+    pairs = _paired(list(events.values()), sightings)
     new_ids = count(max(events, default=-1) + 1)
     ids: dict[str, int] = {}
-    for one in sorted(found, key=lambda one: one.span[:2]):
-        alike = unconfirmed.get(one.kind, [])
-        if same := [event for event in alike if _may_be(event, one)]:
-            known = min(same, key=lambda event: abs(event.middle - (one.span.start + one.span.end) / 2))
-            alike.remove(known)
+    for row, one in enumerate(sightings):
+        if known := pairs.get(row):
             event = _confirmed(known, one)
         else:
             event = _event(one, next(new_ids), tuple(ids[cause] for cause in one.causes if cause in ids))
@@ -56,23 +59,65 @@ def _merged(timeline: Timeline, found: Sequence[Observation]) -> list[Event]:
     return list(events.values())
 
 
+def _paired(events: Sequence[Event], sightings: Sequence[Observation]) -> dict[int, Event]:
+    """The event that each sighting confirms, by its row. Surer events are taken first, then nearer."""
+    possible = sorted(
+        (
+            -round(event.confidence, 1),
+            _apart(event.possible, one.span),
+            abs(event.middle - one.span.start),
+            row,
+            event.id,
+        )
+        for event in events
+        for row, one in enumerate(sightings)
+        if event.type == one.kind and _may_be(event, one)
+    )
+    free, pairs = {event.id: event for event in events}, {}
+    for *_, row, id in possible:
+        if row not in pairs and id in free:
+            pairs[row] = free.pop(id)
+    return pairs
+
+
+def _apart(one: Span, other: Span) -> float:
+    return max(one.start - other.end, other.start - one.end, 0.0) if one.period == other.period else math.inf
+
+
 def _may_be(event: Event, seen: Observation) -> bool:
-    period, start, end = seen.span
+    """An event that one detector has moved may still be found anywhere that its feed allowed."""
     same_side = None in (event.team, seen.team) or event.team == seen.team
-    near = event.time - SAME_EVENT <= end and start <= event.latest + SAME_EVENT
-    return event.period == period and near and same_side
+    spans = (Span(event.period, event.time, event.latest), event.logged or event.possible)
+    return same_side and any(_apart(span, seen.span) <= SAME_EVENT for span in spans)
 
 
 def _confirmed(event: Event, seen: Observation) -> Event:
-    """The feed knows what and who. Whichever source is more precise knows when."""
-    if not seen.lasts and seen.span.seconds < event.precision:
-        event = replace(event, time=seen.span.start, precision=seen.span.seconds)
+    """Two sources are taken to err independently, so it is false only if both are wrong."""
+    confidence = 1 - (1 - event.confidence) * (1 - seen.confidence)
+    if not seen.lasts and event.precision:
+        event = event.narrowed(*_agreed(event, seen.span)[1:])
+    return replace(_described(event, seen), confidence=confidence)
+
+
+def _agreed(event: Event, seen: Span) -> Span:
+    """The time that both sources allow. Where they allow none, it grows with their disagreement."""
+    known = event.possible
+    if event.precision == MINUTE and not event.logged and seen.seconds < MINUTE:
+        return seen  # A ticker's minute is no firm bound, as it may run late.
+    start, end = max(known.start, seen.start), min(known.end, seen.end)
+    narrow = min(known, seen, key=lambda span: span.seconds)
+    if end - start >= min(narrow.seconds, NARROWEST):
+        return Span(known.period, start, end)
+    return Span(known.period, min(narrow.start, end), max(narrow.end, start))
+
+
+def _described(event: Event, seen: Observation) -> Event:
+    """The earlier source knows what and who, and the later one fills its gaps."""
     return replace(
         event,
         team=event.team or seen.team,
         player=event.player or seen.player,
         details=seen.details | event.details,
-        confidence=1 - (1 - event.confidence) * (1 - seen.confidence),
     )
 
 

@@ -15,6 +15,8 @@ from storyreel.feeds.league import read_background
 from storyreel.pipeline.evidence import read_timeline
 
 _CUT_ENDINGS = (".cut.csv", ".cut.edl", ".cut.otio", ".edl", ".otio")
+EVENTS_ENDING = ".events.csv"
+_SPEECH_ENDINGS = (".speech.csv.gz", ".speech.csv", ".speech.json", ".vtt", ".srt", ".sbv", ".json")
 _LAYOUT = "put each NAME.events.csv, or any other feed, beside its NAME.cut.csv, NAME.edl or NAME.otio"
 
 
@@ -67,6 +69,23 @@ def training_pairs(folder: Path) -> list[tuple[Path, Path]]:
         if name not in cuts and (marked := [path for path in paths if _is_marked(path)]):
             raise StoryreelError(f"{marked[0]}: it has no cut; add {name.name}.cut.csv, or move it away")
     return [(_feed_for(cut, feeds.get(name, [])), cut) for name, cut in cuts.items()]
+
+
+def speech_pairs(folder: Path) -> list[tuple[Path, Path]]:
+    """Return the path of each NAME.events.csv that has a transcript beside it, with that transcript's."""
+    pairs = []
+    for events in sorted(folder.rglob(f"[!.]*{EVENTS_ENDING}")):
+        beside = (
+            events.with_name(events.name.removesuffix(EVENTS_ENDING) + ending) for ending in _SPEECH_ENDINGS
+        )
+        if speech := next(filter(Path.is_file, beside), None):
+            pairs.append((events, speech))
+    return pairs
+
+
+def cuts_in(folder: Path) -> dict[str, Path]:
+    """Return the path of each cut in the folder and below it, by NAME."""
+    return {name.name: path for name, path in _scan(folder)[1].items()}
 
 
 def holds_feeds(folder: Path) -> bool:

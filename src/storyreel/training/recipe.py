@@ -42,7 +42,7 @@ class Recipe:
 
     def _arguments(self, kind: Callable[..., object]) -> dict[str, Any]:
         return {
-            name: _typed(name, self.settings[name], parameter.default)
+            name: typed(name, self.settings[name], parameter.default)
             for name, parameter in signature(kind).parameters.items()
             if name in self.settings
         }
@@ -61,7 +61,7 @@ def retained(model: Model, examples: Sequence[Example]) -> Model:
     return replace(model, ranker=copy(model.ranker).retain(examples, model.grouper))
 
 
-def _typed(name: str, written: str, default: object) -> object:
+def typed(name: str, written: str, default: object) -> object:
     """A setting's text, as a value like its default."""
     if isinstance(default, str):
         return written

@@ -1,14 +1,18 @@
-"""Transcripts of meetings: WebVTT, SRT, SBV, Whisper JSON, and Dolbear's typed ticker."""
+"""Transcripts: WebVTT, SRT, SBV, Whisper JSON, a table of phrases, and Dolbear's typed ticker."""
 
 from pathlib import Path
 
 from storyreel.core.english import is_english
 from storyreel.core.errors import StoryreelError
 from storyreel.core.ontology import Domain
+from storyreel.core.remedies import option
 from storyreel.core.speech import Speech, tidied
 from storyreel.core.timeline import Timeline
-from storyreel.domains import load_domain
+from storyreel.domains import WITH_TRANSCRIPT, load_domain
+from storyreel.feeds.fixture import recording_name
 from storyreel.feeds.transcripts.captions import caption_format, read_captions
+from storyreel.feeds.transcripts.sentences import phrases, sentences
+from storyreel.feeds.transcripts.table import TABLE_SUFFIXES, find_phrases, read_phrases
 from storyreel.feeds.transcripts.ticker import looks_like_ticker, read_ticker
 from storyreel.feeds.transcripts.whisper import read_whisper, whisper_segments
 from storyreel.storage.files import read_json, read_text
@@ -25,41 +29,74 @@ def looks_like_transcript(path: Path) -> bool:
     if suffix in (".txt", ""):
         text = read_text(path)
         return caption_format(text) is not None or looks_like_ticker(text)
-    return suffix in SUFFIXES
+    return suffix in SUFFIXES or (suffix in TABLE_SUFFIXES and find_phrases(path) is not None)
 
 
 def read_transcript(path: Path, domain: Domain | None = None) -> Timeline:
     """Return a timeline of speech, in which detectors find events. A typed ticker has events of its own."""
-    domain = domain or load_domain("meeting")
-    text = "" if path.suffix.lower() == ".json" else read_text(path)
+    domain = domain or load_domain(WITH_TRANSCRIPT)
+    text = "" if path.suffix.lower() in (".json", *TABLE_SUFFIXES) else read_text(path)
     if not caption_format(text) and looks_like_ticker(text):
         events, notes = read_ticker(text, path)
         return Timeline.of(domain, events, on_video_clock=True, name=path.stem, notes=tuple(notes))
-    speech, notes = read_sentences(path)
-    if not is_english(sentence.text for sentence in speech):
-        notes.append(
-            f"{path.name} does not read as English: sentences are chosen by length, timing and "
-            "recurring words, and decisions are not recognised"
-        )
-    return Timeline(domain, (), on_video_clock=True, name=path.stem, notes=tuple(notes), speech=tuple(speech))
+    return read_speech(path, domain)
+
+
+def read_speech(path: Path, domain: Domain) -> Timeline:
+    """Return a timeline with a transcript's speech. It is on the video's clock unless the file has periods.
+
+    A domain that ranks speech gets whole sentences. Any other keeps the phrases, whose times are closer.
+    """
+    if domain.ranker == "speech":
+        speech, notes = read_sentences(path)
+        has_periods = False
+        if not is_english(sentence.text for sentence in speech):
+            notes.append(
+                f"{path.name} does not read as English: sentences are chosen by length, timing and "
+                "recurring words, and decisions are not recognised"
+            )
+    else:
+        cues, notes, has_periods = _read_cues(path)
+        speech = _checked(phrases(cues), path)
+    name = recording_name(path) if path.suffix.lower() in TABLE_SUFFIXES else path.stem
+    return Timeline(
+        domain, (), on_video_clock=not has_periods, name=name, notes=tuple(notes), speech=tuple(speech)
+    )
 
 
 def read_sentences(path: Path) -> tuple[list[Speech], list[str]]:
     """Return the sentences with their speakers and times, and notes on what could not be read."""
-    from storyreel.feeds.transcripts.sentences import sentences
+    cues, notes, has_periods = _read_cues(path)
+    if has_periods:
+        raise StoryreelError(
+            f"{path}: it has periods, as a match does; name its sport with {option('domain')}"
+        )
+    return _checked([sentence for sentence in sentences(cues) if sentence.end > sentence.start], path), notes
 
+
+def _read_cues(path: Path) -> tuple[list[Speech], list[str], bool]:
+    """The cues, notes on what could not be read, and whether times count from each period's start."""
+    notes: list[str] = []
+    table = None
     if path.suffix.lower() == ".json":
         segments = whisper_segments(read_json(path))
         if segments is None:
             raise StoryreelError(
                 f'{path}: not a Whisper transcript: it needs "segments" with start, end and text'
             )
-        cues, notes = read_whisper(segments, path), list[str]()
+        cues = read_whisper(segments, path)
+    elif path.suffix.lower() in TABLE_SUFFIXES:
+        if not (table := find_phrases(path)):
+            raise StoryreelError(f"{path}: not a transcript: a table needs the columns start, end and text")
+        cues = read_phrases(table)
     else:
         cues, notes = read_captions(read_text(path), path)
-    said = [sentence for sentence in sentences(map(tidied, cues)) if sentence.end > sentence.start]
+    return list(map(tidied, cues)), notes, table is not None and "period" in table.columns
+
+
+def _checked(said: list[Speech], path: Path) -> list[Speech]:
     if not said:
         raise StoryreelError(f"{path}: no timed speech in this transcript; export it again, with times")
     if len(said) > MOST_SENTENCES:
         raise StoryreelError(f"{path}: over the limit of {MOST_SENTENCES:,} sentences; split it")
-    return said, notes
+    return said

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from storyreel.core.english import HESITATIONS
 from storyreel.core.speech import Speech
 
-LONGEST_SENTENCE = 26.0
+LONGEST_SENTENCE, LONGEST_PHRASE = 26.0, 5.0
 PAUSE = 1.0
 """A longer silence ends a sentence, even without a full stop."""
 PAUSE_MID_SENTENCE = 3.0
@@ -57,6 +57,28 @@ def sentences(cues: Iterable[Speech]) -> list[Speech]:
         runs = _runs(clause for cue in ordered for clause in _clauses(cue))
     joined = (_joined(part) for run in runs for part in _short_enough(run))
     return sorted(joined, key=lambda sentence: sentence.start)
+
+
+def phrases(cues: Iterable[Speech]) -> list[Speech]:
+    """Return the cues in order, with single words that follow closely joined into short phrases."""
+    runs: list[list[Speech]] = []
+    for cue in sorted((cue for cue in cues if cue.text), key=lambda cue: (cue.period, cue.start)):
+        if runs and _same_phrase(runs[-1], cue):
+            runs[-1].append(cue)
+        else:
+            runs.append([cue])
+    return [_joined(run)._replace(period=run[0].period) for run in runs]
+
+
+def _same_phrase(run: list[Speech], cue: Speech) -> bool:
+    last = run[-1]
+    return (
+        " " not in last.text + cue.text
+        and (last.period, last.speaker) == (cue.period, cue.speaker)
+        and cue.start - last.end <= PAUSE / 2
+        and cue.end - run[0].start <= LONGEST_PHRASE
+        and not _STOP.search(last.text[-8:])
+    )
 
 
 def _cut_at_clauses(cues: list[Speech]) -> bool:

@@ -6,13 +6,17 @@ from storyreel.core.arrays import Floats
 from storyreel.core.event import Event
 from storyreel.core.ontology import Domain
 from storyreel.ranking.editor.arrays import Classes, EventArrays, kind_of
+from storyreel.ranking.editor.interest import UNHEARD, interest_at
 
 USUAL_THREAT = 0.08
 LOUDEST_LIFT = 6.0
+USUAL_INTEREST, INTEREST_POWER = 0.2, 1.0
 
 
 def lifted(keep: Floats, log: EventArrays, classes: Classes) -> Floats:
     factors = np.array([_factor(event, log.timeline.domain, classes) for event in log.events])
+    interest = interest_at(log.timeline, log.at)
+    factors *= np.where(interest == UNHEARD, 1.0, (interest.clip(0.01) / USUAL_INTEREST) ** INTEREST_POWER)
     confidence = np.array([event.confidence for event in log.events])
     return confidence * keep * factors / (1 + keep * (factors - 1))
 

@@ -15,6 +15,7 @@ from storyreel.core.time import Span, merge_spans
 from storyreel.core.timeline import Timeline
 from storyreel.grouping.links import all_causes, with_causes
 from storyreel.ranking.editor.arrays import VAGUE, axis
+from storyreel.ranking.editor.interest import UNHEARD, interest_at
 from storyreel.ranking.windows import build_up, last_resorts, tight_span
 
 LEVELS = np.geomspace(0.9, 0.05, 14)
@@ -28,12 +29,18 @@ FLOOR = 0.3
 """The share of its seconds' worth that a window keeps, however unlikely its events."""
 USUAL_CLIP = 10.0
 JOIN = 2.0
+NOT_MISSED, DRIFT = 12.0, 8.0
+"""A must-keep event that a detector placed may lie about `DRIFT` seconds outside its window, and showing it
+is worth `NOT_MISSED` seconds. So its clip reaches further than that of one whose time is certain."""
+BY_EAR = 0.4
+"""The share of a second's likelihood that comes from the commentary, where there is any."""
 
 
 class WindowBuilder:
     def __init__(self, timeline: Timeline, keep: dict[Event, float], seconds: Floats, curve: Floats) -> None:
         self._domain, self._keep = timeline.domain, keep
         self._seconds, self._curve = seconds, curve
+        self._interest = interest_at(timeline, seconds)
         self._causes = all_causes(timeline)
 
     def shape(self, episodes: Sequence[Episode]) -> list[Episode]:
@@ -92,6 +99,9 @@ class WindowBuilder:
         moves = [Span(event.period, build_up(event), event.time) for event in shown if domain.need(event)]
         return tuple(merge_spans(spans, JOIN)), tuple(merge_spans([*spans, *moves], JOIN))
 
+    def _may_be_missed(self, point: Event) -> bool:
+        return bool(point.logged and self._domain.need(point))
+
     def _whole(self, episode: Episode, point: Event) -> Episode:
         """Where no clip can be shaped, the event's worth is spread over all the time in which it may lie."""
         likelihoods = [self._keep.get(event, 0.0) for event in self._without_filler(episode)]
@@ -107,21 +117,26 @@ class WindowBuilder:
         windows = (
             *resorts,
             Window(core, worth),
-            Window(padded, (1.01 if point.precision > VAGUE else 1.5) * worth),
+            Window(
+                padded, (1.01 if point.precision > VAGUE and not self._may_be_missed(point) else 1.5) * worth
+            ),
         )
         return replace(episode, windows=windows, priority=max(likelihoods) + 1e-9, point=point)
 
     def _by_curve(self, episode: Episode, point: Event, owned: slice) -> Episode:
         times = self._seconds[owned] - axis(point.period, 0.0)
-        curve = self._curve[owned]
+        # The curve was learned from events that were certain.
+        belief = min(point.confidence / FOUND, 1.0)
+        curve, interest = belief * self._curve[owned], self._interest[owned]
+        curve = np.where(interest == UNHEARD, curve, curve + BY_EAR * (interest - curve))
+        if self._may_be_missed(point):
+            curve = curve + NOT_MISSED * np.exp(-np.abs(times - point.middle) / DRIFT) / (2 * DRIFT)
         chance = self._keep.get(point, 0.0) + 1e-9
         least, core = self._least_spans(episode, point)
         options = dict.fromkeys(last_resorts(self._domain, episode.events), False) | {least: True, core: True}
         for level in LEVELS * curve.max(initial=0.0):
-            if level >= LEAST_LIKELY:
+            if level >= belief * LEAST_LIKELY:
                 options[tuple(merge_spans([*core, *_runs(point.period, times[curve > level])], JOIN))] = True
-        # The curve was learned from events that were certain.
-        belief = min(point.confidence / FOUND, 1.0)
         running = np.concatenate([[0.0], np.cumsum(curve)])
 
         def value(spans: tuple[Span, ...]) -> float:
@@ -129,8 +144,8 @@ class WindowBuilder:
             edges = running[np.searchsorted(times, [span[1:] for span in own])]
             events = (event for event in episode.events if shows(own, event))
             shown = sum(self._keep[event] - DOUBTFUL for event in events if event in self._keep)
-            likely_seconds = float(np.diff(edges).sum()) + chance
-            return belief * max(likely_seconds + EVENT_WORTH * shown, FLOOR * likely_seconds)
+            likely_seconds = float(np.diff(edges).sum()) + belief * chance
+            return max(likely_seconds + belief * EVENT_WORTH * shown, FLOOR * likely_seconds)
 
         windows = tuple(Window(spans, value(spans), whole) for spans, whole in options.items())
         return replace(episode, windows=windows, priority=chance, point=point)
