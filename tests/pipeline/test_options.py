@@ -52,10 +52,10 @@ def test_bare_video_refuses_what_needs_a_feed(name, tmp_path):
         storyreel.analyse(tmp_path / "a.mp4", **{name: EXAMPLES.get(name, "x")})
 
 
-def test_bare_video_takes_its_own_domain_and_no_other(tmp_path):
+def test_bare_video_is_cut_in_another_domain_only_if_events_are_found(tmp_path):
     video = scene_video(tmp_path / "a.mp4", [("a fire", 4)])
     assert story_of(video, domain="video").timeline.domain.name == "video"
-    with pytest.raises(StoryreelError, match="`domain` needs a feed"):
+    with pytest.raises(StoryreelError, match="the soccer domain finds no events in this recording"):
         story_of(video, domain="soccer")
 
 

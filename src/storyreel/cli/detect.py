@@ -12,7 +12,7 @@ from storyreel.core.errors import StoryreelError
 from storyreel.pipeline.options import Options
 
 
-@takes_options("domain", "transcript", "lineup", "spotter", "audio_track")
+@takes_options("domain", "transcript", "lineup", "spotter", "speech_model", "audio_track")
 def detect(
     source: Annotated[Path, Argument(metavar="INPUT", help="A recording, or the transcript of one.")],
     output: Annotated[

@@ -11,7 +11,7 @@ from storyreel.video.recording import Recording
 
 
 class CommentaryDetector(Detector):
-    """Reads the speech that is known. Any events that are known are taken for a feed's, so it runs early."""
+    """Reads the speech that is known, from a transcript or from an earlier detector."""
 
     name = METHOD
 

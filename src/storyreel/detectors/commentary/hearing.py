@@ -28,11 +28,11 @@ NAMED = 3.0
 
 
 def hear(known: Timeline, spotter: Spotter) -> Iterator[Observation]:
-    """Yield the times of the roughly timed events or, if none is known, the events that are heard."""
+    """Yield the times of the roughly timed events or, with no feed, the events that are heard."""
     for period in sorted({said.period for said in known.speech}):
         if words := timed_words(said for said in known.speech if said.period == period):
             heard = _Period(known, spotter, period, words)
-            yield from heard.placed() if known.events else heard.spotted()
+            yield from heard.placed() if known.has_feed else heard.spotted()
             if spotter.knows_interest:
                 yield heard.interest()
 

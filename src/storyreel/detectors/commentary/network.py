@@ -76,7 +76,7 @@ def means_around(rows: Matrix, reach: int) -> tuple[Matrix, Matrix]:
 
 
 def _packed(matrix: Matrix, step: float) -> dict[str, Any]:
-    """Whole steps along the principal axes, on most of which little varies. `step` is a share of the spread."""
+    """Whole steps along the principal axes, on most of which little varies. `step` is in deviations."""
     axes = np.linalg.eigh(matrix.T @ matrix)[1].T
     turned = axes @ matrix.T
     steps = np.maximum(np.abs(turned).max(axis=1, keepdims=True) / 127, step * matrix.std() + 1e-12)
