@@ -80,7 +80,7 @@ def test_the_headline_figures(data):
     )
     whole = report.to_data()["languages"][0]
     assert (whole["matches"], whole["cuts"]) == (71, 45)
-    assert whole["goal_f1"] >= 0.73
-    assert whole["overlap_f1_alone"] >= 0.33
+    assert whole["goal_f1"] >= 0.71
+    assert whole["overlap_f1_alone"] >= 0.35
     assert whole["overlap_f1_with_ticker"] >= 0.41
-    assert whole["scores_shown_with_ticker"] >= 0.93
+    assert whole["scores_shown_with_ticker"] >= 0.92

@@ -6,6 +6,7 @@ import json
 import pytest
 from support.command import storyreel as command
 from support.commentary import commentary, write_vtt
+from support.scenes import scene_video
 
 import storyreel
 from storyreel import Profile, StoryreelError
@@ -131,3 +132,12 @@ def test_detect_keeps_its_input(tmp_path):
     (table := tmp_path / "speech.csv").write_text(text := "start,end,text\n1,2,hello")
     command("detect", table, "--domain", "soccer", "-o", table, ok=False)
     assert table.read_text() == text
+
+
+def test_a_transcript_follows_the_kickoffs_of_its_video(tmp_path):
+    video = scene_video(tmp_path / "a.mp4", [("a fire", 100)])
+    speech = write_vtt(tmp_path / "a.vtt", commentary([("goal", 50, "Berg")], 100))
+    plan = storyreel.cut(video, ticker(tmp_path, "1,goal,Home"), 20, transcript=speech, kickoff={1: 10})
+    [clip] = [clip for clip in plan.clips if goals(clip.events)]
+    assert clip.start < 40 < clip.end
+    assert clip.video_start == pytest.approx(clip.start + 10)

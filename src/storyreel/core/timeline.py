@@ -69,7 +69,7 @@ class Timeline:
                 id=id,
                 index=index,
                 causes=tuple(new_ids[cause] for cause in event.causes if cause in new_ids),
-                clock=self.clock(event.period, event.time),
+                clock=self.clock(event.period, event.logged.start if event.logged else event.time),
                 score=score.text,
                 preposition=domain.classes.get(event.type, event).preposition,
             )

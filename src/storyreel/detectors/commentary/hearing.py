@@ -103,7 +103,7 @@ class _Period:
         start, classes, name = round(event.time - LATE), self._spotter.classes, self._stand_in(event)
         if name:
             column = classes.index(kind_of(event) if kind_of(event) in classes else name)
-            odds = odds * self._rates.between(column, start, len(odds)) ** placing.SHARPNESS
+            odds = odds * self._rates.between(column, start, len(odds))
         return placing.Link(
             start, odds * NAMED ** self._players.near(event.player, start, len(odds)), name or ""
         )

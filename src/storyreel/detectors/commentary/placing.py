@@ -19,8 +19,6 @@ OUT_OF_ORDER = 0.05
 """The odds of two events having happened in the other order than the ticker's."""
 EARLY = 0.1
 """The odds of an event lying just before its minute, against inside it. They fall to none at `LATE`."""
-SHARPNESS = 0.8
-"""The power of a rate in a second's odds. Below 1, since the networks are too sure of themselves."""
 
 
 class Link(NamedTuple):

@@ -29,7 +29,7 @@ FLOOR = 0.3
 """The share of its seconds' worth that a window keeps, however unlikely its events."""
 USUAL_CLIP = 10.0
 JOIN = 2.0
-NOT_MISSED, DRIFT = 12.0, 8.0
+NOT_MISSED, DRIFT = 8.0, 8.0
 """A must-keep event that a detector placed may lie about `DRIFT` seconds outside its window, and showing it
 is worth `NOT_MISSED` seconds. So its clip reaches further than that of one whose time is certain."""
 BY_EAR = 0.4
