@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from anyascii import anyascii
@@ -55,6 +55,14 @@ class NameMatcher:
             if _shortens(mine, theirs) or (extending and _shortens(theirs, mine))
         ]
 
+    def code_fit(self, code: str, name: str) -> float:
+        """Return from 0 to 1 how well a scoreboard's short form, such as MUN, stands for a name."""
+        if self.resolve(code, [name]):
+            return 1.0
+        others = [one for pair in self._nicknames.items() if words(name) in pair for one in pair]
+        letters = "".join(words(anyascii(code)))
+        return max(_abbreviates(letters, spelled) for spelled in (words(anyascii(name)), *others))
+
     def _find_keywords(self, name: str) -> tuple[str, ...]:
         spelled = tuple(self._abbreviations.get(word, word) for word in words(name))
         keywords = tuple(word for word in spelled if word not in self._ignored) or spelled
@@ -67,3 +75,25 @@ def _shortens(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
         return False
     remaining = iter(full)
     return all(any(word in (other, other[0]) for other in remaining) for word in short)
+
+
+def _abbreviates(letters: str, name: Sequence[str]) -> float:
+    """The starts of words fit best (MCI, BHA), then letters in order (MNU), then a near spelling."""
+    from rapidfuzz import fuzz
+
+    if not letters:
+        return 0.0
+    if _from_starts(letters, name):
+        return 0.9
+    for first in range(len(name)):
+        rest = iter("".join(name[first:]))
+        if letters[0] == name[first][0] and all(letter in rest for letter in letters):
+            return 0.6
+    return 0.4 if len(letters) > 3 and fuzz.partial_ratio(letters, "".join(name)) >= 70 else 0.0
+
+
+def _from_starts(letters: str, name: Sequence[str]) -> bool:
+    if not letters or not name:
+        return not letters
+    cuts = (cut for cut in range(len(letters) + 1) if name[0].startswith(letters[:cut]))
+    return any(_from_starts(letters[cut:], name[1:]) for cut in cuts)

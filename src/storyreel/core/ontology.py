@@ -63,6 +63,12 @@ class Domain:
     negative: tuple[str, ...] = ()
     chances: tuple[str, ...] = ()
     """Classes that a crowd's noise can place and lift."""
+    announced: tuple[str, ...] = ()
+    """Classes whose time is listened for in the commentary, besides chances and must-keeps."""
+    reaction: str | None = None
+    """The class of a moment at which a crowd roared, for no known reason."""
+    surface: tuple[float, float] | None = None
+    """The hues of the playing surface, in degrees, by which a recording with no feed is recognised."""
     lifts: dict[str, float] = field(default_factory=dict)
     """Factors on the odds of a class or class/variant being kept, used where a model never saw it."""
     plotlines: dict[str, str] = field(default_factory=dict)

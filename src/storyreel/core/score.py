@@ -19,8 +19,8 @@ class Score:
     """Its own tally, once it has begun."""
 
     @classmethod
-    def at_start(cls, domain: Domain, teams: Sequence[str]) -> Self:
-        return cls(domain, tuple(teams), (0,) * len(teams))
+    def at_start(cls, domain: Domain, teams: Sequence[str], points: Sequence[int] = ()) -> Self:
+        return cls(domain, tuple(teams), tuple(points) or (0,) * len(teams))
 
     def after(self, event: Event) -> Self:
         """Return the score once the event has happened."""
@@ -47,9 +47,11 @@ class Score:
         return tuple(own + points * (team == event.team) for team, own in zip(self.teams, tally, strict=True))
 
 
-def running_scores(domain: Domain, events: Iterable[Event], teams: Sequence[str]) -> list[Score]:
+def running_scores(
+    domain: Domain, events: Iterable[Event], teams: Sequence[str], opening: Sequence[int] = ()
+) -> list[Score]:
     """Return the score at the start, and then the score after each event."""
-    scores = [Score.at_start(domain, teams)]
+    scores = [Score.at_start(domain, teams, opening)]
     for event in events:
         scores.append(scores[-1].after(event))
     return scores

@@ -39,6 +39,8 @@ class Timeline:
     """Evidence from the recording that is not an event, such as its shots."""
     has_feed: bool = False
     """A feed listed its events, so it is not for detectors to say what the score was."""
+    opening_score: tuple[int, ...] = ()
+    """With no feed, the first score on its scoreboard. With neither, the score is not known."""
 
     @classmethod
     def of(cls, domain: Domain, rows: Iterable[Event], teams: Sequence[str] = (), **fields: Any) -> Self:
@@ -62,7 +64,7 @@ class Timeline:
     def _holding(self, events: Sequence[Event], ids: Sequence[int]) -> Self:
         domain = self.domain
         new_ids = {event.id: id for event, id in zip(events, ids, strict=True)}
-        scores = running_scores(domain, events, self.teams)[1:]
+        scores = self._scores(events)[1:]
         entered = (
             replace(
                 event,
@@ -88,7 +90,11 @@ class Timeline:
     @cached_property
     def scores(self) -> list[Score]:
         """The score before each event, and then the final score."""
-        return running_scores(self.domain, self.events, self.teams)
+        return self._scores(self.events)
+
+    def _scores(self, events: Iterable[Event]) -> list[Score]:
+        sides = self.teams if self.has_feed or self.opening_score else ()
+        return running_scores(self.domain, events, sides, self.opening_score)
 
     @cached_property
     def _by_middle(self) -> tuple[list[tuple[int, float]], list[Event]]:

@@ -16,6 +16,7 @@ DETECTORS = {
     "crowd": "storyreel.detectors.crowd:CrowdDetector",
     "dialogue": "storyreel.detectors.dialogue:DialogueDetector",
     "replays": "storyreel.detectors.replays.detector:ReplayDetector",
+    "roars": "storyreel.detectors.roars:RoarDetector",
     "scoreboard": "storyreel.detectors.scoreboard.detector:ScoreboardDetector",
     "shots": "storyreel.detectors.shots.detector:ShotDetector",
     "speech": "storyreel.detectors.speech.detector:SpeechDetector",

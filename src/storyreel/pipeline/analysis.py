@@ -8,6 +8,7 @@ from typing import Any
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.kickoff import Kickoff
+from storyreel.core.ontology import Domain
 from storyreel.core.plan import Plan
 from storyreel.core.profile import Profile
 from storyreel.core.progress import Progress, silent
@@ -19,9 +20,11 @@ from storyreel.feeds import is_feed
 from storyreel.pipeline import inputs, models
 from storyreel.pipeline.evidence import aligned, require_events, with_evidence, with_transcript
 from storyreel.pipeline.options import File, Options
+from storyreel.pipeline.recognition import evidence_notes, recognised_domain, recognition_note
 from storyreel.pipeline.story import Story
 from storyreel.storage.files import require_file
 from storyreel.timeline.alignment import outside_notes
+from storyreel.timeline.shown_score import score_notes
 from storyreel.video.recording import Recording
 
 log = logging.getLogger(__name__)
@@ -81,7 +84,7 @@ def analyse(
     options = replace(options or Options(), **choices)
     videos, feed = inputs.split_inputs(video, events, options.transcript)
     model = models.read_model(options)
-    timeline, recording = _observed(videos, feed, options, model, people, progress)
+    timeline, recording = _observed_as_recognised(videos, feed, options, model, people, progress)
     with logged(log, "Loading the model"):
         model = models.model_for(require_events(timeline), model, options)
     read = [*videos, *filter(None, [feed]), *filter(Path.is_file, options.files)]
@@ -94,10 +97,36 @@ def detect(source: File, *, options: Options = Options(), progress: Progress = s
         if options.transcript:
             raise StoryreelError(f"{source} is not a recording: leave out {option('transcript')}")
         options = replace(options, transcript=source)
+    videos = [] if is_feed(source) else [require_file(Path(source))]
+    options = replace(options, domain=options.domain or _recognised(videos, options, progress))
     if inputs.domain_without_feed(options, None).ranker == "scenes":
         raise StoryreelError(f"{source}: say which events to look for, such as {option('domain', 'soccer')}")
-    videos = [] if is_feed(source) else [require_file(Path(source))]
     return _observed(videos, None, options, None, (), progress)[0]
+
+
+def _observed_as_recognised(
+    videos: Sequence[Path],
+    feed: Path | None,
+    options: Options,
+    model: "models.AnyModel | None",
+    people: Iterable[str],
+    progress: Progress,
+) -> tuple[Timeline, Recording]:
+    """A recording that nothing describes is observed as a match if it looks like one and yields events."""
+    domain = None if feed or options.domain else _recognised(videos, options, progress)
+    if not domain or (model and model.domain.name != domain.name):
+        return _observed(videos, feed, options, model, people, progress)
+    timeline, recording = _observed(videos, None, replace(options, domain=domain), model, people, progress)
+    notes = (recognition_note(domain, bool(timeline.events)), *timeline.notes)
+    if not timeline.events:
+        timeline, recording = _observed(videos, None, options, model, people, progress)
+        notes += timeline.notes
+    return replace(timeline, notes=notes), recording
+
+
+def _recognised(videos: Sequence[Path], options: Options, progress: Progress) -> Domain | None:
+    with logged(log, "Recognising"):
+        return recognised_domain(Recording(videos, options.audio_track), progress)
 
 
 def _observed(
@@ -125,6 +154,7 @@ def _observed(
     timeline = with_evidence(with_transcript(timeline, recording, options), recording, options, progress)
     if videos:
         notes += outside_notes(recording, timeline, bool(options.kickoff))
+    notes += [*evidence_notes(timeline), *score_notes(timeline)]
     log.info("%s: %d events in the %s domain", timeline.name, len(timeline.events), timeline.domain.name)
     return replace(timeline, notes=(*timeline.notes, *notes)), recording
 

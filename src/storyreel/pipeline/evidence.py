@@ -1,8 +1,9 @@
 """Running a domain's detectors: first to align the recording, and then to add to the timeline."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from storyreel.core.errors import StoryreelError
+from storyreel.core.errors import ModelUnavailableError, StoryreelError
 from storyreel.core.observation import Observation
 from storyreel.core.ontology import Domain
 from storyreel.core.progress import Progress, silent
@@ -45,9 +46,15 @@ def with_transcript(timeline: Timeline, recording: Recording, options: Options) 
 def with_evidence(
     timeline: Timeline, recording: Recording, options: Options, progress: Progress = silent
 ) -> Timeline:
-    """Return the timeline fused with what its domain's detectors find, each in turn."""
+    """Return the timeline fused with what its domain's detectors find, each in turn.
+
+    A detector whose model cannot be had is left out, with a note.
+    """
     for name in timeline.domain.detectors:
-        timeline = fuse(timeline, observe(name, recording, timeline, options, progress))
+        try:
+            timeline = fuse(timeline, observe(name, recording, timeline, options, progress))
+        except ModelUnavailableError as error:
+            timeline = replace(timeline, notes=(*timeline.notes, f"The {name} was not used: {error}."))
     return timeline
 
 

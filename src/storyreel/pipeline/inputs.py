@@ -52,17 +52,20 @@ def read_known(
         own = carried if carried and carried.name not in bundled_names() and not options.mapping else None
         timeline = read_feed(feed, options.domain or own, options.lineup)
     else:
-        if len(videos) > 1:
+        domain = domain_without_feed(options, carried)
+        lineup = read_lineup(Path(options.lineup)) if options.lineup else {}
+        if len(videos) > 1 and domain.ranker == "scenes":
             raise StoryreelError(
                 f"several videos need a feed of events: add {option('events')}, or cut them one at a time"
             )
         name = videos[0].stem if videos else recording_name(Path(options.transcript or ""))
         timeline = Timeline(
-            domain_without_feed(options, carried),
+            domain,
             (),
+            teams=tuple(dict.fromkeys(filter(None, lineup.values()))),
             on_video_clock=set(options.anchors) <= {1},
             name=name,
-            lineup=read_lineup(Path(options.lineup)) if options.lineup else {},
+            lineup=lineup,
         )
     if options.mapping:
         from storyreel.ranking.mapping import with_mapping

@@ -16,6 +16,7 @@ Mask = NDArray[np.bool_]
 SECOND_PERSON = ("on", "off")
 """Details that name another person in the event."""
 MOST_WORDS = 32
+_STARTS_OF_WORDS, _LETTERS_IN_ORDER = 0.9, 0.6
 _POSSESSIVE = re.compile(r"['’]s\b")
 _FILLER = frozenset(
     {"a", "an", "the", "of", "by", "in", "on", "to", "and", "with", "for", "about", "from", "all", "any"}
@@ -72,9 +73,18 @@ class EventIndex:
         )
 
     def _of_team(self, name: str) -> Mask:
-        found = self.domain.names.resolve(name, self.teams)
+        found = self._teams_meant(name)
         # "Manchester" in a derby names neither side.
         return self._where(len(found) == 1 and event.team in found for event in self._events)
+
+    def _teams_meant(self, name: str, extending: bool = True) -> list[str]:
+        """Teams that were read from a scoreboard are known only by its codes."""
+        names = self.domain.names
+        if (found := names.resolve(name, self.teams, extending)) or not self.timeline.opening_score:
+            return found
+        fits = {team: names.code_fit(team, name) for team in self.timeline.teams}
+        least = max(*fits.values(), _LETTERS_IN_ORDER if extending else _STARTS_OF_WORDS)
+        return [team for team, fit in fits.items() if fit >= least]
 
     def _of_player(self, name: str) -> Mask:
         found = set(self.domain.names.resolve(name, self.players))
@@ -102,7 +112,7 @@ class EventIndex:
         searched, names = self.domain.searched, self.domain.names
         if "type" in searched and self.knows_class(name) and self.of_class(name).any():
             return self.of_class(name)
-        if "team" in searched and len(names.resolve(name, self.teams, extending=False)) == 1:
+        if "team" in searched and len(self._teams_meant(name, extending=False)) == 1:
             return self.of_team(name)
         if "player" in searched and names.resolve(name, self.players, extending=False):
             return self.by_player(name)

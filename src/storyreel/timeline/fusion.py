@@ -11,6 +11,7 @@ from storyreel.core.speech import Speech
 from storyreel.core.time import Span
 from storyreel.core.timeline import Timeline
 from storyreel.timeline.crowd_timing import timed_by_crowd
+from storyreel.timeline.shown_score import is_ruled_out, shown_scores, with_sides
 
 SAME_EVENT = 10.0
 """Seconds by which two sources may disagree about when one event happened."""
@@ -22,12 +23,15 @@ def fuse(timeline: Timeline, observations: Sequence[Observation]) -> Timeline:
     """Return the timeline with these observations in it.
 
     One whose kind is a class of the domain either confirms an event that is known, and may narrow its time,
-    or becomes a new event. The crowd times and weighs chances. Speech is kept for later
-    detectors to read. Any other stays as evidence for the ranker.
+    or becomes a new event. With no feed, a scoreboard names the sides and rules out scores that it did not
+    show. The crowd times and weighs chances. Speech is kept for later detectors to read.
+    Any other stays as evidence for the ranker.
     """
     classes = timeline.domain.classes
-    if found := [one for one in observations if one.kind in classes]:
-        timeline = timeline.with_events(_merged(timeline, found))
+    if shown := [] if timeline.has_feed else shown_scores(observations):
+        timeline = with_sides(timeline, shown)
+    if (found := [one for one in observations if one.kind in classes]) or shown:
+        timeline = timeline.with_events(_merged(timeline, found, shown))
     if heard := [one for one in observations if one.kind == CROWD]:
         timeline = timeline.with_events(timed_by_crowd(timeline, heard))
     if said := [one for one in observations if one.kind == SPEECH]:
@@ -41,7 +45,7 @@ def fuse(timeline: Timeline, observations: Sequence[Observation]) -> Timeline:
     return timeline
 
 
-def _merged(timeline: Timeline, found: Sequence[Observation]) -> list[Event]:
+def _merged(timeline: Timeline, found: Sequence[Observation], shown: Sequence[Observation]) -> list[Event]:
     events = dict(timeline.by_id)
     sightings = sorted((one for one in found if one.about not in events), key=lambda one: one.span[:2])
     for one in found:
@@ -49,6 +53,9 @@ def _merged(timeline: Timeline, found: Sequence[Observation]) -> list[Event]:
             events[one.about] = _described(events[one.about].narrowed(*one.span[1:]), one)
     pairs = _paired(list(events.values()), sightings)
     new_ids = count(max(events, default=-1) + 1)
+    for id in events.keys() - {event.id for event in pairs.values()} if shown else ():
+        if timeline.domain.points(events[id].type) and is_ruled_out(events[id], shown):
+            del events[id]
     ids: dict[str, int] = {}
     for row, one in enumerate(sightings):
         if known := pairs.get(row):

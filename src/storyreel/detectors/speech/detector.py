@@ -29,10 +29,26 @@ VERSION = 1
 """Raise it when a change would alter the words that are cached."""
 MARGIN = 1.0
 """Seconds that are listened to on either side of a span, so that a word on its edge is heard whole."""
+WELL_TIMED = 10.0
+"""Seconds of doubt in a feed's time that commentary cannot much better."""
+BEFORE, AFTER = 10.0, 10.0
+"""Seconds that are listened to around an event's minute: tickers run late, and so do commentators."""
 
 
 class SpeechDetector(Detector):
     name = "speech"
+
+    def spans(self, recording: Recording, known: Timeline) -> list[Span]:
+        """With a feed, the time around each roughly timed event that matters. With none, everywhere."""
+        if not known.has_feed:
+            return recording.spans
+        domain = known.domain
+        return merge_spans(
+            Span(event.period, event.time - BEFORE, event.latest + AFTER)
+            for event in known.events
+            if event.precision > WELL_TIMED
+            and (domain.tier(event.type) or domain.is_a(event.type, *domain.chances, *domain.announced))
+        )
 
     def detect(self, recording: Recording, spans: Sequence[Span], known: Timeline) -> Iterator[Observation]:
         """Raises `ModelUnavailableError` if there is speech that is not cached, and no model to be had."""

@@ -29,6 +29,7 @@ from storyreel.pipeline.valuers.followed import Followed
 from storyreel.pipeline.valuers.needs import EventNeeds, refused_spans
 from storyreel.pipeline.valuers.pictures import PictureSearch
 from storyreel.ranking.base import Biasable, ReportsOmissions, Styleable
+from storyreel.ranking.replays import with_replays
 from storyreel.ranking.touches import Touches
 from storyreel.selection import Candidates
 from storyreel.selection.bounds import Bounds
@@ -174,7 +175,7 @@ class EventValuer(Valuer):
             model = replace(
                 model, ranker=self._biasable.biased(timeline.domain, bias, plotline, timeline.teams)
             )
-        episodes = model.episodes(timeline, length)
+        episodes = with_replays(model.episodes(timeline, length), timeline.observations, timeline.domain)
         if self._options.only:
             episodes = self._followed.episodes(episodes)
         elif self.must_keep:
