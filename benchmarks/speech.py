@@ -70,19 +70,22 @@ def run(tool: str, sound: Path) -> tuple[float, float, float, str]:
             ]
         else:
             arguments = ["-c", PEER.format(call=PEERS[tool]), model("float16"), sound, output]
-        began = time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, *arguments],
-            env=os.environ | {"STORYREEL_CACHE": scratch},
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - began
-        if status:
-            raise SystemExit(f"{tool} failed on {sound}")
-        text = json.loads(output.read_text("utf-8"))["text"]
-        return seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, text
+        return *timed(arguments, scratch), json.loads(output.read_text("utf-8"))["text"]
+
+
+def timed(arguments: list[object], cache: str) -> tuple[float, float, float]:
+    """Run Python, and return the seconds, the seconds of CPU and the peak megabytes."""
+    began = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, *arguments],
+        env=os.environ | {"STORYREEL_CACHE": cache},
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"this failed: {arguments}")
+    return time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def reference(sound: Path) -> str:

@@ -116,7 +116,9 @@ def _observed_as_recognised(
     domain = None if feed or options.domain else _recognised(videos, options, progress)
     if not domain or (model and model.domain.name != domain.name):
         return _observed(videos, feed, options, model, people, progress)
-    timeline, recording = _observed(videos, None, replace(options, domain=domain), model, people, progress)
+    timeline, recording = _observed(
+        videos, None, replace(options, domain=domain.name), model, people, progress
+    )
     notes = (recognition_note(domain, bool(timeline.events)), *timeline.notes)
     if not timeline.events:
         timeline, recording = _observed(videos, None, options, model, people, progress)
