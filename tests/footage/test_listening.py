@@ -4,8 +4,11 @@ from support.footage import goal, match
 from support.media import make_video
 
 from storyreel.core.event import Event
-from storyreel.pipeline.evidence import aligned, with_evidence
+from storyreel.core.progress import silent
+from storyreel.detectors import observe
+from storyreel.pipeline.evidence import aligned
 from storyreel.pipeline.options import Options
+from storyreel.timeline.fusion import fuse
 from storyreel.video.container import open_media
 from storyreel.video.probe import probe
 from storyreel.video.recording import Recording
@@ -15,7 +18,7 @@ from storyreel.video.sound import read_sound
 def listened(videos, timeline, kickoff=0, audio_track=None):
     options = Options(kickoff={1: kickoff})
     recording, _ = aligned(Recording(videos, audio_track), timeline, options)
-    return with_evidence(timeline, recording, options).events
+    return fuse(timeline, observe("crowd", recording, timeline, options, silent)).events
 
 
 @pytest.fixture

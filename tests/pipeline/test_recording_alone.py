@@ -170,3 +170,10 @@ def test_with_no_speech_model_a_ticker_is_cut_without_it_and_says_so(tmp_path, m
     timeline = storyreel.analyse(sound, ticker, kickoff={1: 0}).timeline
     assert [event.type for event in timeline.events] == ["goal"]
     assert timeline.notes == ("The speech was not used: cannot download it.",)
+
+
+def test_a_goal_cannot_come_after_the_score_has_changed():
+    late = Observation("commentary", "goal", Span(1, 108, 112), about=0)
+    change = Observation("scoreboard", "goal", Span(1, 85, 106), is_aftermath=True)
+    [placed] = fuse(fuse(match(goal(60, precision=60)), [late]), [change]).events
+    assert placed.possible == change.span

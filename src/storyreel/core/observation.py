@@ -57,6 +57,8 @@ class Observation:
     """Tells apart observations of one source and span."""
     about: int | None = None
     """The id of the known event that was looked for. The span then replaces that event's time."""
+    is_aftermath: bool = False
+    """It saw a consequence of the event, which therefore cannot have come after the span."""
 
     @property
     def id(self) -> str:

@@ -102,7 +102,8 @@ def _confirmed(event: Event, seen: Observation) -> Event:
     """Two sources are taken to err independently, so it is false only if both are wrong."""
     confidence = 1 - (1 - event.confidence) * (1 - seen.confidence)
     if not seen.lasts and event.precision:
-        event = event.narrowed(*_agreed(event, seen.span)[1:])
+        too_late = seen.is_aftermath and event.time > seen.span.end - NARROWEST
+        event = event.narrowed(*(seen.span if too_late else _agreed(event, seen.span))[1:])
     return replace(_described(event, seen), confidence=confidence)
 
 

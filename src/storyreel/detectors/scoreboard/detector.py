@@ -48,8 +48,12 @@ class ScoreboardDetector(Detector):
             return []
         if not known.has_feed:
             return recording.spans
-        rough = [event for event in _scores_in(known) if event.precision > _WELL_TIMED]
-        return merge_spans(Span(event.period, event.time - _BEFORE, event.latest + _AFTER) for event in rough)
+        logged = (event.logged or event.possible for event in _scores_in(known))
+        return merge_spans(
+            Span(period, start - _BEFORE, end + _AFTER)
+            for period, start, end in logged
+            if end - start > _WELL_TIMED
+        )
 
     def detect(self, recording: Recording, spans: Sequence[Span], known: Timeline) -> Iterator[Observation]:
         unconfirmed = _scores_in(known)
@@ -132,7 +136,9 @@ class ScoreboardDetector(Detector):
         # A score that is first shown after a break was made before it.
         span = merge_spans(one for one in spans if one.period == spans[0].period)[0]
         for ordinal, (team, kind) in enumerate(scores, start=1):
-            yield Observation(self.name, kind, span, confidence, team=team, ordinal=ordinal)
+            yield Observation(
+                self.name, kind, span, confidence, team=team, ordinal=ordinal, is_aftermath=True
+            )
 
 
 def _scores_in(known: Timeline) -> list[Event]:
@@ -161,7 +167,10 @@ def _claims(seen: Observation, unconfirmed: list[Event]) -> bool:
     """Take from the feed's scores the one that was seen, and return whether there was one."""
     period, start, end = seen.span
     for event in unconfirmed:
-        near = event.period == period and event.time - _NEAR <= end and start <= event.latest + _NEAR
+        times = (event.possible, event.logged or event.possible)
+        near = event.period == period and any(
+            one.start - _NEAR <= end and start <= one.end + _NEAR for one in times
+        )
         if near and event.type == seen.kind and (None in (event.team, seen.team) or event.team == seen.team):
             unconfirmed.remove(event)
             return True
