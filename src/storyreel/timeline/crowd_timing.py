@@ -34,7 +34,7 @@ def timed_by_crowd(timeline: Timeline, heard: Sequence[Observation]) -> list[Eve
         if span.seconds > ROUGH and span.period != domain.tally_period:
             found = list(map(Rise, samples["rise_times"], samples["rises"]))
             minute = [event for event in timeline.events if event.possible == span]
-            rivals = {event.possible for event in chances if event.period == span.period} - {span}
+            rivals = {e.possible for e in chances if e.period == span.period and not e.is_suspected} - {span}
             events |= {event.id: event for event in _placed(minute, found, rivals, timeline)}
         for chance in (events[event.id] for event in chances if event.possible == span):
             _, start, end = chance.possible
