@@ -47,7 +47,7 @@ def test_a_wrong_value_is_refused_at_once(wrong):
 
 @pytest.mark.parametrize("name", [name for name, spec in SPECS.items() if spec.needs in ("feed", "both")])
 def test_bare_video_refuses_what_needs_a_feed(name, tmp_path):
-    (tmp_path / "a.mp4").touch()
+    scene_video(tmp_path / "a.mp4", [("a fire", 1)])
     with pytest.raises(StoryreelError, match=f"`{name}` needs a feed"):
         storyreel.analyse(tmp_path / "a.mp4", **{name: EXAMPLES.get(name, "x")})
 

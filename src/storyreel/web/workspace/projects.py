@@ -56,8 +56,6 @@ class Projects:
         videos = tuple(name for name, kind in kinds.items() if kind == "video")
         if not kinds or len(feeds) > 1 or None in kinds.values():
             raise StoryreelError("choose a video, one feed of events, or both")
-        if len(videos) > 1 and not feeds:
-            raise StoryreelError("several videos need a feed of events too: choose one, or just one video")
         project = Project(videos, feeds[0] if feeds else None)
         return self.read(project.id) if self._path(project.id).exists() else self.write(project)
 

@@ -123,7 +123,7 @@ def film_view(film: VideoFile) -> View:
 def _options(session: Session) -> list[View]:
     """Those that can apply to this recording, but for the kick-offs, which have a page of their own."""
     project = session.project
-    has = {"": True, "feed": bool(project.feed), "video": bool(project.videos)}
+    has = {"": True, "feed": bool(session.story.timeline.events), "video": bool(project.videos)}
     return [
         {"name": name, **spec._asdict(), "names": list(spec.names()), "value": project.options.get(name)}
         for name, spec in SPECS.items()

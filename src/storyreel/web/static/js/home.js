@@ -104,6 +104,6 @@ export function homePage(signal) {
 
 function outlook(videos, feeds) {
   if (videos && feeds) return "The feed says what happened, and the video shows it.";
-  if (videos) return "With no feed, moments are chosen by their pictures. The first time, this downloads a model of 813 MB.";
+  if (videos) return "With no feed, a soccer match is cut by its commentary and scoreboard, and any other video by its pictures. The first time, this downloads a model: 290 MB for speech, or 813 MB for pictures.";
   return feeds ? "With no video you get a summary to read, but no reel to watch." : "Choose a video, a feed, or both.";
 }
