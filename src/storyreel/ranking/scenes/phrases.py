@@ -15,6 +15,8 @@ SURE = 2.5
 ABSTRACT, CONCRETE = 0.82, 0.88
 """Cosines with the nearest everyday phrase. Words that picture nothing agree a little with any odd frame, so
 the further they are from every such phrase, the surer a match has to be."""
+WARY = 1.5
+"""How much less evidence finds what is avoided: to show it is worse than to lose a scene that is like it."""
 NEAR_BEST = 3.0
 NOT_FOUND_STRENGTH = 0.5
 
@@ -52,7 +54,7 @@ class WordHeads:
         self._everyday = vocabulary.embeddings
         self._bar = (rival + FAIR_CAPTION) / 2
 
-    def head(self, phrase: str) -> Head:
+    def head(self, phrase: str, avoided: bool = False) -> Head:
         """It rises with matching at all, with matching nearly as well as the video's best frame, and, so that
         the rest keep an order, with standing above the video's usual frame.
         """
@@ -65,7 +67,9 @@ class WordHeads:
         scores = (
             0.4 * sigmoid(evidence - min(near_best, SURE)) + 0.3 * sigmoid(evidence - near_best) + 0.3 * above
         )
-        found = best >= np.interp((self._everyday @ embedding).max(), (ABSTRACT, CONCRETE), (SURE, FOUND))
+        found = best + WARY * avoided >= np.interp(
+            (self._everyday @ embedding).max(), (ABSTRACT, CONCRETE), (SURE, FOUND)
+        )
         return Head(scores if found else NOT_FOUND_STRENGTH * scores, bool(found), above)
 
     def _log_odds(self, phrases: Array) -> Array:

@@ -32,6 +32,7 @@ MATCH_WORTH = 20.0
 LEANS, ALIKE = 1 / 3, 0.6
 """A frame that leans so far towards avoided words, and has this cosine with an avoided one, goes too."""
 AKIN_STEPS = 3
+FADED = 0.5
 FULL_CONTRAST, DIM = 0.85, 60.0
 """Below this share of its shot's usual contrast, or this brightness out of 255, a frame is worth less."""
 
@@ -94,7 +95,8 @@ class SceneRanker:
         extents = self.layout.extents
         seen = np.maximum(overlaps(extents, ranges, np.ones(len(extents))), 1e-9)
         liked, disliked = (
-            overlaps(extents, ranges, self._best(each, True)) / seen for each in (prefer, avoid)
+            overlaps(extents, ranges, scores) / seen
+            for scores in (self._best(prefer, True), self._disliked(avoid))
         )
         return (1 + MATCH_WEIGHT * liked) * (1 - disliked) ** 2
 
@@ -110,7 +112,7 @@ class SceneRanker:
         notes += [
             f'Nothing in the video clearly matches "{phrase}", so there was none of it to avoid.'
             for phrase in _meant(avoid)
-            if not self._head(phrase).found
+            if not self._head(phrase, True).found
         ]
         return notes
 
@@ -141,9 +143,9 @@ class SceneRanker:
         by_sample[self._flawless] = names
         return themes, by_sample
 
-    def _head(self, phrase: str) -> Head:
+    def _head(self, phrase: str, avoided: bool = False) -> Head:
         """A theme's name brings in all of that theme, and a model's head of that name orders it."""
-        scores, found, leaning = self._words.head(phrase)
+        scores, found, leaning = self._words.head(phrase, avoided)
         name = next((name for name in self._vocabulary.names if words(name) == words(phrase)), None)
         if name and (members := self._themes[1] == name).any():
             scores, found = np.maximum(scores, members * (0.6 + 0.4 * scores)), True
@@ -157,9 +159,17 @@ class SceneRanker:
         scores = [head.scores for head in heads if head.found or not only_found]
         return np.max([np.zeros(len(self._flawless)), *scores], axis=0)
 
+    def _avoided(self, avoid: Phrases) -> list[Head]:
+        return [head for phrase in _meant(avoid) if (head := self._head(phrase, True)).found]
+
+    def _disliked(self, avoid: Phrases) -> Array:
+        return np.max(
+            [np.zeros(len(self._flawless)), *(head.scores for head in self._avoided(avoid))], axis=0
+        )
+
     def _worth(self, prefer: Phrases, avoid: Phrases) -> tuple[Array, Array]:
         """By sample: what the words make it worth, and what it is worth besides unless it repeats another."""
-        spared = (1 - self._best(avoid, True)) ** 2
+        spared = (1 - self._disliked(avoid)) ** 2
         importance = (1 - SOUND_SHARE) * self._learned.max(axis=1) + SOUND_SHARE * (1 + self._loud) / 2
         importance *= self._clarity
         return spared * (self._best(prefer) + MATCH_WORTH * self._matching(prefer)), spared * importance * (
@@ -168,7 +178,7 @@ class SceneRanker:
 
     def _kept(self, prefer: Phrases, avoid: Phrases) -> Array:
         """A loose match with avoided words is spared if preferred ones match better, or nothing is left."""
-        disliked = np.maximum(self._best(avoid, True), MATCH * self._akin(avoid))
+        disliked = np.maximum(self._disliked(avoid), MATCH * self._akin(avoid))
         kept = self._flawless & (disliked < self._best(prefer).clip(MATCH, CLOSE_MATCH))
         return (
             kept
@@ -181,10 +191,13 @@ class SceneRanker:
         return best * (best >= MATCH)
 
     def _akin(self, phrases: Phrases) -> Array:
-        """Frames that match loosely, and look like one that matches well: the rest of an avoided scene."""
+        """The rest of an avoided scene: loose matches and fades that look like a good match."""
         embeddings, akin = self.layout.embeddings, np.zeros(len(self._flawless), bool)
-        for head in (head for head in map(self._head, _meant(phrases)) if head.found):
-            found, loose = head.scores >= MATCH, np.flatnonzero(head.leaning >= LEANS)
+        for head in self._avoided(phrases):
+            found, loose = (
+                head.scores >= MATCH,
+                np.flatnonzero((head.leaning >= LEANS) | (self._clarity < FADED)),
+            )
             for _ in range(AKIN_STEPS):
                 some = embeddings[found][:: found.sum() // 512 + 1]
                 found[loose] |= (embeddings[loose] @ some.T).max(axis=1, initial=0) >= ALIKE
