@@ -22,7 +22,7 @@ def cut(match: Staged, cache: str, *more: object) -> tuple[float, float, str]:
     command = ["-m", "storyreel", "cut", match.video, "--speech-model", model("int8"), "-o", output, *more]
     seconds, _, peak = timed(command, cache)
     plan = json.loads(output.read_text("utf-8"))
-    clips = [(clip["start"], clip["end"]) for clip in plan["clips"]]
+    clips = [(clip["video_start"], clip["video_end"]) for clip in plan["clips"]]
     shown = sum(any(start < time < end for start, end in clips) for time, _ in match.goals)
     return seconds, peak, f"{plan['title']}; {shown} of {len(match.goals)} goals in {len(clips)} clips"
 

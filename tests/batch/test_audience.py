@@ -191,3 +191,9 @@ def test_a_round_up_keeps_the_lower_tiers_of_a_followed_match(tmp_path):
     run_batch(matches, tmp_path / "fan.toml", tmp_path / "out", format="json", round_up=True)
     clips = load_plan(tmp_path / "out" / "fan.json").clips
     assert [event.type for clip in clips for event in clip.events] == ["goal", "sending_off", "goal"]
+
+
+def test_one_transcript_is_refused_for_several_recordings(tmp_path):
+    matches = [Match(events=tmp_path / name) for name in ("a.csv", "b.csv")]
+    with pytest.raises(StoryreelError, match="belongs to one recording"):
+        run_batch(matches, write_fans(tmp_path / "fans.csv", 1), tmp_path / "out", transcript="said.vtt")

@@ -141,3 +141,11 @@ def test_a_transcript_follows_the_kickoffs_of_its_video(tmp_path):
     [clip] = [clip for clip in plan.clips if goals(clip.events)]
     assert clip.start < 40 < clip.end
     assert clip.video_start == pytest.approx(clip.start + 10)
+
+
+def test_an_event_is_looked_for_in_the_part_of_its_minute_that_was_filmed(tmp_path):
+    (ticker := tmp_path / "ticker.csv").write_text("time,type\n1',goal\n")
+    said = write_vtt(tmp_path / "said.vtt", commentary([], 12))
+    video = scene_video(tmp_path / "clip.mp4", [("a fire", 12)])
+    [goal] = storyreel.analyse(video, ticker, kickoff={1: 0}, transcript=said).timeline.events
+    assert goal.latest <= 12.5

@@ -156,7 +156,7 @@ def test_with_a_ticker_only_the_minutes_that_matter_are_listened_to():
     rough = [Event(kind, 300.0 * row, precision=60) for row, kind in enumerate(kinds, 1)]
     spans = detector.SpeechDetector(Options()).spans(Recording(), match(*rough, goal(2000)))
     assert [round((span.start + span.end) / 2 / 300) for span in spans] == [1, 3, 5]
-    assert all(60 < span.seconds < 100 for span in spans)
+    assert all(60 < span.seconds <= 100 for span in spans)
 
 
 def test_with_no_speech_model_a_ticker_is_cut_without_it_and_says_so(tmp_path, monkeypatch):

@@ -65,6 +65,10 @@ def run_batch(
         raise StoryreelError(f"{option('format')} is one of {', '.join(FORMATS)}, not {format!r}")
     options = replace(options or Options(), **choices)
     listed = [matches] if isinstance(matches, Match) else list(matches)
+    if options.transcript and len(listed) > 1:
+        raise StoryreelError(
+            f"{option('transcript')} belongs to one recording: leave it out, or run each alone"
+        )
     folder, profiles = Path(output).absolute(), Path(profiles)
     if folder.exists() and not folder.is_dir():
         raise StoryreelError(f"{output}: this is a file; name a folder for the viewers' files")

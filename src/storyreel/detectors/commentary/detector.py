@@ -20,4 +20,4 @@ class CommentaryDetector(Detector):
             from storyreel.detectors.commentary.hearing import hear
             from storyreel.detectors.commentary.spotter import spotter_for
 
-            yield from hear(known, spotter_for(known.domain, self.options.spotter))
+            yield from hear(known, spotter_for(known.domain, self.options.spotter), spans)

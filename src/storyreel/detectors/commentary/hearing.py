@@ -23,16 +23,21 @@ LEAST_CONFIDENCE = 0.08
 NEEDED_SHARE, USUAL_SHARE = 0.75, 0.3
 """How much of its time's distribution an event's window holds: more, for an event that a reel must show."""
 SPOTTED_WITHIN = 2.0
+UNFILMED = 1e-6
+"""The factor on the odds of a second that the recording lacks."""
 NAMED = 3.0
 """The factor on a second's odds when the event's own player is named near it. By judgement."""
 
 
-def hear(known: Timeline, spotter: Spotter) -> Iterator[Observation]:
-    """Yield the times of the roughly timed events or, with no feed, the events that are heard."""
+def hear(known: Timeline, spotter: Spotter, filmed: Sequence[Span] = ()) -> Iterator[Observation]:
+    """Yield the times of the roughly timed events or, with no feed, the events that are heard.
+
+    Where a recording holds only part of an event's minute, the event is looked for in that part.
+    """
     for period in sorted({said.period for said in known.speech}):
         if words := timed_words(said for said in known.speech if said.period == period):
             heard = _Period(known, spotter, period, words)
-            yield from heard.placed() if known.has_feed else heard.spotted()
+            yield from heard.placed(filmed) if known.has_feed else heard.spotted()
             if spotter.knows_interest:
                 yield heard.interest()
 
@@ -69,13 +74,13 @@ class _Period:
                         ordinal=ordinal,
                     )
 
-    def placed(self) -> Iterator[Observation]:
+    def placed(self, filmed: Sequence[Span]) -> Iterator[Observation]:
         domain = self._domain
         rough = [
             event for event in self._known.events if event.period == self._period and event.precision > VAGUE
         ]
         moves = [list(move) for _, move in groupby(rough, self._move_of)]
-        links = [self._link(key_event(domain, move)) for move in moves]
+        links = [self._link(key_event(domain, move), filmed) for move in moves]
         found = placing.distributions(links, lambda one, other: self._spotter.gaps.get(f"{one} {other}"))
         for move, link, odds in zip(moves, links, found, strict=True):
             share = NEEDED_SHARE if any(map(domain.need, move)) else USUAL_SHARE
@@ -98,9 +103,13 @@ class _Period:
         alike = (event.type, kind and kind.resembles)
         return next((name for name in alike if name and name in self._spotter.classes), None)
 
-    def _link(self, event: Event) -> placing.Link:
+    def _link(self, event: Event, filmed: Sequence[Span]) -> placing.Link:
         odds: Floats = placing.allowed(round(event.precision))
         start, classes, name = round(event.time - LATE), self._spotter.classes, self._stand_in(event)
+        times = start + np.arange(len(odds))
+        inside = [(one.start <= times) & (times <= one.end) for one in filmed if one.period == self._period]
+        if inside:
+            odds = odds * np.where(np.any(inside, axis=0), 1.0, UNFILMED)
         if name:
             column = classes.index(kind_of(event) if kind_of(event) in classes else name)
             odds = odds * self._rates.between(column, start, len(odds))

@@ -31,7 +31,7 @@ MARGIN = 1.0
 """Seconds that are listened to on either side of a span, so that a word on its edge is heard whole."""
 WELL_TIMED = 10.0
 """Seconds of doubt in a feed's time that commentary cannot much better."""
-BEFORE, AFTER = 10.0, 10.0
+AROUND, AROUND_MUST_KEEP = 10.0, 20.0
 """Seconds that are listened to around an event's minute: tickers run late, and so do commentators."""
 
 
@@ -44,8 +44,9 @@ class SpeechDetector(Detector):
             return recording.spans
         domain = known.domain
         return merge_spans(
-            Span(event.period, event.time - BEFORE, event.latest + AFTER)
+            Span(event.period, event.time - around, event.latest + around)
             for event in known.events
+            for around in [AROUND_MUST_KEEP if domain.tier(event.type) else AROUND]
             if event.precision > WELL_TIMED
             and (domain.tier(event.type) or domain.is_a(event.type, *domain.chances, *domain.announced))
         )
