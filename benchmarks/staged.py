@@ -17,7 +17,7 @@ from PIL import Image, ImageDraw, ImageFont
 from scipy.signal import lfilter, resample_poly
 from sources import DATA, SCRATCH, ffmpeg
 
-MATCH = "2015-04-15_Paris_SG_v_Barcelona"
+MATCH = "2015-05-02_Sevilla_v_Real_Madrid"
 VOICE = "en/en_US/john/medium/en_US-john-medium.onnx"
 RATE, FRAME_RATE = 16000, 5
 BUILD_UP, HALF_TIME = 45, 150

@@ -4,6 +4,7 @@ from support import scoreboards, speech
 from support.commentary import commentary, write_vtt
 from support.footage import goal, match
 from support.media import make_video
+from support.scenes import with_encoder
 
 import storyreel
 from storyreel.core.errors import ModelUnavailableError, StoryreelError
@@ -81,10 +82,8 @@ def test_a_match_may_come_in_two_files(tmp_path):
         (GRASS, 200, [], {}, "told of no event"),
     ],
 )
-def test_anything_else_is_cut_as_any_video(tmp_path, monkeypatch, colour, seconds, roars, choices, note):
-    from support.scenes import ColourEncoder, with_encoder
-
-    with with_encoder(ColourEncoder()):
+def test_anything_else_is_cut_as_any_video(tmp_path, colour, seconds, roars, choices, note):
+    with with_encoder():
         story = storyreel.analyse(filmed(tmp_path / "long.mkv", colour, roars, seconds), **choices)
     assert story.timeline.domain.name == "video"
     assert [note in line for line in story.timeline.notes] == [True] * bool(note)
@@ -177,3 +176,13 @@ def test_a_goal_cannot_come_after_the_score_has_changed():
     change = Observation("scoreboard", "goal", Span(1, 85, 106), is_aftermath=True)
     [placed] = fuse(fuse(match(goal(60, precision=60)), [late]), [change]).events
     assert placed.possible == change.span
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("clip", "second"), [("eng_fra_goal_score_change", 0.5), ("eng_fra_goal2", 6), ("aguero_goal_replay", 5)]
+)
+def test_a_real_goal_is_placed_in_its_minute(data, tmp_path, clip, second):
+    (ticker := tmp_path / "ticker.csv").write_text("time,type\n1',goal\n")
+    [found] = storyreel.analyse(data / f"clips/soccer/{clip}.mp4", ticker, kickoff={1: 0}).timeline.events
+    assert abs(found.middle - second) <= 3
