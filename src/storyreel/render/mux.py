@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from io import BytesIO
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -107,15 +108,15 @@ def _packet(stream: Any, unit: Unit, time_base: Fraction, pts: int, dts: int, du
 
 def _add_picture(output: Any, reel: Reel) -> Any:
     settings = reel.settings
-    stream = output.add_stream(
-        "libx264", settings.rate, {"preset": "ultrafast"}, time_base=Fraction(1, settings.timescale)
-    )
-    # av takes a stream's header from an open encoder. This one encodes nothing, and is given ours.
+    # av opens no encoder for a stream made from a template, so the header that we set is the one written.
+    with av.open(BytesIO(), "w", "mp4") as unused:
+        stream = output.add_stream_from_template(unused.add_stream("libx264", settings.rate), opaque=True)
     described = stream.codec_context
+    stream.time_base = described.time_base = Fraction(1, settings.timescale)
+    described.framerate = settings.rate
     described.width, described.height = settings.size
     described.colorspace, described.color_primaries, described.color_trc, full_range = settings.colours
-    described.color_range, described.thread_count = 2 if full_range else 1, 1
-    described.open()
+    described.color_range = 2 if full_range else 1
     used = {piece.encoding for piece in reel.pictures}
     sets = (unit for encoding in Encoding if encoding in used for unit in parameter_sets(settings, encoding))
     described.extradata = h264.configuration(sets)
