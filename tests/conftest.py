@@ -39,8 +39,16 @@ def data():
     return DATA
 
 
+def _offline(*arguments):
+    raise OSError("offline")
+
+
 @pytest.fixture(autouse=True)
 def private_cache(request, monkeypatch, tmp_path_factory):
-    """Quick tests never touch the user's cache; slow ones share it, so that a model is prepared once."""
+    """Quick tests never touch the user's cache; slow ones share it, so that a model is prepared once.
+
+    Nor do they fetch the sentence encoder, so they search topics by words.
+    """
     if not request.node.get_closest_marker("slow"):
+        monkeypatch.setattr("storyreel.detectors.dialogue.meaning.download", _offline)
         monkeypatch.setenv("STORYREEL_CACHE", str(tmp_path_factory.mktemp("cache")))

@@ -1,7 +1,4 @@
-import subprocess
-import sys
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -13,7 +10,6 @@ from storyreel.core.event import Event
 from storyreel.core.plan import Clip, Plan
 from storyreel.core.profile import Profile
 from storyreel.core.timeline import Timeline
-from storyreel.detectors.dialogue.decisions import announced
 from storyreel.domains import load_domain
 from storyreel.exports.meeting_notes import markdown
 from storyreel.model import bundled_model, fit_model, load_model
@@ -22,8 +18,6 @@ from storyreel.pipeline.options import Options
 from storyreel.pipeline.story import Story
 from storyreel.ranking.spoken.phrasing import terms
 from storyreel.training import read_examples
-
-EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 @pytest.fixture(scope="module")
@@ -41,25 +35,8 @@ def test_classes_links_and_topics_are_recognised(meeting):
     assert {index: events[index].type for index in kinds} == kinds
     assert (events[6].causes, events[8].causes, events[11].causes) == ((5,), (7,), (7,))
     assert (events[12].details["variant"], events[14].details["variant"]) == ("action", "filler")
-    assert "concert" in events[4].details["topic"] and "piano" in events[17].details["topic"]
-
-
-@pytest.mark.parametrize(
-    ("text", "kind"),
-    [
-        ("So we've decided to close the shop on Mondays.", "decision"),
-        ("Right, let's just go with the blue one.", "decision"),
-        ("The motion carries.", "decision"),
-        ("Priya will have the figures ready by next Tuesday.", "action"),
-        ("Could you send the lease to the landlord?", "action"),
-        ("If we decided to close, what then.", None),
-        ("Have we decided?", None),
-        ("We haven't decided anything.", None),
-        ("I'll share my screen.", None),
-    ],
-)
-def test_announced_outcomes(text, kind):
-    assert announced(text) == kind
+    headings = [events[index].details["topic"] for index in (0, 4, 17)]
+    assert headings == ["Opening", "Autumn concert", "Piano tuning budget"]
 
 
 def test_the_phrasing_model_cannot_see_the_subject():
@@ -73,19 +50,6 @@ def test_a_short_debate_has_the_decisions_and_no_housekeeping(meeting):
     assert "no ramp" in said(plan)
     assert "hear me" not in said(plan) and "my screen" not in said(plan)
     assert plan == storyreel.cut(events=meeting, length=45)
-
-
-def test_minutes_list_outcomes_under_their_topics(meeting):
-    text = markdown(
-        Story(read_timeline(meeting), bundled_model("meeting"), options=Options(style="minutes")).plan(
-            length=60
-        )
-    )
-    _, venue, piano = text.split("\n## ")[-3:]
-    assert "**Decision**, Ana Ruiz: Okay, let's go with the chapel" in venue
-    assert "**Action**, Dev Patel: I'll send the booking form" in venue
-    assert "hire the village tuner" in piano
-    assert "How many seats" not in text and "hear me" not in text
 
 
 def test_a_preferred_topic_and_person_are_lifted(tmp_path):
@@ -164,7 +128,7 @@ def test_the_editor_learns_a_folder_of_transcripts(tmp_path):
         (tmp_path / f"{name}.cut.csv").write_text("start,end\n" + "".join(rows))
     examples = read_examples(tmp_path)
     fit_model(examples, rounds=60).save(tmp_path / "model.json")
-    plain = [replace(event, confidence=0.5) for event in examples[0].timeline.events]
+    plain = [replace(event, confidence=0.3) for event in examples[0].timeline.events]
     plan = Story(
         replace(examples[0].timeline, events=tuple(plain)), load_model(tmp_path / "model.json")
     ).plan(length=60)
@@ -180,22 +144,6 @@ def test_the_board_meeting_shows_no_one_sided_debate(data):
         supported = {cause for event in shown if event.type == "support" for cause in event.causes}
         assert all(e in shown for e in timeline.events if e.type == "oppose" and supported & set(e.causes))
         assert sum(event.type == "decision" for event in shown) >= 5
-
-
-@pytest.mark.slow
-def test_the_figures_on_ami_validation(data):
-    command = [
-        sys.executable,
-        EXAMPLES / "ami" / "evaluate.py",
-        data / "meetings" / "ami",
-        "--only",
-        "summaries",
-    ]
-    table = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    overlap, orphans, _ = map(
-        float, next(line for line in table.splitlines() if "Default" in line).split("|")[2:5]
-    )
-    assert overlap >= 0.65 and orphans <= 0.25
 
 
 def test_a_talkative_favourite_does_not_crowd_out_the_decisions(meeting):

@@ -85,7 +85,8 @@ _NUMBERS = frozenset(
         "percent",
     ]
 )
-GENERAL = frozenset((_GRAMMAR + _TALK).split())
+GRAMMAR = frozenset(_GRAMMAR.split())
+GENERAL = GRAMMAR | frozenset(_TALK.split())
 NUMBER = "#"
 SUBJECT = "*"
 """Stands for any word that belongs to the matter in hand."""
@@ -118,6 +119,13 @@ def subject_words(text: str) -> tuple[str, ...]:
         for word in tokens(text)
         if (len(word) > 2 or not word.isascii()) and word not in GENERAL and word not in _NUMBERS
     )
+
+
+@lru_cache(maxsize=65536)
+def stem(word: str) -> str:
+    from snowballstemmer.english_stemmer import EnglishStemmer
+
+    return EnglishStemmer().stemWord(word)  # A stemmer holds state, so threads cannot share one.
 
 
 def is_english(texts: Iterable[str]) -> bool:

@@ -22,10 +22,15 @@ FILLS = 0.5
 
 def surface_share(source: Source, hues: tuple[float, float]) -> float:
     """Return the share of frames that an even surface fills, whose hue lies between these degrees."""
+    return sum(_covered(frame, hues) >= FILLS for frame in sampled_frames(source)) / FRAMES
+
+
+def sampled_frames(source: Source) -> Array:
+    """Return small frames from all through a video, as hue, saturation and value."""
     cache = Cache("surface", FRAMES, fingerprint(source.path))
     if not (stored := cache.get("all")):
         cache.put("all", stored := {"frames": _frames(source)})
-    return sum(_covered(frame, hues) >= FILLS for frame in stored["frames"]) / FRAMES
+    return stored["frames"]
 
 
 def _frames(source: Source) -> Array:

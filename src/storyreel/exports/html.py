@@ -23,6 +23,11 @@ _MOST_TICKS = 8
 
 class HtmlExporter(TextExporter):
     def text(self, plan: Plan, path: Path, progress: Progress) -> str:
+        if plan.style != "highlights":
+            from storyreel.exports.minutes import caution, sections
+
+            title = plan.title or "Minutes"
+            return fill_template("minutes.html", title=title, sections=sections(plan), caution=caution(plan))
         headings, rows = clip_rows(plan) if plan.clips else ([], [])
         notes = dict.fromkeys(plan.notes)
         cards = []
@@ -33,17 +38,15 @@ class HtmlExporter(TextExporter):
             except StoryreelError as error:
                 thumbnail, notes[f"A picture is missing. {error}"] = None, None
             cells = dict(zip(headings, row, strict=True))
-            lines = [line for line, _ in groupby(_line(event, plan) for event in clip.events)]
+            lines = [line for line, _ in groupby(_line(event) for event in clip.events)]
             cards.append({"clip": clip, "cells": cells, "thumbnail": thumbnail, "lines": lines})
         return fill_template(
             "report.html", plan=plan, facts=facts(plan), notes=notes, lanes=_lanes(plan), cards=cards
         )
 
 
-def _line(event: Event, plan: Plan) -> tuple[str, str, str]:
+def _line(event: Event) -> tuple[str, str, str]:
     """Return an event's time, heading and text. Text that already names the player gets no heading."""
-    if plan.style != "highlights":
-        return event.clock, event.player or "", event.text
     who = event.player or event.team
     return event.clock, "" if who and who in event.text else describe(event), event.text
 

@@ -15,20 +15,13 @@ class MarkdownExporter(TextExporter):
 
 def markdown(plan: Plan) -> str:
     """Return the plan as Markdown."""
-    if plan.style == "highlights":
-        headings, rows = clip_rows(plan)
-        table = [
-            headings,
-            ["---"] * len(headings),
-            *([escape_markdown(cell) for cell in row] for row in rows),
-        ]
-        body = f"# {escape_markdown(headline(plan))}\n\n" + "".join(
-            f"| {' | '.join(row)} |\n" for row in table
-        )
-    else:
+    if plan.style != "highlights":
         from storyreel.exports import meeting_notes
 
-        body = meeting_notes.markdown(plan)
+        return meeting_notes.markdown(plan)
+    headings, rows = clip_rows(plan)
+    table = [headings, ["---"] * len(headings), *([escape_markdown(cell) for cell in row] for row in rows)]
+    body = f"# {escape_markdown(headline(plan))}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in table)
     return (
         body.rstrip()
         + "\n\n"

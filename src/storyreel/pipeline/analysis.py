@@ -112,13 +112,17 @@ def _observed_as_recognised(
     people: Iterable[str],
     progress: Progress,
 ) -> tuple[Timeline, Recording]:
-    """A recording that nothing describes is observed as a match if it looks like one and yields events."""
+    """A recording that nothing describes is observed as what it seems to be, if that yields events."""
     domain = None if feed or options.domain else _recognised(videos, options, progress)
+    if domain and domain.ranker == "speech" and (options.encoder or options.transcript):
+        domain = None
     if not domain or (model and model.domain.name != domain.name):
         return _observed(videos, feed, options, model, people, progress)
     timeline, recording = _observed(
         videos, None, replace(options, domain=domain.name), model, people, progress
     )
+    if not any(source.has_video for source in recording.sources.values()):
+        return timeline, recording
     notes = (recognition_note(domain, bool(timeline.events)), *timeline.notes)
     if not timeline.events:
         timeline, recording = _observed(videos, None, options, model, people, progress)

@@ -18,6 +18,9 @@ from storyreel.timeline.fusion import fuse
 from storyreel.timeline.speech_timing import with_speech
 from storyreel.video.recording import Recording
 
+HEARD_SHARE = 0.4
+NOT_USED = " was not used: "
+
 
 def aligned(
     recording: Recording, timeline: Timeline, options: Options, progress: Progress = silent
@@ -52,14 +55,30 @@ def with_evidence(
     """
     for name in timeline.domain.detectors:
         try:
-            timeline = fuse(timeline, observe(name, recording, timeline, options, progress))
+            fused = fuse(timeline, observe(name, recording, timeline, options, progress))
+            is_newly_heard = fused.speech and not timeline.speech and fused.domain.ranker == "speech"
+            timeline = _as_transcript(fused) if is_newly_heard else fused
         except ModelUnavailableError as error:
-            timeline = replace(timeline, notes=(*timeline.notes, f"The {name} was not used: {error}."))
+            timeline = replace(timeline, notes=(*timeline.notes, f"The {name}{NOT_USED}{error}."))
     return timeline
+
+
+def _as_transcript(timeline: Timeline) -> Timeline:
+    """Phrases that were heard, as whole sentences. A short recording still gets a summary by default."""
+    from storyreel.feeds.transcripts.sentences import language_notes, sentences
+
+    said = tuple(one for one in sentences(timeline.speech) if one.end > one.start)
+    domain = replace(timeline.domain, default_share=timeline.domain.default_share or HEARD_SHARE)
+    notes = (*timeline.notes, *language_notes(said, timeline.name))
+    return replace(timeline, speech=said, domain=domain, notes=notes)
 
 
 def require_events(timeline: Timeline) -> Timeline:
     """Return the timeline, unless its domain ranks events and none was found."""
+    if not (timeline.events or timeline.speech) and timeline.domain.ranker == "speech":
+        failures = [note.partition(NOT_USED)[2].rstrip(".") for note in timeline.notes if NOT_USED in note]
+        cause = failures[0] if failures else "no speech was heard in it; give a recording of talk"
+        raise StoryreelError(f"{timeline.name}: {cause}, or give a transcript as {option('events')}")
     if not timeline.events and timeline.domain.ranker != "scenes":
         raise StoryreelError(
             f"{timeline.name}: the {timeline.domain.name} domain finds no events in this "

@@ -1,13 +1,14 @@
-"""Seeing that a recording with no feed is a match, and saying how much could be learned from it."""
+"""Seeing that a recording with no feed is a match or a talk, and saying how much could be learned from it."""
 
 from storyreel.core.observation import SCORE
 from storyreel.core.ontology import Domain
 from storyreel.core.progress import Progress
 from storyreel.core.remedies import option
 from storyreel.core.timeline import Timeline
-from storyreel.domains import WITHOUT_FEED, bundled_names, load_domain
+from storyreel.domains import WITH_TRANSCRIPT, WITHOUT_FEED, bundled_names, load_domain
 from storyreel.video.recording import Recording
 
+SHORTEST_TALK = 30.0
 SHORTEST_MATCH = 15 * 60.0
 """A shorter video of a sport is more likely to be highlights, or training."""
 MOSTLY, PARTLY = 0.6, 0.25
@@ -15,7 +16,25 @@ MOSTLY, PARTLY = 0.6, 0.25
 
 
 def recognised_domain(recording: Recording, progress: Progress) -> Domain | None:
-    """Return the bundled domain of which this is a match, if there is one."""
+    """Return the bundled domain of which this is a match, or that of meetings if it is mostly talk."""
+    return _sport(recording, progress) or (load_domain(WITH_TRANSCRIPT) if _is_talk(recording) else None)
+
+
+def _is_talk(recording: Recording) -> bool:
+    if len(recording.sources) != 1:
+        return False
+    [source] = recording.sources.values()
+    if not (source.has_video and source.has_audio and source.duration >= SHORTEST_TALK):
+        return not source.has_video
+    from storyreel.detectors.surface import surface_share
+    from storyreel.detectors.talk import is_talk
+
+    surfaces = {domain.surface for domain in map(load_domain, bundled_names()) if domain.surface}
+    is_sport = any(surface_share(source, hues) >= PARTLY for hues in surfaces)
+    return not is_sport and is_talk(source, recording.audio_track)
+
+
+def _sport(recording: Recording, progress: Progress) -> Domain | None:
     if recording.seconds < SHORTEST_MATCH:
         return None
     from storyreel.detectors.scoreboard.survey import shows_match
@@ -30,6 +49,11 @@ def recognised_domain(recording: Recording, progress: Progress) -> Domain | None
 
 
 def recognition_note(domain: Domain, has_events: bool) -> str:
+    if domain.ranker == "speech":
+        if not has_events:
+            return "This is mostly talk, but no words were heard, so it is cut by its pictures."
+        otherwise = f"To cut it by its pictures, add {option('domain', WITHOUT_FEED)}."
+        return f"This is mostly talk, and is cut by what is said. {otherwise}"
     looks = f"This looks like a {domain.name} {domain.noun}"
     if has_events:
         return f"{looks}, and is cut as one. To cut it as any video, add {option('domain', WITHOUT_FEED)}."

@@ -15,6 +15,7 @@ from storyreel.core.ontology import CLOSE_TO_LENGTH, SHORTEST_CLIP
 from storyreel.core.plan import Clip, Plan
 from storyreel.core.profile import Profile
 from storyreel.core.progress import Progress, silent
+from storyreel.core.registry import load_part
 from storyreel.core.remedies import option
 from storyreel.core.time import Span, format_seconds, intersect, merge_spans, parse_length, total_seconds
 from storyreel.core.timeline import Timeline
@@ -23,7 +24,6 @@ from storyreel.model import Model
 from storyreel.pipeline.models import AnyModel
 from storyreel.pipeline.options import Options
 from storyreel.pipeline.valuers.base import Valuation, Valuer
-from storyreel.pipeline.valuers.events import EventValuer
 from storyreel.selection import Candidates, Selection
 from storyreel.selection.bounds import Bounds
 from storyreel.selection.needs import Floor
@@ -35,6 +35,10 @@ from storyreel.video.recording import Recording
 if TYPE_CHECKING:
     from storyreel.pipeline.snapping import EdgeSnapper
 
+VALUERS = {
+    "events": "storyreel.pipeline.valuers.events:EventValuer",
+    "speech": "storyreel.pipeline.valuers.talk:TalkValuer",
+}
 OUTLOOK = 60.0
 NAMED_IN_OUTLOOK = 3
 SHORTEST_DEFAULT = 10.0
@@ -127,7 +131,9 @@ class Story:
         if seconds > whole and self.valuer.fills_length:
             asked = format_seconds(seconds)
             notes.append(f"There is only {format_seconds(whole)} of the {asked} asked: this is all of it.")
-        elif sum(clip.seconds for clip in clips) < CLOSE_TO_LENGTH * seconds:
+        elif sum(clip.seconds for clip in clips) < CLOSE_TO_LENGTH * seconds and not (
+            length is None and self.valuer.natural_length()
+        ):
             notes.append("The reel is shorter than asked, as nothing else worth showing fits.")
         plan = replace(
             self.template, clips=tuple(clips), viewer=profile.name, length=seconds, notes=tuple(notes)
@@ -173,7 +179,8 @@ class Story:
 
     def _valuer(self, model: AnyModel, progress: Progress) -> Valuer:
         if isinstance(model, Model):
-            return EventValuer(self.index, model, self.recording, self.options, progress)
+            kind = load_part(VALUERS, self.timeline.domain.ranker, "ranker")
+            return kind(self.index, model, self.recording, self.options, progress)
         from storyreel.pipeline.valuers.scenes import SceneValuer
 
         return SceneValuer(self.timeline, model, self.options, progress)

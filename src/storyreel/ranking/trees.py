@@ -30,10 +30,17 @@ class Trees:
 
     @classmethod
     def fit(
-        cls, rows: Floats, labels: Floats, rounds: int, weights: Floats | None = None, **settings: Any
+        cls,
+        rows: Floats,
+        labels: Floats,
+        rounds: int,
+        weights: Floats | None = None,
+        offsets: Floats | None = None,
+        **settings: Any,
     ) -> Self:
         """Return trees fitted to labels between 0 and 1.
 
+        They learn what to add to the log-odds in `offsets`.
         `settings` are LightGBM's, with at most 32 leaves.
         """
         import lightgbm
@@ -41,7 +48,9 @@ class Trees:
         fixed = {"objective": "cross_entropy", "verbose": -1, "deterministic": True, "force_col_wise": True}
         parameters = {**fixed, "seed": 0, "use_missing": False, **settings}
         parameters["num_leaves"] = min(parameters.get("num_leaves", 15), MOST_LEAVES)
-        booster = lightgbm.train(parameters, lightgbm.Dataset(rows, labels, weight=weights), rounds)
+        booster = lightgbm.train(
+            parameters, lightgbm.Dataset(rows, labels, weight=weights, init_score=offsets), rounds
+        )
         return cls([_flatten(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]])
 
     def logits(self, rows: Floats) -> NDArray[np.float64]:

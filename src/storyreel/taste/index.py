@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from storyreel.core.english import stem
 from storyreel.core.event import Event
 from storyreel.core.names import words
 from storyreel.core.timeline import Timeline
@@ -48,9 +49,7 @@ class EventIndex:
         if not self.domain.mentions:
             return self.none
         full_names = self.domain.names.resolve(name, self.players) or [name]
-        called = {
-            _stem(spelled[0]) for full in full_names if (spelled := words(full)) and len(spelled[0]) > 2
-        }
+        called = {stem(spelled[0]) for full in full_names if (spelled := words(full)) and len(spelled[0]) > 2}
         return self.about(name) | self._where(not called.isdisjoint(said) for said in self._stems)
 
     def not_found(self, name: str, known: Iterable[str]) -> str:
@@ -103,7 +102,7 @@ class EventIndex:
             if named is not None:
                 found.append(named)
             elif left[0] not in _FILLER:
-                found.append(self._where(_stem(left[0]) in said for said in self._stems))
+                found.append(self._where(stem(left[0]) in said for said in self._stems))
             del left[:size]
         return np.logical_and.reduce(found) if found else self.none
 
@@ -122,7 +121,7 @@ class EventIndex:
     def _stems(self) -> list[set[str]]:
         searched = self.domain.searched
         texts = (" ".join(_field(event, name) for name in searched) for event in self._events)
-        return [set(map(_stem, words(text))) for text in texts]
+        return [set(map(stem, words(text))) for text in texts]
 
     def _where(self, answers: Iterable[bool]) -> Mask:
         return np.fromiter(answers, dtype=bool, count=len(self._events))
@@ -135,10 +134,3 @@ def _field(event: Event, name: str) -> str:
 
 def _plain(name: str) -> str:
     return " ".join(words(name))
-
-
-@lru_cache(maxsize=65536)
-def _stem(word: str) -> str:
-    from snowballstemmer.english_stemmer import EnglishStemmer
-
-    return EnglishStemmer().stemWord(word)  # A stemmer holds state, so threads cannot share one.

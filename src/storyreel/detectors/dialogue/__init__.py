@@ -9,11 +9,11 @@ from storyreel.core.observation import Observation
 from storyreel.core.time import Span
 from storyreel.core.timeline import Timeline
 from storyreel.detectors.base import Detector
-from storyreel.detectors.dialogue.recogniser import Labelled, Recogniser
+from storyreel.detectors.dialogue.recogniser import Recogniser
 from storyreel.domains import FOLDER
 from storyreel.video.recording import Recording
 
-__all__ = ["BUNDLED", "DialogueDetector", "Labelled", "Recogniser", "bundled_recogniser"]
+__all__ = ["BUNDLED", "DialogueDetector", "Recogniser", "bundled_recogniser"]
 
 BUNDLED = FOLDER / "meeting" / "recogniser.json.gz"
 

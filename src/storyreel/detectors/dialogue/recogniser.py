@@ -1,180 +1,73 @@
-"""Three small models in a row: the class of a sentence, its link, and the start of a topic."""
+"""From sentences to events: what the models find in each, with its links and its topic."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
-import numpy as np
-
-from storyreel.core.arrays import Floats
-from storyreel.core.event import Event
+from storyreel.core.event import FOUND, Event
 from storyreel.core.speech import Speech
-from storyreel.detectors.dialogue.decisions import announced, proposal_behind
-from storyreel.detectors.dialogue.links import fit_links, likeliest_links
-from storyreel.detectors.dialogue.stances import stance
+from storyreel.detectors.dialogue.acts import Act, ActModel
+from storyreel.detectors.dialogue.outcome_model import OutcomeModel
+from storyreel.detectors.dialogue.outcomes import with_outcomes_linked
+from storyreel.detectors.dialogue.statements import STANCES
 from storyreel.detectors.dialogue.titles import topic_titles
-from storyreel.detectors.dialogue.topics import TopicFinder
-from storyreel.ranking.spoken.phrasing import Phrasing, Terms, size, terms
-from storyreel.ranking.spoken.signals import Utterances, shifted
-from storyreel.ranking.trees import Trees
+from storyreel.ranking.spoken.signals import Utterances
 
 VARIANTS = {"filler": "information", "action": "decision"}
 """Labels that are a kind of one of the ten classes. Filler is what the thesis's typist left out."""
-RESPONSES = ("answer", "support", "oppose")
-FAVOUR_RARE = 0.3
-"""0 picks the likeliest label, which is hardly ever a rare one; 1 treats all labels as equally common."""
-SURE_LINK = 0.25
-SURE_DECISION = 0.35
-ANNOUNCED = 0.9
-
-
-class Labelled(NamedTuple):
-    said: Speech
-    label: str
-    """A class, or a key of `VARIANTS`."""
-    answers: int | None
-    """The index of the sentence that it responds to."""
-    opens_topic: bool
+POSSIBLE = {"decision": 0.25, "action": 0.35}
+"""The chance from which an outcome is worth a reader's look."""
+SUREST = 0.99
+"""Only a person's own label is certain."""
+LONGEST_WAIT, MOST_SENTENCES_BACK = 60.0, 20
 
 
 @dataclass(frozen=True)
 class Recogniser:
-    labels: dict[str, float]
-    """With how common each is."""
-    acts: Phrasing
-    links: Trees
-    topics: TopicFinder
-
-    @classmethod
-    def fit(cls, meetings: Sequence[Sequence[Labelled]]) -> Self:
-        from sklearn.linear_model import LogisticRegression
-
-        talks = [_talk([sentence.said for sentence in meeting]) for meeting in meetings]
-        said = [_in_context(talk) for talk in talks]
-        # The topic finder names agenda items; by their words they are information.
-        labels = [s.label.replace("agenda_item", "information") for meeting in meetings for s in meeting]
-        estimator = LogisticRegression(C=4, max_iter=500, tol=1e-4)
-        acts = Phrasing.fit(estimator, [row for rows in said for row in rows], labels)
-        shares = {str(name): round(labels.count(name) / len(labels), 5) for name in estimator.classes_}
-        chances = [_softmax(acts.scores(rows)) for rows in said]
-        links = fit_links(talks, chances, [[s.answers for s in meeting] for meeting in meetings])
-        topics = TopicFinder.fit(talks, [[s.opens_topic for s in meeting] for meeting in meetings])
-        return cls(shares, acts, links, topics)
+    acts: ActModel
+    outcomes: OutcomeModel
 
     def recognise(self, said: Sequence[Speech]) -> list[Event]:
-        talk = _talk(said)
-        chances = _softmax(self.acts.scores(_in_context(talk)))
-        targets, sureness = likeliest_links(self.links, talk, chances)
-        labels = self._labels(talk, chances, sureness)
-        openers = self.topics.find(talk)
-        titles = topic_titles(talk, openers)
+        """Return an event for each sentence, with the details `topic` and `salience`."""
+        talk = Utterances.of(said)
+        acts, reading = self.acts.recognise(talk), self.outcomes.read(talk)
+        chances = reading.chances
         events: list[Event] = []
-        for index, event in enumerate(talk.events):
-            label, confidence = labels[index]
-            causes: tuple[int, ...] = (int(targets[index]),) if sureness[index] >= SURE_LINK else ()
-            if label in RESPONSES:
-                label = _response(label, events[targets[index]])
-            if label in ("decision", "action"):
-                settled = {cause for cause in causes if events[cause].type == "proposal"}
-                causes = tuple(sorted(settled.union(proposal_behind(event, titles[index], events))))
-            elif side := stance(event, events):
-                label, confidence, causes = side[0], ANNOUNCED, (side[1],)
-            elif openers.get(index, 0) > (confidence if label == "meeting_opening" else 0):
-                label, confidence, causes = "agenda_item", openers[index], ()
-            details = {"topic": titles[index]} | ({"variant": label} if label in VARIANTS else {})
-            kind = VARIANTS.get(label, label)
+        for index, (event, act) in enumerate(zip(talk.events, acts, strict=True)):
+            outcome = max(POSSIBLE, key=lambda name: chances[name][index])
+            stance = max(STANCES, key=lambda name: chances[name][index])
+            opens = reading.openers.get(index, 0.0)
+            if chances[outcome][index] >= max(POSSIBLE[outcome], opens):
+                act = Act(outcome, chances[outcome][index])
+            elif chances[stance][index] >= FOUND and (proposal := _open_proposal(event, events)):
+                act = Act(stance, chances[stance][index], proposal)
+            elif opens > (act.confidence if act.label == "meeting_opening" else 0):
+                act = Act("agenda_item", opens)
+            details = {"salience": f"{reading.salience[index]:.4f}"}
             events.append(
-                replace(event, type=kind, confidence=round(confidence, 3), causes=causes, details=details)
+                replace(
+                    event,
+                    type=VARIANTS.get(act.label, act.label),
+                    confidence=min(round(float(act.confidence), 3), SUREST),
+                    causes=act.causes,
+                    details=details | ({"variant": act.label} if act.label in VARIANTS else {}),
+                )
             )
-        return events
-
-    def _labels(self, talk: Utterances, chances: Floats, sureness: Floats) -> list[tuple[str, float]]:
-        names = list(self.labels)
-        scores = chances / np.array(list(self.labels.values())) ** FAVOUR_RARE
-        for column, name in enumerate(names):
-            if name in RESPONSES:
-                scores[:, column] *= sureness >= SURE_LINK
-            if name in ("decision", "action"):
-                scores[:, column] *= (chances[:, column] >= SURE_DECISION) * (1 - talk.asks)
-        return [
-            (kind, ANNOUNCED) if (kind := announced(event.text)) else (names[best], float(row[best]))
-            for event, best, row in zip(talk.events, scores.argmax(axis=1), chances, strict=True)
-        ]
+        titled = zip(events, topic_titles(events, reading.openers), strict=True)
+        return with_outcomes_linked([replace(e, details={"topic": title} | e.details) for e, title in titled])
 
     def to_data(self) -> dict[str, Any]:
-        return {
-            "version": 1,
-            "labels": self.labels,
-            "acts": self.acts.to_data(),
-            "links": self.links.to_data(),
-            "topics": self.topics.to_data(),
-        }
+        return {"version": 2, "acts": self.acts.to_data(), "outcomes": self.outcomes.to_data()}
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
-        return cls(
-            data["labels"],
-            Phrasing.from_data(data["acts"]),
-            Trees.from_data(data["links"]),
-            TopicFinder.from_data(data["topics"]),
-        )
+        return cls(ActModel.from_data(data["acts"]), OutcomeModel.from_data(data["outcomes"]))
 
 
-def _talk(said: Sequence[Speech]) -> Utterances:
-    return Utterances(
-        [
-            Event(
-                "information",
-                speech.start,
-                end=speech.end,
-                player=speech.speaker,
-                text=speech.text,
-                id=index,
-                index=index,
-            )
-            for index, speech in enumerate(said)
-        ]
-    )
-
-
-def _response(label: str, cause: Event) -> str:
-    """Whatever replies to a question answers it, and only a question is answered."""
-    if cause.type == "question":
-        return "answer"
-    return "information" if label == "answer" else label
-
-
-def _in_context(talk: Utterances) -> list[Terms]:
-    """A sentence's own terms, and how it stands to the turn before it."""
-    firsts = np.searchsorted(talk.turns, talk.turns)
-    keeps_floor = shifted(talk.turns, -1, -1) == talk.turns
-    since, until = talk.starts - talk.starts[0], talk.ends.max() - talk.ends
-    rows = []
-    for index, event in enumerate(talk.events):
-        own = terms(event.text)
-        place = min(index - firsts[index], 3)
-        recent = range(index - 1, max(index - 6, -1), -1)
-        others = [at for at in recent if talk.voices[at] != talk.voices[index]]
-        heard = next((at for at in others if talk.words[at] > 2 or talk.asks[at]), None)
-        context = [
-            f"place {place} {keeps_floor[index]} {talk.words[index] > 2}",
-            f"lasts {size(talk.seconds[index] * 2)}",
-            f"pause {np.sign(talk.pauses[index])} {size(abs(talk.pauses[index]) * 2)}",
-            f"since {size(since[index] / 10)}",
-            f"until {size(until[index] / 10)}",
-        ]
-        if heard is not None:
-            gap = talk.starts[index] - talk.ends[heard]
-            context += [
-                f"heard {talk.asks[heard]} {place} {gap > -1} {size(gap)}",
-                f"heard {talk.asks[heard]} {own[-3][:5]}",
-                f"after {terms(talk.events[heard].text)[-3]}",
-                f"echo {bool(talk.subjects[heard] & talk.subjects[index])}",
-            ]
-        rows.append((*own, *context))
-    return rows
-
-
-def _softmax(scores: Floats) -> Floats:
-    raised = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return raised / raised.sum(axis=1, keepdims=True)
+def _open_proposal(event: Event, earlier: Sequence[Event]) -> tuple[int, ...]:
+    """The id of somebody else's latest proposal, on which a sentence takes a side."""
+    for other in reversed(earlier[-MOST_SENTENCES_BACK:]):
+        by_another = other.player is None or other.player != event.player
+        if other.type == "proposal" and by_another and event.time - other.latest <= LONGEST_WAIT:
+            return (other.id,)
+    return ()

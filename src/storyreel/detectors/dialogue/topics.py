@@ -1,81 +1,55 @@
-"""Where the topic changes: old words stop recurring, new ones begin, and someone says "next"."""
+"""Where the topic changes: old words stop recurring, new ones begin, and the chair says what is next."""
 
-import re
 from bisect import bisect_left, insort
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Self
 
 import numpy as np
 
 from storyreel.core.arrays import Floats
-from storyreel.core.english import tokens
-from storyreel.ranking.spoken.phrasing import Phrasing, terms
 from storyreel.ranking.spoken.signals import Utterances, shifted
 from storyreel.ranking.trees import Trees
 
-SURE = 0.2
-SHORTEST_TOPIC = 150.0
-SHORTEST_ANNOUNCED = 30.0
-FEWEST_WORDS = 4
-
-_ITEM = r"(?:agenda (?:item|point|topic)|topic|item|point on the agenda)"
-_ANNOUNCES = re.compile(
-    r"\b(?:next up|up next|(?<!before )moving on|(?:let's|can|should|we'll|will) (?:\w+ )?move on"
-    rf"|(?:next|first|second|third|last|final) (?:{_ITEM}|(?:\w+ )?on (?:the|our) (?:agenda|list))"
-    r"|brings us to|any other business|next we have|first of all let's"
-    r"|let's (?:start with|begin with|move to)|to start with an?)\b"
-)
+LIKELY, ANNOUNCED = 0.15, 0.5
+SHORTEST_TOPIC, SHORTEST_ANNOUNCED = 120.0, 30.0
+PLAINLY_WORDED = 0.7
+"""Wording that is this sure opens a topic, however unlike the training meetings the rest may be."""
 
 
-@dataclass(frozen=True)
-class TopicFinder:
-    phrasing: Phrasing
-    trees: Trees
-
-    @classmethod
-    def fit(cls, talks: Sequence[Utterances], opens: Sequence[Sequence[bool]]) -> Self:
-        from sklearn.linear_model import LogisticRegression
-
-        said = [terms(event.text) for talk in talks for event in talk.events]
-        labels = np.concatenate(opens).astype(float)
-        phrasing = Phrasing.fit(LogisticRegression(C=1, max_iter=200), said, list(labels), rarest=40)
-        rows = np.concatenate([_describe(talk, phrasing) for talk in talks])
-        settings: dict[str, Any] = {
-            "learning_rate": 0.08,
-            "min_data_in_leaf": 100,
-            "feature_fraction": 0.4,
-            "max_bin": 63,
-        }
-        return cls(phrasing, Trees.fit(rows, labels, 80, num_leaves=10, **settings))
-
-    def find(self, talk: Utterances) -> dict[int, float]:
-        """The sentences that open a topic, each with its chance."""
-        chances = self.trees.predict(_describe(talk, self.phrasing))
-        announced = np.array([bool(_ANNOUNCES.search(" ".join(tokens(e.text)))) for e in talk.events])
-        chances = np.where(announced, 0.8 + chances / 5, chances * (talk.words >= FEWEST_WORDS))
-        taken: list[float] = []
-        openers = {}
-        for index in np.argsort(-chances, kind="stable")[: np.count_nonzero(chances >= SURE)]:
-            room = SHORTEST_ANNOUNCED if announced[index] else SHORTEST_TOPIC
-            time = talk.starts[index]
-            if bisect_left(taken, time - room) == bisect_left(taken, time + room):
-                insort(taken, time)
-                openers[int(index)] = float(chances[index])
-        return openers
-
-    def to_data(self) -> dict[str, Any]:
-        return {"phrasing": self.phrasing.to_data(), "trees": self.trees.to_data()}
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        return cls(Phrasing.from_data(data["phrasing"]), Trees.from_data(data["trees"]))
+def fit_topics(tables: Sequence[Floats], opens: Sequence[Floats], weights: Sequence[Floats]) -> Trees:
+    """Return trees over the tables of `describe`, given whether each sentence opens a topic."""
+    return Trees.fit(
+        np.concatenate(tables),
+        np.concatenate(opens),
+        150,
+        np.concatenate(weights),
+        learning_rate=0.06,
+        num_leaves=10,
+        min_data_in_leaf=100,
+        feature_fraction=0.3,
+        max_bin=63,
+    )
 
 
-def _describe(talk: Utterances, phrasing: Phrasing) -> Floats:
-    wording = phrasing.scores([terms(event.text) for event in talk.events])[:, 0]
+def find_openers(trees: Trees, talk: Utterances, table: Floats) -> dict[int, float]:
+    """Return the sentences that open a topic, each with its chance."""
+    worded = 1 / (1 + np.exp(-table[:, 0]))
+    chances = np.maximum(trees.predict(table), worded * (worded >= PLAINLY_WORDED))
+    taken: list[float] = []
+    openers = {}
+    for index in np.argsort(-chances, kind="stable")[: np.count_nonzero(chances >= LIKELY)]:
+        room = SHORTEST_ANNOUNCED if chances[index] >= ANNOUNCED else SHORTEST_TOPIC
+        time = talk.starts[index]
+        has_room = chances[index] >= ANNOUNCED or talk.ends[-1] - time >= SHORTEST_TOPIC
+        if has_room and bisect_left(taken, time - room) == bisect_left(taken, time + room):
+            insort(taken, time)
+            openers[int(index)] = float(chances[index])
+    return openers
+
+
+def describe(talk: Utterances, wording: Floats, roles: Floats) -> Floats:
+    """Return a row for each sentence. `wording` is the log-odds that its words open a topic."""
     nearby = [shifted(values, step) for values in (wording, talk.pauses) for step in (-2, -1, 1, 2)]
-    return np.column_stack([talk.signals, wording, *nearby, *_chains(talk)])
+    return np.column_stack([wording, talk.signals, roles, *nearby, *_chains(talk)]).astype(np.float32)
 
 
 def _chains(talk: Utterances) -> list[Floats]:

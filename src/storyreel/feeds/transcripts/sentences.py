@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from storyreel.core.english import HESITATIONS
+from storyreel.core.english import HESITATIONS, is_english
 from storyreel.core.speech import Speech
 
 LONGEST_SENTENCE, LONGEST_PHRASE = 26.0, 5.0
@@ -57,6 +57,14 @@ def sentences(cues: Iterable[Speech]) -> list[Speech]:
         runs = _runs(clause for cue in ordered for clause in _clauses(cue))
     joined = (_joined(part) for run in runs for part in _short_enough(run))
     return sorted(joined, key=lambda sentence: sentence.start)
+
+
+def language_notes(said: Iterable[Speech], name: str) -> list[str]:
+    """Return a note if the sentences are not English."""
+    return [
+        f"{name} does not read as English: sentences are chosen by length, timing and "
+        "recurring words, and decisions are not recognised"
+    ] * (not is_english(sentence.text for sentence in said))
 
 
 def phrases(cues: Iterable[Speech]) -> list[Speech]:

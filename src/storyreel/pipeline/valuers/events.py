@@ -108,7 +108,12 @@ class EventValuer(Valuer):
     def themes(self) -> list[Theme]:
         events = self._timeline.events
         runs = ((name, list(run)) for name, run in groupby(events, lambda event: event.details.get("topic")))
-        return [Theme(name, run[0].time, len(run) / len(events), False) for name, run in runs if name]
+        whole = max(events[-1].latest - events[0].time, 1.0)
+        return [
+            Theme(name, run[0].time, (run[-1].latest - run[0].time) / whole, False)
+            for name, run in runs
+            if name
+        ]
 
     def usable_seconds(self) -> float:
         return self.valuation(Profile(), self._timeline.domain.default_length).candidates.bounds.seconds

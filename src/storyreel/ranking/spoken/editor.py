@@ -5,24 +5,29 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 from storyreel.core.arrays import Floats
-from storyreel.core.episode import Episode, Group
+from storyreel.core.episode import Episode
+from storyreel.core.errors import StoryreelError
 from storyreel.core.event import Event
 from storyreel.core.timeline import Example, Timeline
 from storyreel.core.wording import listed
 from storyreel.grouping.base import Grouper
 from storyreel.ranking.settings import require_choice, require_count, settings_of
-from storyreel.ranking.spoken.exchanges import Needs, Stretches, whole_exchanges
+from storyreel.ranking.spoken.exchanges import Stretches, outcomes_alone, whole_exchanges, with_context
 from storyreel.ranking.spoken.extracts import Extracts
 from storyreel.ranking.spoken.signals import Utterances
 from storyreel.ranking.spoken.styles import (
     STYLES,
     debate_worth,
     is_outcome,
-    leans_on_its_cause,
     minutes_worth,
+    plain_worth,
 )
 
 NAMED_OMISSIONS = 8
+BRIEF, BRIEF_SHARE = 300.0, 0.2
+"""A cut that is longer than both leaves few gaps, so its sentences need no context added."""
+FAMILIAR_SALIENCE = 0.15
+"""On the training meetings' own subject, their cuts are the better guide."""
 
 
 @dataclass
@@ -33,14 +38,18 @@ class SpokenEditor:
     style: str = "debate"
     rounds: int = 400
     """How many trees to fit."""
+    salience: float = 0.3
+    """From 0 to 1: how much a sentence's part in the outcomes counts, beside what the cuts teach."""
 
     _extracts: Extracts = field(init=False, repr=False)
     _seen: tuple[Utterances, Floats] | None = field(init=False, repr=False, compare=False, default=None)
-    """The last meeting's chances, which are the same at every length."""
+    """What a second of each sentence of the last meeting is worth, which is the same at every length."""
 
     def __post_init__(self) -> None:
         require_choice("style", self.style, STYLES)
         require_count("rounds", self.rounds, 1)
+        if not (isinstance(self.salience, int | float) and 0 <= self.salience <= 1):
+            raise StoryreelError(f"salience is a number from 0 to 1, not {self.salience!r}")
 
     def fit(self, examples: Sequence[Example], grouper: Grouper) -> Self:
         self._extracts, self._seen = Extracts.fit(examples, self.rounds), None
@@ -56,24 +65,34 @@ class SpokenEditor:
         return self.style == "minutes"
 
     def rank(self, timeline: Timeline, episodes: Sequence[Episode], length: float) -> list[Episode]:
-        seen = self._seen
-        if not seen or seen[0].events is not timeline.events:
-            talk = Utterances(timeline.events)
-            seen = self._seen = talk, self._extracts.chances(talk)
-        talk, chances = seen
-        is_debate = self.style == "debate"
-        worth = debate_worth(talk, chances, length) if is_debate else minutes_worth(talk, chances)
-        stretches = Stretches(talk, worth)
+        talk, plain = self._valued(timeline.events)
+        is_brief = self.is_exhaustive or length <= max(
+            BRIEF, BRIEF_SHARE * (talk.ends.max() - talk.starts[0])
+        )
+        debate = debate_worth(talk, plain)
+        worth = minutes_worth(talk, plain) if self.is_exhaustive else debate
+        stretches = Stretches(talk, worth, is_brief)
         ranked = []
         for episode in episodes:
-            point = max(episode.events, key=lambda event: worth[event.index])
-            priority = max(float(worth[point.index] / max(point.latest - point.time, 1)), 1e-6)
-            needs = (
-                whole_exchanges(episode.events, talk) if is_debate else _outcomes(episode.events, talk, worth)
-            )
-            windows = stretches.windows(needs)
+            rows = [event.index for event in episode.events]
+            # Minutes give a thread no worth, but keep its windows for a viewer who asks for it.
+            by = worth if worth[rows].any() else debate
+            point = max(episode.events, key=lambda event: by[event.index])
+            priority = max(float(by[point.index] / max(point.latest - point.time, 1)), 1e-6)
+            if self.is_exhaustive:
+                needs = outcomes_alone([row for row in rows if worth[row]] or [point.index], talk)
+            else:
+                needs = whole_exchanges(episode.events, talk)
+            windows = stretches.windows(with_context(needs, talk, is_brief), set(rows))
             ranked.append(replace(episode, windows=windows, priority=priority, point=point))
         return ranked
+
+    def _valued(self, events: Sequence[Event]) -> tuple[Utterances, Floats]:
+        if not self._seen or self._seen[0].events is not events:
+            talk = Utterances(events)
+            weight = self.salience * (FAMILIAR_SALIENCE if self._extracts.is_familiar(talk) else 1)
+            self._seen = talk, plain_worth(talk, self._extracts.chances(talk), weight)
+        return self._seen
 
     def omissions(self, events: Sequence[Event], shown: Collection[Event]) -> list[str]:
         lacking = [event.clock for event in events if is_outcome(event) and event not in shown]
@@ -92,16 +111,3 @@ class SpokenEditor:
         editor = cls(**data["settings"])
         editor._extracts = Extracts.from_data(data["extracts"])
         return editor
-
-
-def _outcomes(group: Group, talk: Utterances, worth: Floats) -> Needs:
-    """Minutes take no side, so a decision brings nothing but the proposal that it cannot be read without."""
-    rows = {event.index for event in group}
-    needs = {
-        event.index: [
-            cause for cause in talk.causes[event.index] if cause in rows and leans_on_its_cause(event)
-        ]
-        for event in group
-        if worth[event.index] > 0
-    }
-    return {cause: [] for causes in needs.values() for cause in causes} | needs

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from storyreel.core.arrays import Floats
 from storyreel.core.episode import Group, Window
 from storyreel.core.ontology import SHORTEST_CLIP
 from storyreel.core.time import Span, merge_spans
+from storyreel.ranking.spoken.references import antecedents, continuation, points_back
 from storyreel.ranking.spoken.signals import Utterances
 
 Needs = dict[int, list[int]]
@@ -20,6 +22,7 @@ STRAY_REPLY = 1.0
 """What a window loses for each reply in it that answers something outside it, in seconds of sure worth."""
 MOST_WINDOWS = 10
 MOST_CANDIDATES = 24
+EDGE = 0.1
 NEAR = 1.0
 """Selection joins clips this close, so the gap has to be paid for."""
 
@@ -50,10 +53,32 @@ def whole_exchanges(group: Group, talk: Utterances) -> Needs:
     return needs
 
 
+def outcomes_alone(rows: Iterable[int], talk: Utterances) -> Needs:
+    """Minutes take no side, so only an outcome brings anything: its proposal and its reason."""
+    return {row: list(talk.causes[row]) if talk.events[row].type == "decision" else [] for row in rows}
+
+
+def with_context(needs: Needs, talk: Utterances, is_brief: bool) -> Needs:
+    """An outcome also brings its own end. In a brief cut, "it" or "that" brings what it refers to.
+
+    A person who types a meeting up has done both already.
+    """
+
+    def context(row: int) -> list[int]:
+        event = talk.events[row]
+        if event.confidence == 1:
+            return []
+        if event.type == "decision":
+            return continuation(talk, row)
+        return antecedents(talk, row) if is_brief and not needs[row] and points_back(event.text, 1) else []
+
+    return {row: [*brought, *context(row)] for row, brought in needs.items()}
+
+
 def closure(start: int, needs: Needs) -> set[int]:
     found, waiting = {start}, [start]
     while waiting:
-        fresh = set(needs[waiting.pop()]) - found
+        fresh = set(needs.get(waiting.pop(), ())) - found
         found |= fresh
         waiting += fresh
     return found
@@ -62,8 +87,8 @@ def closure(start: int, needs: Needs) -> set[int]:
 class Stretches:
     """The time that shows each utterance, given what each is worth."""
 
-    def __init__(self, talk: Utterances, values: Floats) -> None:
-        self._values = values
+    def __init__(self, talk: Utterances, values: Floats, is_brief: bool) -> None:
+        self._talk, self._values, self._is_brief = talk, values, is_brief
         self._counts_whole = [event.type == "decision" for event in talk.events]
         self._spans = [
             Span(event.period, event.time, max(event.latest, event.time + 0.1)) for event in talk.events
@@ -82,25 +107,28 @@ class Stretches:
             np.concatenate([[0], np.cumsum(slopes[:-1] * np.diff(edges[order]))]),
         )
 
-    def windows(self, needs: Needs) -> tuple[Window, ...]:
-        """Add whichever utterance, with all that it brings, is worth most a second; and so on."""
+    def windows(self, needs: Needs, own: Collection[int]) -> tuple[Window, ...]:
+        """Add whichever utterance, with all that it brings, is worth most a second; and so on.
+
+        Only the thread's `own` utterances count, since another thread has the worth of any other.
+        """
         best = sorted(needs, key=lambda index: -self._values[index])[:MOST_CANDIDATES]
         waiting = [closure(index, needs) for index in best]
         shown: set[int] = set()
         windows: list[Window] = []
         value = seconds = 0.0
         while waiting := [more for more in waiting if not more <= shown]:
-            offers = [(self._window(shown | more), more) for more in waiting]
+            offers = [(self._window(shown | more, own), more) for more in waiting]
             window, more = max(offers, key=lambda o: (o[0].value - value) / max(o[0].seconds - seconds, 0.3))
             shown, value, seconds = shown | more, window.value, window.seconds
             windows.append(window)
             if len(windows) == MOST_WINDOWS - 1:
                 break
-        if len(shown) < len(needs):
-            windows.append(self._window(set(needs)))
+        if not shown >= needs.keys():
+            windows.append(self._window(set(needs).union(*needs.values()), own))
         return tuple(windows)
 
-    def _window(self, shown: set[int]) -> Window:
+    def _window(self, shown: set[int], own: Collection[int]) -> Window:
         order = sorted(shown)
         spans = merge_spans((self._spans[index] for index in order), NEAR)
         value, reached = 0.0, -np.inf
@@ -108,7 +136,7 @@ class Stretches:
             span = self._spans[index]
             # Time in which someone else is already talking counts once.
             fresh = max(span.end - max(span.start, reached), 0) / span.seconds
-            value += self._values[index] * (1 if self._counts_whole[index] else fresh)
+            value += self._values[index] * (1 if self._counts_whole[index] else fresh) * (index in own)
             reached = max(reached, span.end)
         clips = tuple(merge_spans(map(self._long_enough, spans), NEAR))
         return Window(clips, float(max(value - STRAY_REPLY * self._stray_replies(clips), value / 4)))
@@ -126,11 +154,19 @@ class Stretches:
         return count
 
     def _long_enough(self, span: Span) -> Span:
-        """A short stretch grows to the side where what is said is worth more."""
+        """A short stretch grows to the side that is worth more, by whole sentences in a brief cut."""
         if span.seconds >= SHORTEST_CLIP:
             return span
         earlier, later = span.end - SHORTEST_CLIP, span.start + SHORTEST_CLIP
         before, start, end, after = np.interp([earlier, span.start, span.end, later], *self._value_so_far)
-        if start - before > after - end:
-            return Span(span.period, earlier, span.end)
-        return Span(span.period, span.start, later)
+        both = [Span(span.period, earlier, span.end), Span(span.period, span.start, later)]
+        if start - before <= after - end:
+            both.reverse()
+        return min(map(self._whole, both), key=lambda one: round(one.seconds)) if self._is_brief else both[0]
+
+    def _whole(self, span: Span) -> Span:
+        """The span, widened so that neither edge breaks into a sentence."""
+        starts, ends = self._talk.starts, self._talk.ends
+        first, last = np.searchsorted(starts, [span.start, span.end - EDGE]) - 1
+        start = starts[first] if first >= 0 and ends[first] > span.start + EDGE else span.start
+        return Span(span.period, float(start), float(max(ends[last], span.end)) if last >= 0 else span.end)

@@ -44,31 +44,34 @@ class Extracts:
         shares = [float(np.average(k, weights=_weights(talk))) for talk, k in zip(talks, kept, strict=True)]
         labels = sorted({label for talk in talks for label in _labels(talk)} - OUTCOMES)[:MOST_LABELS]
 
-        def fit_phrasing(chosen: Sequence[int]) -> Phrasing:
-            said = [terms(event.text) for index in chosen for event in talks[index].events]
-            return _ridge(said, [kept[i] - shares[i] for i in chosen], [talks[i] for i in chosen])
+        said = [[terms(event.text) for event in talk.events] for talk in talks]
 
-        everything = fit_phrasing(range(len(talks)))
-        # The trees must learn how far to trust the phrasing model on meetings that it has not seen.
-        rows = []
-        for fold in np.array_split(np.arange(len(talks)), min(FOLDS, len(talks))):
-            rest = [index for index in range(len(talks)) if index not in fold]
-            phrasing = fit_phrasing(rest) if rest else everything
-            rows += [_describe(talks[index], phrasing, labels, shares[index]) for index in fold]
+        def fit_phrasing(chosen: Sequence[int]) -> Phrasing:
+            rows = [row for index in chosen for row in said[index]]
+            return _ridge(rows, [kept[i] - shares[i] for i in chosen], [talks[i] for i in chosen])
+
+        folds = [index * FOLDS // len(talks) for index in range(len(talks))]
+        everything, wordings = Phrasing.cross_fit(fit_phrasing, said, folds)
+        rows = [
+            _describe(talk, wording[:, 0], labels, share)
+            for talk, wording, share in zip(talks, wordings, shares, strict=True)
+        ]
         trees = _fit_trees(np.concatenate(rows), np.concatenate(kept), talks, rounds)
         return cls(labels, everything, trees, round(float(np.median(shares)), 3), _fit_subjects(talks, kept))
 
     def chances(self, talk: Utterances) -> Floats:
-        logits = self.trees.logits(_describe(talk, self.phrasing, self.labels, self.typical_share))
-        if self.familiarity(talk) >= FAMILIAR:
+        wording = self.phrasing.scores([terms(event.text) for event in talk.events])[:, 0]
+        logits = self.trees.logits(_describe(talk, wording, self.labels, self.typical_share))
+        if self.is_familiar(talk):
             by_words = self.subjects.scores([_all_words(event.text) for event in talk.events])[:, 0]
             logits += SUBJECTS_WEIGHT * (by_words - logits)
         return 1 / (1 + np.exp(-logits))
 
-    def familiarity(self, talk: Utterances) -> float:
+    def is_familiar(self, talk: Utterances) -> bool:
+        """Return whether the meeting is on the same subject as the training meetings."""
         said = (word for event in talk.events for word in tokens(event.text))
         known = [word in self.subjects for word in said if masked(word) == SUBJECT]
-        return sum(known) / max(len(known), 200)
+        return sum(known) / max(len(known), 200) >= FAMILIAR
 
     def to_data(self) -> dict[str, Any]:
         return {
@@ -149,8 +152,7 @@ def _labels(talk: Utterances) -> list[str]:
     return [event.details.get("variant", event.type) for event in talk.events]
 
 
-def _describe(talk: Utterances, phrasing: Phrasing, known: list[str], share: float) -> Floats:
-    wording = phrasing.scores([terms(event.text) for event in talk.events])[:, 0]
+def _describe(talk: Utterances, wording: Floats, known: list[str], share: float) -> Floats:
     weights = _weights(talk)
     labels = np.array(_labels(talk))
     confidence = np.array([event.confidence for event in talk.events])

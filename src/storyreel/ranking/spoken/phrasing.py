@@ -1,7 +1,7 @@
 """A linear model over a sentence's terms, and terms for how it is said that are blind to its subject."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any, Self
@@ -47,16 +47,33 @@ class Phrasing:
         labels: Sequence[Any],
         weights: Floats | None = None,
         rarest: int = 12,
+        also: Iterable[str] = (),
     ) -> Self:
-        """`estimator` is one of scikit-learn's linear models."""
+        """`estimator` is one of scikit-learn's linear models. The terms of `also` are kept, however rare."""
         from scipy.sparse import csr_array
 
         counts = Counter(term for sentence in said for term in sentence)
-        vocabulary = sorted(term for term, count in counts.items() if count >= rarest) or ["^ $"]
+        common = (term for term, count in counts.items() if count >= rarest)
+        vocabulary = sorted({*common, *also}) or ["^ $"]
         rows, columns, values = cls(vocabulary, np.zeros(0), np.zeros(0))._entries(said)
         estimator.fit(csr_array((values, (rows, columns)), (len(said), len(vocabulary))), labels, weights)
         fitted = np.atleast_2d(estimator.coef_).T.round(3)
         return cls(vocabulary, fitted, np.atleast_1d(estimator.intercept_).round(3))
+
+    @classmethod
+    def cross_fit(
+        cls, fit: Callable[[list[int]], Self], said: Sequence[Sequence[Terms]], folds: Sequence[int]
+    ) -> tuple[Self, list[Floats]]:
+        """Return the model of all meetings, and each meeting's scores by a model that never saw its fold.
+
+        A later model must learn how far to trust this one on new meetings. `fit` takes meetings' indices.
+        """
+        everything = fit(list(range(len(said))))
+        models = {
+            fold: fit(rest) if (rest := [at for at, own in enumerate(folds) if own != fold]) else everything
+            for fold in sorted(set(folds))
+        }
+        return everything, [models[fold].scores(one) for fold, one in zip(folds, said, strict=True)]
 
     def __contains__(self, term: str) -> bool:
         return term in self._rows

@@ -4,12 +4,14 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from storyreel.core.arrays import Floats
 from storyreel.core.english import NUMBER, masked, subject_words, tokens
 from storyreel.core.event import Event
+from storyreel.core.speech import Speech
 
 NEW_TURN = 1.0
 """In a transcript with no speakers, a pause this long counts as a change of speaker."""
@@ -36,6 +38,18 @@ class Utterances:
         self.asks = np.array([event.text.endswith("?") for event in events], dtype=float)
         self.voices = self._voices()
         self.turns = np.cumsum(self.voices != shifted(self.voices, 1, -1)) - 1
+
+    @classmethod
+    def of(cls, said: Sequence[Speech]) -> Self:
+        """Return sentences of which nothing is known yet."""
+        return cls(
+            [
+                Event(
+                    "information", one.start, end=one.end, player=one.speaker, text=one.text, id=at, index=at
+                )
+                for at, one in enumerate(said)
+            ]
+        )
 
     def around(self, values: Floats, before: float, after: float) -> Floats:
         """For each utterance, the sum over those that start from `before` it until `after` it."""

@@ -1,7 +1,7 @@
 """AMI's dialogue acts, links and topics, as Dolbear's classes on the sentences that storyreel reads."""
 
 from storyreel.core.speech import Speech
-from storyreel.detectors.dialogue import Labelled
+from storyreel.detectors.dialogue.acts import Labelled
 from storyreel.feeds.transcripts.sentences import sentences
 
 FILLERS = {"bck", "stl", "fra", "und", "oth", "el.und", "unlab"}

@@ -1,4 +1,4 @@
-"""Turn AMI meetings into a training folder: python examples/ami/make_folder.py ami/train FOLDER"""
+"""Turn AMI meetings into a training folder: python examples/meetings/make_folder.py ami/train FOLDER"""
 
 import argparse
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The figures of docs/results/meetings.md: python examples/ami/evaluate.py ami [--only PART]
+"""The figures of docs/results/meetings.md: python examples/meetings/evaluate_ami.py ami [--only PART]
 
 Each validation meeting is written as plain WebVTT, read as a user's file is, and cut to its extract's length.
 """
@@ -12,9 +12,9 @@ from pathlib import Path
 
 import numpy as np
 from ami import extract, meetings, turns, webvtt
+from ami_labels import labelled
+from ami_scores import counts, pooled
 from baselines import best_first, logistic_scores
-from labels import labelled
-from scores import counts, pooled
 
 from storyreel.core.english import GENERAL
 from storyreel.core.time import Span, total_seconds
@@ -54,6 +54,11 @@ def row(name: str, validation: list[list[dict]], timelines: list[Timeline], mode
         plan = Story(timeline, model).plan(length=total_seconds(extract(acts)), outlook=False)
         scored.append(counts(acts, [clip.span for clip in plan.clips]))
     return [name, *(f"{value:.3f}" for value in pooled(scored).values())]
+
+
+def default(validation: list[list[dict]], _: Path) -> str:
+    scores = row("Default", validation, [read(acts) for acts in validation], bundled_model("meeting"))
+    return markdown_table(["Cut", *counts(validation[0], [])], [scores])
 
 
 def summaries(validation: list[list[dict]], _: Path) -> str:
@@ -138,11 +143,11 @@ def main() -> None:
     parts = {part.__name__: part for part in (summaries, baselines, recognition, mappings)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds train/ and validation/")
-    parser.add_argument("--only", choices=parts)
+    parser.add_argument("--only", choices=[*parts, "default"])
     arguments = parser.parse_args()
     validation = list(meetings(arguments.folder / "validation").values())
     for name in [arguments.only] if arguments.only else parts:
-        print(parts[name](validation, arguments.folder), end="\n\n", flush=True)
+        print(parts.get(name, default)(validation, arguments.folder), end="\n\n", flush=True)
 
 
 if __name__ == "__main__":
