@@ -43,6 +43,10 @@ class Event:
     """What joins its class to its player or team in a sentence."""
     logged: Span | None = field(default=None, compare=False, repr=False, metadata={"stored": False})
     """The time that its feed allowed, once a detector has narrowed that."""
+    played: float | None = field(default=None, compare=False, repr=False, metadata={"stored": False})
+    """Its time on a clock that stops, once `time` has been moved to a recording's."""
+    decides: bool = field(default=False, compare=False, repr=False, metadata={"stored": False})
+    """It settled a close contest, so a reel must show it whatever its class."""
     index: int = field(default=0, compare=False, repr=False, metadata={"stored": False})
     """Its place in its timeline's events, and so its row in any array over them."""
 

@@ -16,6 +16,7 @@ CLOSE_TO_LENGTH = 0.98
 """A reel is at least this share of the length asked for, where there is enough worth showing."""
 LONGEST_WINDOW = 3600.0
 DEEPEST_HIERARCHY = 32
+HIGHEST_WORTH = 1000
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class EventClass:
     """What a model that never saw it takes it for, where the hierarchy would mislead."""
     points: int | None = None
     """What it adds to the score, if it is a scoring class; inherited when absent, or else 1."""
+    worth: float | None = None
+    """How much a fan wants to see it, beside an ordinary highlight's 1; inherited when absent."""
 
 
 @dataclass(frozen=True)
@@ -53,9 +56,29 @@ class Domain:
     """Tiers of classes that a reel must show, the most needed first."""
     periods: tuple[float, ...] = ()
     """Nominal seconds in each period."""
+    period_names: tuple[str, ...] = ()
+    overtime: float | None = None
+    """Nominal seconds in each period after those, where there may be any number."""
+    clock_counts: Literal["up", "down", "overs"] = "up"
+    """Up through the match, down through each period, or in balls bowled."""
+    clock_stops: bool = False
+    """Whether the clock stops with the play, so that a recording runs longer than it does."""
+    dead_ball: tuple[str, ...] = ()
+    """Classes that take place while the clock stands still."""
     tally_period: int | None = None
-    """A period with a tally of its own: a shoot-out."""
+    """The period from which there is a separate tally: a shoot-out."""
+    tie_break_points: int = 0
+    """What winning that adds to the final score."""
     scoring: tuple[str, ...] = ()
+    points_name: str = "points"
+    most_points: int = 0
+    """An event's detail of that name overrides its class's points, if it is no more than this."""
+    long_run: int | None = None
+    """So many unanswered points are worth a mention."""
+    dismissals: tuple[str, ...] = ()
+    """Classes that count against the side that is batting. With these, the score is kept by innings."""
+    signs: tuple[str, ...] = ()
+    """Classes, or class/variant, of which a log must have one to be taken for this domain unasked."""
     disallowed: str | None = None
     """The class of a score that was given and then taken back."""
     positive: tuple[str, ...] = ()
@@ -84,6 +107,8 @@ class Domain:
     aligned_by: tuple[str, ...] = ("clock",)
     """The detectors that find where each period starts, when the user does not say."""
     detectors: tuple[str, ...] = ("crowd",)
+    scoreboard_lag: float = 20.0
+    """Seconds that a broadcast may take to change the score, or to hide it for the replays."""
     ranker: Literal["events", "speech", "scenes"] = "events"
     """What the default method ranks."""
     grouping: str = "causes"
@@ -136,8 +161,13 @@ class Domain:
                 raise StoryreelError(
                     f"class {name!r}: its seconds must lie between 0 and {LONGEST_WINDOW:.0f}"
                 )
-        if not all(0 < one <= LONGEST_TIME for one in (*self.periods, *self.lifts.values())):
-            raise StoryreelError("periods and lifts must be above zero, and a period is in seconds")
+            if not 0 <= (kind.worth or 0) <= HIGHEST_WORTH:
+                raise StoryreelError(f"class {name!r}: its worth must lie between 0 and {HIGHEST_WORTH}")
+        lengths = (*self.periods, 1 if self.overtime is None else self.overtime, self.scoreboard_lag)
+        if not all(0 < one <= LONGEST_TIME for one in (*lengths, *self.lifts.values())):
+            raise StoryreelError(
+                "periods, overtime, scoreboard_lag and lifts must be above zero, and times are in seconds"
+            )
         shares = (self.length_tolerance, self.default_share or 0)
         if not (0 < self.default_length <= LONGEST_TIME and 0 <= self.join_gap <= LONGEST_WINDOW):
             raise StoryreelError("default_length must be above zero, and join_gap zero or more, in seconds")
@@ -223,8 +253,8 @@ class Domain:
         return self._tiers[name]
 
     def need(self, event: Event) -> int:
-        """Return the tier of an event's class, or 0 if the event is only suspected."""
-        return 0 if event.is_suspected else self.tier(event.type)
+        """Return the tier of an event's class: at least 1 if it decided the result, and 0 if suspected."""
+        return 0 if event.is_suspected else max(self.tier(event.type), int(event.decides))
 
     def points(self, name: str) -> int:
         """Return what an event of this class adds to its team's score."""
@@ -232,13 +262,46 @@ class Domain:
             return 0
         return next((kind.points for kind in self._inherited(name) if kind.points is not None), 1)
 
+    def points_of(self, event: Event) -> int:
+        """Return what this event adds to the score: what its feed states, or else its class's points."""
+        if event.is_suspected:
+            return 0
+        stated = event.number(self.points_name) if self.most_points else None
+        counts = stated is not None and self.is_a(event.type, *self.scoring, *self.dismissals)
+        if counts and stated in range(self.most_points + 1):
+            return int(stated or 0)
+        return self.points(event.type)
+
+    def worth(self, name: str) -> float:
+        return next((kind.worth for kind in self._inherited(name) if kind.worth is not None), 0.0)
+
+    @cached_property
+    def has_worths(self) -> bool:
+        """Whether it says what its classes are worth, so that the state of the game can rank them."""
+        return any(kind.worth for kind in self.classes.values())
+
     def in_tie_break(self, event: Event) -> bool:
-        return event.period == self.tally_period
+        return self._is_tie_break(event.period)
+
+    @property
+    def regular_periods(self) -> int:
+        """How many periods there are before any extra time."""
+        return self.periods.count(self.periods[0]) if self.periods else 0
+
+    def period_length(self, period: int) -> float | None:
+        """Return a period's nominal seconds, if it is played against a clock."""
+        if self._is_tie_break(period):
+            return None
+        return self.periods[period - 1] if period <= len(self.periods) else self.overtime
 
     def period_name(self, period: int) -> str:
-        if period == self.tally_period:
+        if self._is_tie_break(period):
             return self.tie_break.capitalize()
-        regular = self.periods.count(self.periods[0]) if self.periods else period
+        if period <= len(self.period_names):
+            return self.period_names[period - 1]
+        regular = self.regular_periods or period
+        if period > regular and self.overtime:
+            return f"{period - regular}OT" if period > regular + 1 else "OT"
         if period > regular:
             return f"Extra time {period - regular}"
         halves = regular == 2 and bool(self.periods)
@@ -249,14 +312,21 @@ class Domain:
         return sum(self.periods[: period - 1])
 
     def clock(self, period: int, time: float) -> str:
-        """An event time as people say it: 45+3'."""
-        if period == self.tally_period:
+        """An event time as people say it: 45+3', or Q4 0:08 on a clock that counts down."""
+        if self._is_tie_break(period):
             return self.tie_break
+        if self.clock_counts == "down" and time <= (length := self.period_length(period) or -math.inf):
+            return f"{self.period_name(period)} {format_seconds(math.floor(length - max(time, 0.0) + 1e-6))}"
+        if self.clock_counts != "up":
+            return f"{self.period_name(period)}, {format_seconds(time)} in"
         if period > len(self.periods):
             return f"P{period} {format_seconds(time)}"
         minute = math.floor(max(time, 0.0) / 60) + 1
         first, regular = round(self.period_start(period) / 60), round(self.periods[period - 1] / 60)
         return f"{first + minute}'" if minute <= regular else f"{first + regular}+{minute - regular}'"
+
+    def _is_tie_break(self, period: int) -> bool:
+        return self.tally_period is not None and period >= self.tally_period
 
     def _inherited(self, name: str) -> list[EventClass]:
         return [self.classes[kind] for kind in self.lineage(name) if kind in self.classes]

@@ -1,5 +1,6 @@
 """Bundled domains, a folder each: `domain.toml` and the fitted models."""
 
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
@@ -29,6 +30,22 @@ def load_domain(source: str | Path | Domain) -> Domain:
             f"{source}: no such domain; name a domain file, or one of {', '.join(bundled_names())}"
         )
     return read_domain_file(Path(source))
+
+
+def recognise_domain(labels: Collection[str]) -> Domain:
+    """Return the bundled domain that knows most of a log's labels.
+
+    Sports share words such as goal and penalty, so one that lists `signs` needs one of those, and loses a tie.
+    """
+
+    def fit(domain: Domain) -> tuple[bool, int, bool]:
+        known = [kind for kind in map(domain.classify, labels) if kind[0] in domain.classes]
+        signed = any(
+            domain.is_a(name, *domain.signs) or f"{name}/{variant}" in domain.signs for name, variant in known
+        )
+        return signed or not domain.signs, len(known), not domain.signs
+
+    return max(map(load_domain, bundled_names()), key=fit)
 
 
 @cache
