@@ -1,16 +1,40 @@
 """Logs of what happened, one module per format. `read_feed` tells them apart."""
 
 from pathlib import Path
+from pkgutil import resolve_name
+from typing import NamedTuple
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.ontology import Domain
 from storyreel.core.remedies import option
 from storyreel.core.timeline import Timeline
 from storyreel.domains import load_domain
-from storyreel.feeds.event_table import find_event_table, read_event_table
-from storyreel.feeds.structured import is_structured, read_unpacked
+from storyreel.feeds.source import FeedFile
 
-_FEED_SUFFIXES = (".csv", ".tsv", ".xlsx", ".txt", ".md", ".json", ".xml", ".gz", ".vtt", ".srt", ".sbv")
+
+class _Format(NamedTuple):
+    """One kind of feed.
+
+    `reader` names a function, as ".module:function" under this package, and is imported when it is tried. It
+    takes a `FeedFile` and returns its timeline, or None if the file is of another format. A format with
+    `suffixes` is tried on those files only.
+    """
+
+    reader: str
+    suffixes: tuple[str, ...] = ()
+    takes_lineup: bool = False
+
+
+# Tried in this order. A binary format stands first, with its suffixes, because the others ask for text.
+_FORMATS = (
+    _Format(":_provider", takes_lineup=True),
+    _Format(":_sportscode"),
+    _Format(":_event_table"),
+    _Format(":_transcript"),
+    _Format(":_ticker"),
+)
+_TEXT_SUFFIXES = (".csv", ".tsv", ".xlsx", ".txt", ".md", ".json", ".xml", ".gz", ".vtt", ".srt", ".sbv")
+_FEED_SUFFIXES = {*_TEXT_SUFFIXES, *(suffix for form in _FORMATS for suffix in form.suffixes)}
 
 
 def is_feed(path: str | Path) -> bool:
@@ -26,39 +50,60 @@ def read_feed(
     `domain` replaces the one that the feed suggests. `lineup` is a provider's line-up file.
     """
     path = Path(path)
-    timeline = _read(path, load_domain(domain) if domain else None, Path(lineup) if lineup else None)
+    file = FeedFile(path, load_domain(domain) if domain else None, Path(lineup) if lineup else None)
+    timeline = _read(file)
     if not (timeline.events or timeline.speech):
         raise StoryreelError(f"{path}: no events in it; give a feed in which something happens")
     return timeline
 
 
-def _read(path: Path, domain: Domain | None, lineup: Path | None) -> Timeline:
-    """Read the feed, importing each format's reader only when it is tried."""
-    text = read_unpacked(path)
-    structured = is_structured(text)
-    if structured:
-        from storyreel.feeds import providers
+def _read(file: FeedFile) -> Timeline:
+    for form in _FORMATS:
+        if form.suffixes and file.path.suffix.lower() not in form.suffixes:
+            continue
+        if (timeline := resolve_name(f"storyreel.feeds{form.reader}")(file)) is None:
+            continue
+        if file.lineup and not form.takes_lineup:
+            raise StoryreelError(
+                f"{file.path}: only a provider's feed takes {option('lineup')}; leave it out"
+            )
+        return timeline
+    raise StoryreelError(
+        f"{file.path}: not a known feed; give one from StatsBomb, Opta, Stats Perform, Wyscout, Sportec "
+        "or Sportscode, a Whisper transcript, or a CSV with the columns time and type"
+    )
 
-        if recognised := providers.pairs.recognise(path, text):
-            return providers.read_provider(recognised, text, domain, lineup)
-    if lineup:
-        raise StoryreelError(f"{path}: only a provider's feed takes {option('lineup')}; leave it out")
-    if structured:
-        from storyreel.feeds import sportscode
 
-        if sportscode.is_sportscode(text):
-            return sportscode.read_sportscode(path, text, domain)
-    elif table := find_event_table(path, text):
-        return read_event_table(table, domain)
-    from storyreel.feeds import transcripts
+def _provider(file: FeedFile) -> Timeline | None:
+    if not file.structured:
+        return None
+    from storyreel.feeds import providers
 
-    if transcripts.looks_like_transcript(path):
-        return transcripts.read_transcript(path, domain)
-    if structured:
-        raise StoryreelError(
-            f"{path}: not a known feed; give one from StatsBomb, Opta, Stats Perform, Wyscout, Sportec "
-            "or Sportscode, a Whisper transcript, or a CSV with the columns time and type"
-        )
+    recognised = providers.pairs.recognise(file.path, file.text)
+    return providers.read_provider(recognised, file.text, file.domain, file.lineup) if recognised else None
+
+
+def _sportscode(file: FeedFile) -> Timeline | None:
+    from storyreel.feeds.sportscode import is_sportscode, read_sportscode
+
+    known = file.structured and is_sportscode(file.text)
+    return read_sportscode(file.path, file.text, file.domain) if known else None
+
+
+def _transcript(file: FeedFile) -> Timeline | None:
+    from storyreel.feeds.transcripts import looks_like_transcript, read_transcript
+
+    return read_transcript(file.path, file.domain) if looks_like_transcript(file.path) else None
+
+
+def _event_table(file: FeedFile) -> Timeline | None:
+    from storyreel.feeds.event_table import find_event_table, read_event_table
+
+    table = None if file.structured else find_event_table(file.path, file.text)
+    return read_event_table(table, file.domain) if table else None
+
+
+def _ticker(file: FeedFile) -> Timeline | None:
     from storyreel.feeds.ticker import read_ticker
 
-    return read_ticker(path, text, domain)
+    return None if file.structured else read_ticker(file.path, file.text, file.domain)
