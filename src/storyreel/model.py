@@ -30,11 +30,15 @@ RANKERS = {
     "kmeans": "storyreel.ranking.kmeans:KMeansRanker",
     "multiranker": "storyreel.ranking.multiranker:EpisodeMultiRanker",
     "rarity": "storyreel.ranking.rarity:RarityRanker",
+    "stakes": "storyreel.ranking.stakes:StakesRanker",
 }
+UNTRAINED = ("rarity", "stakes")
+"""Methods that learn nothing, and so need no stored model."""
 RANKERS_FOR = {"speech": {"editor": "storyreel.ranking.spoken:SpokenEditor"}}
 """Methods that have another class for what a domain ranks."""
 GROUPERS = {
     "causes": "storyreel.grouping.causes:CauseGrouper",
+    "plays": "storyreel.grouping.plays:PlayGrouper",
     "given": "storyreel.grouping.given:GivenGrouper",
     "single": "storyreel.grouping.single:SingleGrouper",
     "markov": "storyreel.grouping.markov:MarkovGrouper",
@@ -104,12 +108,9 @@ class Model:
         return replace(self, grouper=grouper, windows=windows or self.windows)
 
     def save(self, path: str | Path) -> None:
-        bundled = self.domain.name in domains.bundled_names() and self.domain == domains.load_domain(
-            self.domain.name
-        )
         data = {
             "method": self.method,
-            "domain": self.domain.name if bundled else asdict(self.domain),
+            "domain": self.domain.name if domains.is_bundled(self.domain) else asdict(self.domain),
             "windows": self.windows,
             "grouping": self.grouper.name,
             "grouper": self.grouper.to_data(),
@@ -167,13 +168,17 @@ def bundled_model(domain: Domain | str, method: str = DEFAULT_METHOD) -> Model:
 
 
 def default_model(timeline: Timeline, method: str | None = None) -> Model:
-    """The model of the timeline's domain or of the one that it maps to; failing both, rare classes first."""
+    """The model of the timeline's domain or of the one that it maps to.
+
+    Failing both, plays are ranked by the worths that the domain gives them, or else rare classes come first.
+    """
     domain = timeline.domain
     ranker_class(method or DEFAULT_METHOD, domain)
     lender = domain.name if _stored(domain.name, method or DEFAULT_METHOD) else domain.maps_to or domain.name
-    unmodelled = not domain.maps_to and lender not in domains.bundled_names()
-    if method == "rarity" or (method in (None, DEFAULT_METHOD) and unmodelled):
-        return fit_model([Example(timeline, ())], "rarity")
+    if method in (None, DEFAULT_METHOD) and not (domain.maps_to or _stored(lender, DEFAULT_METHOD)):
+        method = "stakes" if domain.has_worths else "rarity"
+    if method in UNTRAINED:
+        return fit_model([Example(timeline, ())], method)
     return bundled_model(lender, method or DEFAULT_METHOD)
 
 

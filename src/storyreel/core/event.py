@@ -9,6 +9,16 @@ COMMENTARY = "commentary"
 MINUTE = 60.0
 LATE = 20.0
 """Seconds by which a ticker's minute may begin after the event that it reports."""
+REMARK = "remark"
+"""The detail that a clip's reason adds to its event's name."""
+IMPORTANCE = "importance"
+"""The detail by which a feed multiplies an event's worth."""
+REAL_TIME = "real_time"
+"""The detail that gives the seconds since the period began, counting those in which its clock stood still."""
+TEAM_TOTAL = "team_total"
+"""The detail that gives a team's points after its score, which makes up for earlier ones that were missed."""
+DECISIVE = "decisive"
+"""The detail by which a feed marks the event that won the match."""
 NO_ID = -1
 FOUND = 0.5
 """Below this confidence an event is only suspected."""
@@ -58,6 +68,13 @@ class Event:
     def latest(self) -> float:
         """The last moment that may belong to it."""
         return max(self.time + self.precision, self.time if self.end is None else self.end)
+
+    @property
+    def game_time(self) -> float:
+        """Its time as its feed gave it, wherever a recording has placed it since."""
+        if self.played is not None:
+            return self.played
+        return self.logged.start if self.logged else self.time
 
     @property
     def is_suspected(self) -> bool:

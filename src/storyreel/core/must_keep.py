@@ -25,7 +25,7 @@ def must_keep(timeline: Timeline) -> dict[Event, Standing]:
     last = attempts[-1] if attempts else []
     return {
         event: Standing(
-            event in deciding,
+            event.decides or event in deciding,
             0.5 + 0.25 * (event in last) if domain.in_tie_break(event) else domain.need(event),
             winner is not None and event.team == winner,
         )
@@ -43,7 +43,7 @@ def _winner(timeline: Timeline) -> str | None:
 
 def _deciding(timeline: Timeline, winner: str | None, attempts: list[list[Event]]) -> list[Event]:
     """The score that the loser never matched; or a tie-break's last attempt, and the loser's last miss."""
-    if winner is None:
+    if winner is None or timeline.domain.dismissals:
         return []
     points, side = timeline.scores[-1].points, timeline.teams.index(winner)
     if len(set(points)) == 2:

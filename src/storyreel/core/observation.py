@@ -7,7 +7,7 @@ from typing import Any
 from storyreel.core.time import Span
 
 CLOCK = "clock"
-"""A reading of an on-screen clock, with the detail `seconds`."""
+"""A reading of an on-screen clock, with the detail `seconds`, and any `points` that both sides then had."""
 CROWD = "crowd"
 """The crowd around a chance. Its samples are `lifts` at `times`, and `rises` at `rise_times`, in decibels."""
 REPLAY = "replay_shown"
@@ -29,6 +29,8 @@ SPEECH = "speech"
 
 What was heard has the detail `language`, and the samples `words`, `starts`, `ends` and `probabilities`.
 """
+TOTAL_SHOWN = "total_shown"
+"""Time in which a scoreboard had one `total` for its team's innings, first shown after so many `balls`."""
 TRANSITION = "transition"
 """A gradual change of shot, with the detail `style`: "wipe" or "dissolve"."""
 UNREADABLE = "unreadable"

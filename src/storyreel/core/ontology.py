@@ -92,6 +92,8 @@ class Domain:
     """The class of a moment at which a crowd roared, for no known reason."""
     surface: tuple[float, float] | None = None
     """The hues of the playing surface, in degrees, by which a recording with no feed is recognised."""
+    usual_scores: tuple[int, int] | None = None
+    """The range of the higher score late in a recording, by which its scoreboard is recognised."""
     lifts: dict[str, float] = field(default_factory=dict)
     """Factors on the odds of a class or class/variant being kept, used where a model never saw it."""
     plotlines: dict[str, str] = field(default_factory=dict)

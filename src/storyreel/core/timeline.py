@@ -7,11 +7,13 @@ from datetime import date
 from functools import cached_property
 from typing import Any, Self
 
-from storyreel.core.event import COMMENTARY, MINUTE, Event
+from storyreel.core.event import COMMENTARY, DECISIVE, MINUTE, Event
+from storyreel.core.innings import OVER
 from storyreel.core.observation import Observation
 from storyreel.core.ontology import Domain
 from storyreel.core.score import Score, running_scores
 from storyreel.core.speech import Speech
+from storyreel.core.stakes import Stake, stakes
 from storyreel.core.time import Span, format_seconds
 
 
@@ -41,6 +43,10 @@ class Timeline:
     """A feed listed its events, so it is not for detectors to say what the score was."""
     opening_score: tuple[int, ...] = ()
     """With no feed, the first score on its scoreboard. With neither, the score is not known."""
+    result: str = ""
+    """How the feed says that it ended, where the score does not tell: `Hills won by 4 wickets`."""
+    on_game_clock: bool = False
+    """Its times are known to be those of a clock that stops, or of balls bowled, and so fit no recording."""
 
     @classmethod
     def of(cls, domain: Domain, rows: Iterable[Event], teams: Sequence[str] = (), **fields: Any) -> Self:
@@ -64,24 +70,33 @@ class Timeline:
     def _holding(self, events: Sequence[Event], ids: Sequence[int]) -> Self:
         domain = self.domain
         new_ids = {event.id: id for event, id in zip(events, ids, strict=True)}
-        scores = self._scores(events)[1:]
+        scores = self._scores(events)
+        at_stake = stakes(domain, events, scores, not self.on_video_clock)
         entered = (
             replace(
                 event,
                 id=id,
                 index=index,
                 causes=tuple(new_ids[cause] for cause in event.causes if cause in new_ids),
-                clock=self.clock(event.period, event.logged.start if event.logged else event.time),
-                score=score.text,
+                clock=self._clock_of(event),
+                score=score.shown,
+                decides=(stake.decides and self.has_feed) or event.details.get(DECISIVE) == "yes",
                 preposition=domain.classes.get(event.type, event).preposition,
             )
-            for index, (event, id, score) in enumerate(zip(events, ids, scores, strict=True))
+            for index, (event, id, score, stake) in enumerate(
+                zip(events, ids, scores[1:], at_stake, strict=True)
+            )
         )
         return replace(self, events=tuple(entered))
 
     def clock(self, period: int, time: float) -> str:
         """Return a time as people say it: on the match clock, or as a time in the video."""
         return format_seconds(time) if self.on_video_clock else self.domain.clock(period, time)
+
+    def _clock_of(self, event: Event) -> str:
+        if self.domain.clock_counts == "overs" and OVER in event.details and not self.on_video_clock:
+            return f"{self.domain.period_name(event.period)} {event.details[OVER]}"
+        return self.clock(event.period, event.game_time)
 
     @cached_property
     def by_id(self) -> dict[int, Event]:
@@ -90,7 +105,16 @@ class Timeline:
     @cached_property
     def scores(self) -> list[Score]:
         """The score before each event, and then the final score."""
-        return self._scores(self.events)
+        *before, last = self._scores(self.events)
+        period = self.events[-1].period if self.events else 1
+        in_overtime = self.domain.overtime and period > self.domain.regular_periods
+        result = self.result or (self.domain.period_name(period) if in_overtime else "")
+        return [*before, replace(last, result=result)]
+
+    @cached_property
+    def stakes(self) -> list[Stake]:
+        """What each event meant for the game."""
+        return stakes(self.domain, self.events, self.scores, not self.on_video_clock)
 
     def _scores(self, events: Iterable[Event]) -> list[Score]:
         sides = self.teams if self.has_feed or self.opening_score else ()

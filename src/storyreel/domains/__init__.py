@@ -19,6 +19,11 @@ def bundled_names() -> list[str]:
     return sorted(path.parent.name for path in FOLDER.glob("*/domain.toml"))
 
 
+def is_bundled(domain: Domain) -> bool:
+    """Return whether this is a bundled domain, and not a user's own that shares its name."""
+    return domain.name in bundled_names() and domain == _bundled(domain.name)
+
+
 def load_domain(source: str | Path | Domain) -> Domain:
     """Return the bundled domain of this name, or the one in this domain file or OWL ontology."""
     if isinstance(source, Domain):
@@ -35,7 +40,7 @@ def load_domain(source: str | Path | Domain) -> Domain:
 def recognise_domain(labels: Collection[str]) -> Domain:
     """Return the bundled domain that knows most of a log's labels.
 
-    Sports share words such as goal and penalty, so one that lists `signs` needs one of those, and loses a tie.
+    Sports share words such as goal and penalty, so one with `signs` needs one of those, and loses a tie.
     """
 
     def fit(domain: Domain) -> tuple[bool, int, bool]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from storyreel.core.episode import Episode, key_event
-from storyreel.core.event import Event
+from storyreel.core.event import REMARK, Event
 from storyreel.core.time import Span
 from storyreel.core.timeline import Timeline
 from storyreel.core.wording import class_name, describe
@@ -13,6 +13,7 @@ from storyreel.taste.index import Mask
 from storyreel.taste.weights import PLAYER_WEIGHT, Taste
 
 LONGEST_QUOTE = 90
+MOST_OTHER_PLAYS = 3
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,12 @@ class Reasons:
             named = [event for event in needed if event not in causes]
             lesser = [cause for cause in causes if not domain.in_tie_break(cause)]
             besides = f", with the {class_name(lesser[0].type)}" if lesser else ""
-            return "; ".join(map(self._with_why, named)) + besides + self._also_liked(shown, named, points)
+            others = self._other_plays(shown, named, points)
+            return (
+                self._listed(named, others)
+                + besides * (not others)
+                + self._also_liked(shown, [*named, *others], points)
+            )
         if not episodes:
             return describe(key_event(domain, shown)) + ", kept by you" if shown else "Kept by you"
         point = next((point for point in points if point in shown), None)
@@ -46,7 +52,21 @@ class Reasons:
         chances = [event for event in own if domain.is_a(event.type, *domain.chances)]
         if episodes[0].point and chances and point not in chances and not self._liking(point):
             point = key_event(domain, chances)
-        return self._with_why(point) + self._also_liked(shown, [point], points)
+        others = self._other_plays(shown, [point], points)
+        return self._listed([point], others) + self._also_liked(shown, [point, *others], points)
+
+    def _other_plays(
+        self, shown: Sequence[Event], named: Sequence[Event], points: Sequence[Event]
+    ) -> list[Event]:
+        """Where plays come thick and fast, one clip may hold several that were each chosen."""
+        domain = self.timeline.domain
+        if not domain.has_worths:
+            return []
+        chosen = [event for event in points if event in shown and event not in named]
+        return [event for event in chosen if not domain.is_a(event.type, *domain.filler)][:MOST_OTHER_PLAYS]
+
+    def _listed(self, named: Sequence[Event], others: Sequence[Event]) -> str:
+        return "; ".join(map(self._with_why, sorted([*named, *others], key=lambda event: event.index)))
 
     def _beside(self, span: Span, shown: Sequence[Event], point: Event, episode: Episode) -> str:
         """For a clip that does not hold what its episode is about."""
@@ -83,7 +103,8 @@ class Reasons:
         )
 
     def _with_why(self, event: Event) -> str:
-        return ", ".join(filter(None, [describe(event), self.taste.why(event)]))
+        remarks = (event.details.get(REMARK), *self.timeline.stakes[event.index].remarks)
+        return ", ".join(filter(None, [describe(event), *remarks, self.taste.why(event)]))
 
     def _quoted(self, event: Event) -> str:
         """A class that is only suspected is left unsaid, since the words speak for themselves."""

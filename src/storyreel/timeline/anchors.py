@@ -32,7 +32,7 @@ def find_anchors(
     recording: Recording, timeline: Timeline, kickoff: Mapping[int, Anchor], read_clock: ReadClock
 ) -> tuple[dict[int, PeriodStart], list[str]]:
     """Return anchors by period, and what to tell the user. Only a period plainly not filmed has none."""
-    anchors = {period: _given(period, time, recording) for period, time in kickoff.items()}
+    anchors = {period: given_start(period, time, recording) for period, time in kickoff.items()}
     if timeline.on_video_clock:
         if 1 in anchors:
             return anchors, [
@@ -80,7 +80,8 @@ def find_anchors(
     return anchors, notes
 
 
-def _given(period: int, time: Anchor, recording: Recording) -> PeriodStart:
+def given_start(period: int, time: Anchor, recording: Recording) -> PeriodStart:
+    """Return where a kick-off that the user gave lies on the joined recording."""
     if not isinstance(time, tuple):
         return PeriodStart(time, recording.file_at(time))
     number, seconds = time

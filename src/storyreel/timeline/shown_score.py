@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from storyreel.core.event import Event
+from storyreel.core.innings import TOTAL
 from storyreel.core.observation import SCORE, Observation
 from storyreel.core.timeline import Timeline
 
@@ -32,7 +33,17 @@ def is_ruled_out(event: Event, shown: Sequence[Observation]) -> bool:
 
 
 def score_notes(timeline: Timeline) -> list[str]:
-    """Return a note if the scores that were found do not add up to the scoreboard's last."""
+    """Return a note if the scores that were found fall short of the scoreboard's, or of an innings."""
+    domain = timeline.domain
+    if (
+        domain.dismissals
+        and timeline.scores[-1].innings
+        and not any(
+            TOTAL in event.details or (domain.points_of(event) and domain.is_a(event.type, *domain.filler))
+            for event in timeline.events
+        )
+    ):
+        return [f"The log has only the big moments, so the score counts only their {domain.points_name}."]
     shown = shown_scores(timeline.observations)
     if timeline.has_feed or not shown or timeline.scores[-1].points == _points(shown[-1]):
         return []

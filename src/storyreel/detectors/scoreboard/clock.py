@@ -8,11 +8,13 @@ from storyreel.core.time import Span
 from storyreel.core.timeline import Timeline
 from storyreel.detectors.base import Detector
 from storyreel.detectors.scoreboard.readings import STEP, Readings
-from storyreel.detectors.scoreboard.survey import main_layouts, survey
+from storyreel.detectors.scoreboard.survey import Layout, main_layouts, survey
 from storyreel.video.probe import Source
 from storyreel.video.recording import Recording
 
 _FEWEST_READINGS, _SECONDS_APART = 24, 120.0
+_DENSE_STEP = 5.0
+"""Seconds between readings of a clock that stops at every whistle."""
 
 
 class ClockDetector(Detector):
@@ -27,10 +29,40 @@ class ClockDetector(Detector):
                 yield Observation(self.name, CLOCK, moment, details={"seconds": str(shown)})
 
 
+class GameClockDetector(Detector):
+    """Observes the clock every few seconds, as one that stops tells nothing of the time between."""
+
+    name = "game_clock"
+
+    def detect(self, recording: Recording, spans: Sequence[Span], known: Timeline) -> Iterator[Observation]:
+        direction = -1 if known.domain.clock_counts == "down" else 1
+        for placement, _ in recording.parts(spans):
+            source = recording.sources[placement.video]
+            found = survey(source, self.progress)
+            if not (layouts := _with_clocks([one for one in found if one.direction != -direction], known)):
+                continue
+            with Readings(source, layouts) as readings:
+                readings.step = min(readings.step, _DENSE_STEP if direction < 0 else STEP)
+                for time in readings.sample_times(0.0, source.duration):
+                    self.progress("Reading the on-screen clock", time / source.duration)
+                    reading = readings.at(time, readings.step)
+                    readings.save()
+                    if reading.clock is not None:
+                        details = {"points": str(sum(reading.score))} if reading.score else {}
+                        moment = Span(placement.span.period, *[reading.time - placement.offset] * 2)
+                        yield Observation(
+                            self.name, CLOCK, moment, details={"seconds": str(reading.clock)} | details
+                        )
+
+
+def _with_clocks(found: Sequence[Layout], known: Timeline | None = None) -> list[Layout]:
+    main = main_layouts(found, known.teams, known.domain) if known else main_layouts(found)
+    return [one for one in main if one.clock] or [one for one in found if one.clock]
+
+
 def read_clock(source: Source, progress: Progress) -> list[tuple[float, int]]:
     """Return video times from all through a file, each with the seconds that its clock shows then."""
-    found = survey(source, progress)
-    layouts = [one for one in main_layouts(found) if one.clock] or [one for one in found if one.clock]
+    layouts = _with_clocks(survey(source, progress))
     if not layouts:
         return []
     count = max(_FEWEST_READINGS, round(source.duration / _SECONDS_APART))

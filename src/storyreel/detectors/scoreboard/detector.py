@@ -5,9 +5,10 @@ changes were real. Here they become observations.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from storyreel.core.event import Event
+from storyreel.core.event import TEAM_TOTAL, Event
 from storyreel.core.observation import SCORE, SCORE_HIDDEN, Observation
 from storyreel.core.ontology import Domain
 from storyreel.core.time import Span, intersect, merge_spans
@@ -62,12 +63,15 @@ class ScoreboardDetector(Detector):
             shown = scan.layout.board.teams
             named = spelled(shown, known.teams, known.domain)
             sides: Sides = named or ((None, None) if known.has_feed else shown)
-            readings = live_only(scan.readings, scan.layout.direction)
-            held, changes = score_history(readings, scan.layout.direction)
+            runs_on = not known.domain.clock_stops
+            readings = live_only(scan.readings, scan.layout.direction) if runs_on else scan.readings
+            held, changes = score_history(readings, scan.layout.direction, known.domain.scoreboard_lag)
             for change in changes:
                 for one in self._scored(change, sides, scan.layout, recording, known.domain):
-                    if not known.has_feed or _claims(one, unconfirmed):
+                    if not known.has_feed:
                         yield one
+                    elif claimed := _claimed(one, unconfirmed, known.domain):
+                        yield replace(one, kind=claimed.type, details={})
             for stretch in held:
                 details = {
                     f"{place}_{what}": str(value)
@@ -76,10 +80,10 @@ class ScoreboardDetector(Detector):
                     )
                     for what, value in (("team", team), ("score", points))
                 }
-                for span in _on_timeline(recording, stretch.first.time, stretch.last.time):
+                for span in on_timeline(recording, stretch.first.time, stretch.last.time):
                     yield Observation(self.name, SCORE, span, lasts=True, details=details)
             for start, end in hidden_ranges(readings):
-                for span in _on_timeline(recording, start, end):
+                for span in on_timeline(recording, start, end):
                     yield Observation(self.name, SCORE_HIDDEN, span, lasts=True)
 
     def _scans(self, recording: Recording, spans: Sequence[Span], known: Timeline) -> list[_Scan]:
@@ -120,7 +124,7 @@ class ScoreboardDetector(Detector):
             for team, gain in zip(sides, change.gains, strict=True)
             for kind in _kinds(gain, domain)
         ]
-        spans = _on_timeline(recording, *change.when)
+        spans = on_timeline(recording, *change.when)
         if not spans or len(scores) > _MOST_AT_ONCE:
             return
         if not change.stood:
@@ -135,9 +139,19 @@ class ScoreboardDetector(Detector):
         confidence = round(confidence * (1.0 if layout.clock else _WITHOUT_CLOCK), 2)
         # A score that is first shown after a break was made before it.
         span = merge_spans(one for one in spans if one.period == spans[0].period)[0]
+        totals = dict(zip(sides, change.before.score, strict=True))
         for ordinal, (team, kind) in enumerate(scores, start=1):
+            totals[team] += domain.points(kind)
+            details = {TEAM_TOTAL: str(totals[team])} if domain.most_points else {}
             yield Observation(
-                self.name, kind, span, confidence, team=team, ordinal=ordinal, is_aftermath=True
+                self.name,
+                kind,
+                span,
+                confidence,
+                team=team,
+                details=details,
+                ordinal=ordinal,
+                is_aftermath=True,
             )
 
 
@@ -163,22 +177,23 @@ def _kinds(gain: int, domain: Domain) -> list[str]:
     return ways.get(gain, [])
 
 
-def _claims(seen: Observation, unconfirmed: list[Event]) -> bool:
-    """Take from the feed's scores the one that was seen, and return whether there was one."""
+def _claimed(seen: Observation, unconfirmed: list[Event], domain: Domain) -> Event | None:
+    """Take from the feed's scores the one that was seen. A scoreboard tells its points, and not its class."""
     period, start, end = seen.span
     for event in unconfirmed:
         times = (event.possible, event.logged or event.possible)
         near = event.period == period and any(
             one.start - _NEAR <= end and start <= one.end + _NEAR for one in times
         )
-        if near and event.type == seen.kind and (None in (event.team, seen.team) or event.team == seen.team):
+        alike = domain.points_of(event) == domain.points(seen.kind) or event.type == seen.kind
+        if near and alike and (None in (event.team, seen.team) or event.team == seen.team):
             unconfirmed.remove(event)
-            return True
-    return False
+            return event
+    return None
 
 
-def _on_timeline(recording: Recording, start: float, end: float) -> list[Span]:
-    """A range of the files laid end to end, as spans of the periods that it lies in."""
+def on_timeline(recording: Recording, start: float, end: float) -> list[Span]:
+    """Return a range of the files laid end to end, as spans of the periods that it lies in."""
     begins = dict(zip(recording.sources, recording.starts, strict=True))
     spans = []
     for placement in recording.placements:

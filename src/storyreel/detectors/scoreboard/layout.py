@@ -9,7 +9,15 @@ from rapidfuzz import fuzz
 
 from storyreel.detectors.scoreboard import ocr
 from storyreel.detectors.scoreboard.ocr import Box, Picture
-from storyreel.detectors.scoreboard.words import Word, clock_seconds, scorelines, team_and_points, words_of
+from storyreel.detectors.scoreboard.words import (
+    Word,
+    clock_seconds,
+    last_seconds,
+    scorelines,
+    team_and_points,
+    text_of,
+    words_of,
+)
 
 WIDTH = 1280
 """Pixels across the pictures that are searched and read."""
@@ -40,11 +48,8 @@ class Clock(NamedTuple):
 
 def search(picture: Picture) -> tuple[list[Board], list[Clock]]:
     """Return all that is laid out like a score or a clock, wherever it is in a picture of `WIDTH`."""
-    boxes = [box for box in ocr.find_text(picture) if _SMALLEST_TEXT <= box.height <= _LARGEST_TEXT]
-    lines = [line for line in _lines(boxes) if line.right - line.left < _LONGEST_LINE * line.height]
-    lines.sort(key=lambda line: min(line.top, len(picture) - line.bottom))
     boards, clocks, named = [], [], []
-    for line in lines[:_MOST_LINES]:
+    for line in text_lines(picture, _LONGEST_LINE):
         words = _words(picture, line)
         clocks += _clocks(words, line)
         found = list(scorelines(words, line.height))
@@ -63,6 +68,13 @@ def search(picture: Picture) -> tuple[list[Board], list[Clock]]:
     return boards, clocks
 
 
+def text_lines(picture: Picture, longest: float = WIDTH) -> list[Box]:
+    """Return the lines of text that lie nearest the top or the bottom. `longest` is in heights of a line."""
+    boxes = [box for box in ocr.find_text(picture) if _SMALLEST_TEXT <= box.height <= _LARGEST_TEXT]
+    lines = [line for line in _lines(boxes) if line.right - line.left < longest * line.height]
+    return sorted(lines, key=lambda line: min(line.top, len(picture) - line.bottom))[:_MOST_LINES]
+
+
 def read_score(picture: Picture, board: Board) -> Score | None:
     """Return the score if this picture shows the board's two teams in its place."""
     found = _read(picture, board.lines)
@@ -71,8 +83,9 @@ def read_score(picture: Picture, board: Board) -> Score | None:
 
 def read_clock(picture: Picture, box: Box) -> int | None:
     """Return the seconds that a clock shows in this box, if one does."""
-    words = words_of(ocr.read_line(picture, box), box.height)
-    return next((clock_seconds(word.text) for word in words if word.kind == "clock"), None)
+    glyphs = ocr.read_line(picture, box)
+    faces = (clock_seconds(word.text) for word in words_of(glyphs, box.height) if word.kind == "clock")
+    return next((face for face in faces if face is not None), last_seconds(text_of(glyphs, box.height)[0]))
 
 
 def same_teams(these: Sequence[str], those: Sequence[str]) -> bool:

@@ -2,15 +2,15 @@
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from storyreel.core.arrays import Array
 from storyreel.detectors.scoreboard.layout import Board, Score, read_clock, read_score
-from storyreel.detectors.scoreboard.ocr import Picture
+from storyreel.detectors.scoreboard.ocr import Box, Picture
 from storyreel.detectors.scoreboard.pictures import Pictures
 from storyreel.detectors.scoreboard.survey import VERSION, Layout
 from storyreel.storage.cache import Cache
@@ -29,6 +29,8 @@ _SAME_PIXELS = 32
 _STRIPS_KEPT = 8
 _NONE = -1
 
+Value = TypeVar("Value")
+
 
 class Reading(NamedTuple):
     time: float
@@ -38,10 +40,11 @@ class Reading(NamedTuple):
 
 
 class Readings:
-    def __init__(self, source: Source, layouts: Sequence[Layout]) -> None:
+    def __init__(self, source: Source, layouts: Sequence[Layout], key: Sequence[object] = ()) -> None:
+        """`key` tells apart in the cache what a subclass reads."""
         self._layouts, self._pictures, self._duration = layouts, Pictures(source), source.duration
         self.step = min(STEP, source.duration / _FEWEST_SAMPLES)
-        self._cache = Cache("scoreboard", VERSION, fingerprint(source.path), layouts)
+        self._cache = Cache("scoreboard", VERSION, fingerprint(source.path), layouts, *key)
         self._chunks: dict[int, dict[tuple[float, float], Reading]] = {}
         self._unsaved: set[int] = set()
         self._frames: dict[float, Reading] = {}
@@ -131,13 +134,22 @@ class Readings:
         return Reading(time, None, clock)
 
     def _score(self, picture: Picture, board: Board) -> Score | None:
-        """The strip is read only if its pixels are new."""
-        strip = np.concatenate([_patches(picture[line.pixels]) for line in board.lines])
         known = self._strips.setdefault(board, deque(maxlen=_STRIPS_KEPT))
-        score = next((score for old, score in known if np.abs(strip - old).max() < _SAME_PIXELS), None)
-        if not score and (score := read_score(picture, board)):
-            known.appendleft((strip, score))
-        return score
+        return unless_seen(picture, board.lines, known, lambda: read_score(picture, board))
+
+
+def unless_seen(
+    picture: Picture,
+    lines: Sequence[Box],
+    known: deque[tuple[Array, Value]],
+    read: Callable[[], Value | None],
+) -> Value | None:
+    """Return what these lines show, calling `read` only if their pixels are not among the `known`."""
+    strip = np.concatenate([_patches(picture[line.pixels]) for line in lines])
+    value = next((value for old, value in known if np.abs(strip - old).max() < _SAME_PIXELS), None)
+    if value is None and (value := read()) is not None:
+        known.appendleft((strip, value))
+    return value
 
 
 def _patches(strip: Picture) -> Array:

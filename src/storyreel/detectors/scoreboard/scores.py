@@ -10,14 +10,12 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
+from storyreel.core.ontology import Domain
 from storyreel.detectors.scoreboard.layout import Score
 from storyreel.detectors.scoreboard.readings import Reading
 
-LONGEST_LAG = 20.0
-"""Seconds that the graphic's operator may take to change the score, or to hide it for the replays."""
-
-_LASTING, _GLIMPSE = 10.0, 1.5
-"""Seconds before another score is shown, and seconds for which this one is itself seen."""
+_GLIMPSE = 1.5
+"""Seconds for which a score must be seen."""
 _SETTLED = 60.0
 _LONGEST_REVIEW = 360.0
 _LONGEST_REPLAYS, _JUST_BACK = 120.0, 15.0
@@ -48,6 +46,7 @@ class Change:
     after: Stretch
     direction: int = 0
     """Of the clock."""
+    lag: float = Domain.scoreboard_lag
     stood: bool = True
     """False if the score was then changed back."""
 
@@ -66,30 +65,33 @@ class Change:
         if last.clock is not None and first.clock is not None:
             played = min(played, (first.clock - last.clock) * self.direction)
         end = self.before.left_at if played <= _LONGEST_REPLAYS else first.time
-        return self.before.doubted_from - LONGEST_LAG, end
+        return self.before.doubted_from - self.lag, end
 
     @property
     def is_settled(self) -> bool:
         return self.after.shown >= _SETTLED
 
 
-def score_history(readings: Sequence[Reading], direction: int) -> tuple[list[Stretch], list[Change]]:
+def score_history(
+    readings: Sequence[Reading], direction: int, lag: float = Domain.scoreboard_lag
+) -> tuple[list[Stretch], list[Change]]:
     """Return the scores that held and the changes, in order.
 
-    `direction` is 1 for a clock that counts up, -1 for one that counts down, and 0 for none.
+    `direction` is 1 for a clock that counts up, -1 for one that counts down, and 0 for none. `lag` is the
+    seconds that the graphic may take to follow the play.
     """
-    stretches, undone = _lasting(readings), []
+    stretches, undone = lasting(readings, lag / 2), []
     row = 1
     while row < len(stretches) - 1:
         before, scored, after = stretches[row - 1 : row + 2]
         if _is_undone(before, scored, after, direction, is_last=row + 2 == len(stretches)):
-            undone.append(Change(before, scored, direction, stood=False))
-            stretches[row - 1 : row + 2] = _joined([before, after])
+            undone.append(Change(before, scored, direction, lag, stood=False))
+            stretches[row - 1 : row + 2] = joined([before, after])
         else:
             row += 1
-    held = _joined(_longest_rising(stretches))
+    held = joined(_longest_rising(stretches))
     undone = [one for one in undone if any(_holds(stretch, one) for stretch in held)]
-    changes = [*undone, *(Change(before, after, direction) for before, after in pairwise(held))]
+    changes = [*undone, *(Change(before, after, direction, lag) for before, after in pairwise(held))]
     return held, sorted(changes, key=lambda change: change.when)
 
 
@@ -116,13 +118,14 @@ def hidden_ranges(readings: Sequence[Reading]) -> list[tuple[float, float]]:
     return [(run[0].time, run[-1].time) for run in runs]
 
 
-def _lasting(readings: Sequence[Reading]) -> list[Stretch]:
+def lasting(readings: Sequence[Reading], least: float) -> list[Stretch]:
+    """Return a stretch for each score that was shown for `least` seconds before another was."""
     replays = [(start, end) for start, end in hidden_ranges(readings) if end - start <= _LONGEST_REPLAYS]
 
     def doubted_from(time: float) -> float:
         return min((start for start, end in replays if 0 < time - end <= _JUST_BACK), default=time)
 
-    seen = _joined(
+    seen = joined(
         Stretch(
             one.score,
             one,
@@ -135,14 +138,15 @@ def _lasting(readings: Sequence[Reading]) -> list[Stretch]:
         if one.score
     )
     ends = [stretch.first.time for stretch in seen[1:]] + [float("inf")]
-    return _joined(
+    return joined(
         stretch
         for stretch, end in zip(seen, ends, strict=False)
-        if stretch.shown >= _GLIMPSE and (stretch is seen[0] or end - stretch.first.time >= _LASTING)
+        if stretch.shown >= _GLIMPSE and (stretch is seen[0] or end - stretch.first.time >= least)
     )
 
 
-def _joined(stretches: Iterable[Stretch]) -> list[Stretch]:
+def joined(stretches: Iterable[Stretch]) -> list[Stretch]:
+    """Return the stretches, with neighbours that show one score made one."""
     runs = (list(run) for _, run in groupby(stretches, lambda stretch: stretch.score))
     return [replace(run[-1], first=run[0].first, shown=sum(one.shown for one in run)) for run in runs]
 

@@ -1,7 +1,7 @@
 """Find a recording's scoreboard, from a few pictures spread all through it."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import Any
 
@@ -17,13 +17,13 @@ from storyreel.storage.cache import Cache
 from storyreel.storage.fingerprint import fingerprint
 from storyreel.video.probe import Source
 
-VERSION = 1
+VERSION = 2
 """Of all that is cached about a scoreboard."""
 
 _PICTURES, _MOST_SEARCHES = 16, 10
 _GOLDEN = 0.618034
 """Steps of this share of a file cover it evenly, however early they stop."""
-_LEGIBLE = 144
+LEGIBLE = 144
 """No picture with fewer rows has a scoreboard that can be read."""
 _TICKS = 2.2
 """Seconds for which a clock is watched."""
@@ -53,7 +53,7 @@ def shows_match(source: Source, progress: Progress = silent) -> bool:
 
 def survey(source: Source, progress: Progress = silent) -> list[Layout]:
     """Return every scoreboard and running clock that was found in a file, whichever match it is of."""
-    if not source.has_video or min(source.size) < _LEGIBLE:
+    if not source.has_video or min(source.size) < LEGIBLE:
         return []
     cache = Cache("scoreboard survey", VERSION, fingerprint(source.path))
     if not (stored := cache.get("all")):
@@ -84,14 +84,18 @@ def main_layouts(
     ]
 
 
+def spread_times(pictures: Pictures, duration: float) -> Iterator[float]:
+    """Yield the times of a few pictures from all through a file, each far from those before it."""
+    for number in range(_PICTURES):
+        yield pictures.cheapest((0.3 + number * _GOLDEN) % 1 * duration, duration / _PICTURES / 2)
+
+
 def _survey(source: Source, progress: Progress) -> list[Layout]:
     layouts: list[Layout] = []
     searches = 0
     with Pictures(source) as pictures:
-        for number in range(_PICTURES):
+        for number, time in enumerate(spread_times(pictures, source.duration)):
             progress(_STAGE, number / _PICTURES)
-            share = (0.3 + number * _GOLDEN) % 1
-            time = pictures.cheapest(share * source.duration, source.duration / _PICTURES / 2)
             if (picture := pictures.at(time)) is None:
                 continue
             showing = [row for row, layout in enumerate(layouts) if _shows(picture, layout)]

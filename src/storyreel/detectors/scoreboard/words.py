@@ -20,15 +20,18 @@ _SPACED_SCRIPT = 1.6
 _FARTHEST = 6.0
 """A name lies no further than this from its score."""
 _FACE = re.compile(r"(?:(?<![\d\-:])(1[0-3]\d)|(\d{1,2}))\s?[:.：]\s?([0-5]\d)")
+_LAST_MINUTE = re.compile(r"(?<![\d:.])(?::?([0-5]?\d)[.,]\d|:([0-5]\d))(?![\d:.])")
+_TENTHS = re.compile(r"(?<![\d:.])[0-5]?\d\.\d(?![\d:.])")
 _WITH_HOURS = re.compile(r"\d{1,2}[:.：]\d\d[:.：]\d\d")
 """The time of day or a camera's timecode, which run like a match clock but are not one."""
 _ASIDE = re.compile(
     r"[(\[（][^)\]）]*[)\]）]?"
-    r"|\d+ ?['’′](?:\+\d+['’′]?)?|\d+ ?mins?\b|\d(?:st|nd|rd|th)\b"
+    r"|\d+ ?['’′](?:\+\d+['’′]?)?|\d+ ?mins?\b|\d ?(?:st|nd|rd|th)\b(?: ?(?:qtr|quarter|per(?:iod)?|half)\b)?"
+    r"|\b(?:[QP]|QTR ?)[1-4]\b|\b[1-4]Q\b|\b\d?OT\d?\b|\b(?:SOG|shots|fouls)[.: ]*\d+"
     r"|(?<![a-z])(?:agg(?:regate|r)?|global|gesamt|pens?)(?![a-z])[.: ]*(?:\d+ ?[-–:] ?\d+)?",
     re.IGNORECASE,
 )
-"""What is in brackets, a minute such as 58', a period such as 2nd, and a labelled aggregate or shoot-out."""
+"""What is in brackets, a minute such as 58', a period such as Q2, and a labelled aggregate or tally."""
 _AGGREGATE_HEADING = re.compile(r"\W*(?:agg(?:regate|r)?|global|gesamt)\W+[^\W\d]", re.IGNORECASE)
 _SEPARATORS = "-–—:|/"
 
@@ -56,16 +59,29 @@ def clock_seconds(text: str) -> int | None:
     return int(face[1] or face[2]) * 60 + int(face[3]) if face else None
 
 
+def last_seconds(text: str) -> int | None:
+    """Return the time on a clock in its last minute, which it shows as `24.3` or `:24`."""
+    found = _LAST_MINUTE.search(text)
+    return int(found[1] or found[2]) if found else None
+
+
+def text_of(glyphs: Sequence[Glyph], height: float) -> tuple[str, list[float]]:
+    """Return a line's text with its spaces and zeros put right, and where each character stands."""
+    spaced = _spaced(_with_zeros(_with_letter_o(glyphs, height), height), height)
+    return "".join(glyph.character for glyph in spaced), [glyph.x for glyph in spaced]
+
+
 def words_of(glyphs: Sequence[Glyph], height: float) -> list[Word]:
     """Return the words of a line of this height, in order, without aggregates and other asides."""
-    spaced = _spaced(_with_zeros(_with_letter_o(glyphs, height), height), height)
-    text, places = "".join(glyph.character for glyph in spaced), [glyph.x for glyph in spaced]
+    text, places = text_of(glyphs, height)
     if _AGGREGATE_HEADING.match(text):
         return []
     for pattern in (_ASIDE, _WITH_HOURS):
         text = pattern.sub(lambda found: " " * len(found[0]), text)
     words = [Word("clock", at[0], places[at.start()], places[at.end() - 1]) for at in _FACE.finditer(text)]
     text = _FACE.sub(lambda found: " " * len(found[0]), text)
+    words += [Word("clock", at[0], places[at.start()], places[at.end() - 1]) for at in _TENTHS.finditer(text)]
+    text = _TENTHS.sub(lambda found: " " * len(found[0]), text)
     # A letter and two digits, as in S04, is a club with the year of its founding.
     for at in re.finditer(r"\b[A-Z]\d\d\b|\d+|[^\W\d_](?:[^\W\d_]|['’.&](?=[^\W\d_]))*", text):
         joined = text[: at.start()].rstrip().endswith(tuple(_SEPARATORS))
@@ -82,7 +98,8 @@ def scorelines(words: Sequence[Word], height: float) -> Iterator[Scoreline]:
         fields += [together] if kind == "number" else [[word] for word in together]
     shape = "".join("N" if field[0].kind == "name" else "1" if len(field) == 1 else "2" for field in fields)
     has_clock = any(word.kind == "clock" for word in words)
-    for found in re.finditer(r"N1N1|N[12]N|NN2(?!N)", shape):
+    # Beside a game clock, a further number after the second score is a shot clock.
+    for found in re.finditer(f"N1N{'[12]' if has_clock else '1'}|N[12]N|NN2(?!N)", shape):
         parts = fields[found.start() : found.end()]
         names = [part[0] for part in parts if part[0].kind == "name"]
         numbers = [part for part in parts if part[0].kind == "number"]
