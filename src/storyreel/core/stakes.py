@@ -37,12 +37,15 @@ class Stake(NamedTuple):
     """The share of the game that had been played."""
 
 
-def stakes(domain: Domain, events: Sequence[Event], scores: Sequence[Score], is_timed: bool) -> list[Stake]:
+def stakes(
+    domain: Domain, events: Sequence[Event], scores: Sequence[Score], is_timed: bool, is_whole: bool
+) -> list[Stake]:
     """Return each event's stake.
 
     Args:
         scores: The score before each event, and then the final score.
         is_timed: Whether the events are on the game's clock, and not a video's.
+        is_whole: Whether they run to the end of the game, so that the final score is its result.
     """
     final = scores[-1]
     if not (domain.has_worths and final.is_contest and events) or domain.dismissals:
@@ -65,8 +68,8 @@ def stakes(domain: Domain, events: Sequence[Event], scores: Sequence[Score], is_
         was, now = (lead * (1 if gain > 0 else -1) for lead in leads[row : row + 2])
         is_late = left[row] <= LATE or 0 < domain.regular_periods < event.period
         is_last_of_period = all(events[later].period > event.period for later in scoring if later > row)
-        saves = now == 0 and is_late and is_last_of_period
-        wins = row == ahead_for_good and now > 0
+        saves = is_whole and now == 0 and is_late and is_last_of_period
+        wins = is_whole and row == ahead_for_good and now > 0
         if wins and is_late:
             state = "the winner" if row == scoring[-1] else "taking the lead for good"
         elif saves and events[-1].period > event.period:

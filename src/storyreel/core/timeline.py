@@ -45,6 +45,8 @@ class Timeline:
     """With no feed, the first score on its scoreboard. With neither, the score is not known."""
     result: str = ""
     """How the feed says that it ended, where the score does not tell: `Hills won by 4 wickets`."""
+    is_unfinished: bool = False
+    """The feed stops before the game did."""
     on_game_clock: bool = False
     """Its times are known to be those of a clock that stops, or of balls bowled, and so fit no recording."""
 
@@ -71,7 +73,7 @@ class Timeline:
         domain = self.domain
         new_ids = {event.id: id for event, id in zip(events, ids, strict=True)}
         scores = self._scores(events)
-        at_stake = stakes(domain, events, scores, not self.on_video_clock)
+        at_stake = stakes(domain, events, scores, not self.on_video_clock, self._is_whole)
         entered = (
             replace(
                 event,
@@ -80,7 +82,7 @@ class Timeline:
                 causes=tuple(new_ids[cause] for cause in event.causes if cause in new_ids),
                 clock=self._clock_of(event),
                 score=score.shown,
-                decides=(stake.decides and self.has_feed) or event.details.get(DECISIVE) == "yes",
+                decides=stake.decides or event.details.get(DECISIVE) == "yes",
                 preposition=domain.classes.get(event.type, event).preposition,
             )
             for index, (event, id, score, stake) in enumerate(
@@ -92,6 +94,10 @@ class Timeline:
     def clock(self, period: int, time: float) -> str:
         """Return a time as people say it: on the match clock, or as a time in the video."""
         return format_seconds(time) if self.on_video_clock else self.domain.clock(period, time)
+
+    @property
+    def _is_whole(self) -> bool:
+        return self.has_feed and not self.is_unfinished
 
     def _clock_of(self, event: Event) -> str:
         if self.domain.clock_counts == "overs" and OVER in event.details and not self.on_video_clock:
@@ -114,7 +120,7 @@ class Timeline:
     @cached_property
     def stakes(self) -> list[Stake]:
         """What each event meant for the game."""
-        return stakes(self.domain, self.events, self.scores, not self.on_video_clock)
+        return stakes(self.domain, self.events, self.scores, not self.on_video_clock, self._is_whole)
 
     def _scores(self, events: Iterable[Event]) -> list[Score]:
         sides = self.teams if self.has_feed or self.opening_score else ()

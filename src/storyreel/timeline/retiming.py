@@ -10,7 +10,7 @@ from storyreel.core.placement import Placement
 from storyreel.core.timeline import Timeline
 from storyreel.video.recording import Recording
 
-_HOLE = 600.0
+_HOLE = 120.0
 """Seconds of a period that stand for play that was not filmed. No clip reaches the middle of them."""
 
 

@@ -27,7 +27,7 @@ from storyreel.storage.cache import Cache
 from storyreel.storage.fingerprint import fingerprint
 from storyreel.video.probe import Source
 
-_PAIR = re.compile(r"(?<![\d.])(\d{1,3}) ?[-–—/] ?(\d{1,3})(?![\d.])")
+_PAIR = re.compile(r"(?<![\d.])(\d{1,3}) ?(?:[-–—/]|for|FOR) ?(\d{1,3})(?![\d.])")
 _BALLS = re.compile(r"(?<![\d.])(\d{1,3})[.,]([0-6])(?![\d.])")
 _OVERS = re.compile(r"(?<![\d.\-–—/])(\d{1,3})(?:[.,]([0-6]))?(?![\d.\-–—])")
 """At the end of an over, some boards show a whole number."""

@@ -29,6 +29,7 @@ class Game:
     unknown: Counter[str] = field(default_factory=Counter)
     """The kinds of row that the reader does not know."""
     notes: list[str] = field(default_factory=list)
+    is_unfinished: bool = False
 
     def add(self, kind: str, period: int, time: float, details: Mapping[str, object], **fields: Any) -> Event:
         """Add an event and return it. Details that are empty are left out."""
@@ -49,9 +50,12 @@ class Game:
             name=recording_name(self.file.path),
             played_on=self.played_on,
             result=result,
+            is_unfinished=self.is_unfinished,
             on_game_clock=True,
         )
         notes, found = list(self.notes), timeline.scores[-1].points
+        if self.is_unfinished:
+            notes.append("The file stops before the end of the game, so the score is not the final one.")
         if self.unknown:
             kinds = [f"{kind[:30]!r} ({count})" for kind, count in self.unknown.most_common()]
             notes.append(f"Rows of a kind that is not known were left out: {listed(kinds, _NAMED, ', ')}.")

@@ -223,7 +223,7 @@ def _timeline(
     stated = max((play.score for play in plays[-_LAST_ROWS:] if play.score), key=sum, default=None)
     is_level = stated and stated[0] == stated[1]
     if plays and (plays[-1].period < len(domain.periods) or is_level or _is_mid_period(plays)):
-        game.notes.append("The file stops before the end of the game, so the score is not the final one.")
+        game.is_unfinished = True
     return game.timeline(stated or next((play.score for play in reversed(plays) if play.score), None))
 
 

@@ -54,8 +54,7 @@ def read_plays(file: FeedFile) -> Timeline:
     reader = _Reader(game, teams, data.get("rosterSpots", ()))
     for play in plays:
         reader.add(play)
-    if data.get("gameState", "OFF") not in ("OFF", "FINAL"):
-        game.notes.append("The game was not over when the file was saved, so the score is not the final one.")
+    game.is_unfinished = data.get("gameState", "OFF") not in ("OFF", "FINAL", "OVER")
     stated = [side["score"] for side in sides] if all("score" in side for side in sides) else None
     if stated and reader.attempts and len(set(stated)) == 2:
         leader = game.teams[stated.index(max(stated))]
