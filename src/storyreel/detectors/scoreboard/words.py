@@ -80,8 +80,10 @@ def words_of(glyphs: Sequence[Glyph], height: float) -> list[Word]:
         text = pattern.sub(lambda found: " " * len(found[0]), text)
     words = [Word("clock", at[0], places[at.start()], places[at.end() - 1]) for at in _FACE.finditer(text)]
     text = _FACE.sub(lambda found: " " * len(found[0]), text)
-    words += [Word("clock", at[0], places[at.start()], places[at.end() - 1]) for at in _TENTHS.finditer(text)]
-    text = _TENTHS.sub(lambda found: " " * len(found[0]), text)
+    # Alone, 1.0 is a score whose dash was misread.
+    if not words and (at := _TENTHS.search(text)) and len(re.findall(r"\d+", text)) > 3:
+        words.append(Word("clock", at[0], places[at.start()], places[at.end() - 1]))
+        text = text[: at.start()] + " " * len(at[0]) + text[at.end() :]
     # A letter and two digits, as in S04, is a club with the year of its founding.
     for at in re.finditer(r"\b[A-Z]\d\d\b|\d+|[^\W\d_](?:[^\W\d_]|['’.&](?=[^\W\d_]))*", text):
         joined = text[: at.start()].rstrip().endswith(tuple(_SEPARATORS))
@@ -93,13 +95,14 @@ def words_of(glyphs: Sequence[Glyph], height: float) -> list[Word]:
 def scorelines(words: Sequence[Word], height: float) -> Iterator[Scoreline]:
     """Yield each `A 1-0 B`, `A 1 B 0` and `A B 1-0` in a line."""
     fields: list[list[Word]] = []
-    for kind, run in groupby((word for word in words if word.kind != "clock"), lambda word: word.kind):
+    for kind, run in groupby(
+        (word for word in _without_shot_clock(words) if word.kind != "clock"), lambda word: word.kind
+    ):
         together = list(run)
         fields += [together] if kind == "number" else [[word] for word in together]
     shape = "".join("N" if field[0].kind == "name" else "1" if len(field) == 1 else "2" for field in fields)
     has_clock = any(word.kind == "clock" for word in words)
-    # Beside a game clock, a further number after the second score is a shot clock.
-    for found in re.finditer(f"N1N{'[12]' if has_clock else '1'}|N[12]N|NN2(?!N)", shape):
+    for found in re.finditer("N1N1|N[12]N|NN2(?!N)", shape):
         parts = fields[found.start() : found.end()]
         names = [part[0] for part in parts if part[0].kind == "name"]
         numbers = [part for part in parts if part[0].kind == "number"]
@@ -115,6 +118,14 @@ def team_and_points(words: Sequence[Word]) -> tuple[Word, Word] | None:
     return next(
         ((a, b) for a, b in pairs if (a.kind, b.kind) == ("name", "number") and len(b.text) < 4), None
     )
+
+
+def _without_shot_clock(words: Sequence[Word]) -> Sequence[Word]:
+    """In `A 55 B 60 5:32 24`, the last number is no part of the score."""
+    shape = "".join({"name": "N", "number": "1", "clock": "C"}[word.kind] for word in words)
+    found = re.search(r"N1N1(?:C(1)|(1)C)$", shape)
+    at = found.start(found.lastindex or 0) if found else None
+    return [word for row, word in enumerate(words) if row != at or word.joined]
 
 
 def _pair(numbers: Sequence[Word]) -> tuple[int, int] | None:
