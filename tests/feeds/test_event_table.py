@@ -109,9 +109,9 @@ def test_a_second_half_that_starts_at_2700_gives_the_same_events(read):
 
 
 def test_unknown_types_get_a_bare_domain_and_a_note(read):
-    text = "time,type\n5,Scrum\n9,Line-out\n20,Penalty\n"
+    text = "time,type\n5,Tie\n9,Lift-out\n20,Penalty\n"
     assert (read(text).domain.name, "`domain`" in read(text).notes[0]) == ("generic", True)
-    assert "'Line-out', 'Scrum'" in read(text, domain="soccer").notes[0]
+    assert "'Lift-out', 'Tie'" in read(text, domain="soccer").notes[0]
 
 
 @pytest.mark.parametrize(
@@ -127,14 +127,12 @@ def test_unknown_types_get_a_bare_domain_and_a_note(read):
         ('time,type\n83,Foul\n"1,250",Goal\n', "write 1250 or 1,2500"),
         ("time;type\n83,5;Foul\n1.250;Goal\n", "two ways"),
         ("time,type\n9',Goal\n23,Goal\n", "line 3: '23' is not a match minute"),
-        ("period,time,type\n2,9',Goal\n", "comes before period 2"),
         ("period,time,type\n1.5,9,Goal\n", "not a period"),
-        ("minute,second,type\n12,34,Goal\n", "join minutes and seconds"),
         ("time,end,type\n50,8,Goal\n", "not a duration"),
         ("time,type,confidence\n5,Goal,nan\n", "from 0 to 1"),
         ("time,type,Time\n5,Goal,6\n", "two columns"),
         ("time,type\n5,Commentary\n", "no events"),
-        ("time,kind\n5,Goal\n", "needs the columns time and type"),
+        ("who,kind\nAl,Goal\n", "needs the columns time and type"),
         ("PK\x03\x04\x00\x00", "not text"),
         ('{"events": []}', "not a known feed"),
     ],

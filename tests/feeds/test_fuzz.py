@@ -18,6 +18,12 @@ SAMPLES = {
     "paragraphs.txt": "88:06 Goal - Ann Lee. Rovers 1-0 Town. Goal by Ann Lee (Rovers) headed from penalty.\n"
     "45:00 (1:10) Shot by Jo Ng (Town) left-footed, save by Kim Hale (Rovers). Jo Ng (Town) booked.\n",
     "events.csv": "period,time,type,team,end,confidence\n1,45+2',Goal,Rovers,,1\n2,1:23.5,Foul,Town,90,0.5\n",
+    "notes.txt": "Oak v Elm\n1st half\n1. 12:30 - 12:50 goal Sam (assist Al) 1-0\n"
+    "HT 1-0\n3m20s they score\nWon 2-1",
+    "blog.txt": "Oak 2-1 Elm\nOak: Lee 12', 90+2' (pen)\n8pm\nGOAL! Oak 1-1 Elm (Cole 55)\n57 min: no goal",
+    "sheet.csv": "Oak v Elm\nMin,Sec,Extra,What,Who,Result,Home,Away\n"
+    "12,30,,Shot,Al,Goal,1,0\nHT\n50,1,,Save,Bo,,1,0",
+    "mangled.csv": "Half;When;What;Side\n1;12:30:00;Goal;Us\n2;01/01/1900 02:05:00;Goal against;Them\n",
     "tags.xml": "<file><ALL_INSTANCES><instance><start>1</start><end>9</end><code>Rovers Goal</code>"
     "<label><text>Shot</text></label></instance></ALL_INSTANCES></file>",
     "cut.csv": "period,start,end\n1,5,9.5\n2,1:00,1:10\n",
@@ -86,7 +92,7 @@ def test_damage(tmp_path_factory, name, edits):
         ("cut.json.gz", gzip.compress(b"[]" * 999)[:20], "cannot be unpacked"),
         ("bomb.json.gz", gzip.compress(b" " * 2**21), "over the limit"),
         ("book.txt", b"word\n" * 60_000, "limit of 20,000 lines"),
-        ("line.txt", b"5' Goal! " + b"A 1, (" * 100_000, "no events"),
+        ("line.txt", b"5' Look! " + b"A 1, (" * 100_000, "no events"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -8,11 +8,14 @@ from storyreel.core.timeline import Timeline
 from storyreel.exports.cut_table import as_text
 
 _ALWAYS = ("time", "type", "confidence", "team", "player")
+_SIDES = ("home_team", "away_team")
 
 
 def event_table(timeline: Timeline) -> str:
     """Return a row for each event. `time` is the middle of the time in which it may have happened."""
-    rows = [_row(event) for event in timeline.events]
+    # In every row, so that the home side is still known once some rows have been deleted.
+    sides = dict(zip(_SIDES, map(as_text, timeline.teams), strict=True)) if len(timeline.teams) == 2 else {}
+    rows = [_row(event) | sides for event in timeline.events]
     periods = [] if timeline.on_video_clock else ["period"]
     used = (column for row in rows for column, cell in row.items() if cell and column != "period")
     table = io.StringIO()

@@ -1,5 +1,6 @@
 """Logs of what happened, one module per format. `read_feed` tells them apart."""
 
+from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from storyreel.core.remedies import option
 from storyreel.core.timeline import Timeline
 from storyreel.domains import load_domain
 from storyreel.feeds.source import FeedFile
+from storyreel.storage.spreadsheet import SPREADSHEET_SUFFIXES
 
 
 class _Format(NamedTuple):
@@ -27,13 +29,31 @@ class _Format(NamedTuple):
 
 # Tried in this order. A binary format stands first, with its suffixes, because the others ask for text.
 _FORMATS = (
+    _Format(":_document", (".pdf", ".doc", ".odt", ".pages", ".numbers", ".ppt", ".pptx")),
+    _Format(":_workbook", SPREADSHEET_SUFFIXES),
     _Format(":_provider", takes_lineup=True),
     _Format(":_sportscode"),
     _Format(":_event_table"),
     _Format(":_transcript"),
     _Format(":_ticker"),
+    _Format(":_any_table"),
+    _Format(":_notes"),
 )
-_TEXT_SUFFIXES = (".csv", ".tsv", ".xlsx", ".txt", ".md", ".json", ".xml", ".gz", ".vtt", ".srt", ".sbv")
+_TEXT_SUFFIXES = (
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".md",
+    ".rtf",
+    ".html",
+    ".htm",
+    ".json",
+    ".xml",
+    ".gz",
+    ".vtt",
+    ".srt",
+    ".sbv",
+)
 _FEED_SUFFIXES = {*_TEXT_SUFFIXES, *(suffix for form in _FORMATS for suffix in form.suffixes)}
 
 
@@ -54,7 +74,7 @@ def read_feed(
     timeline = _read(file)
     if not (timeline.events or timeline.speech):
         raise StoryreelError(f"{path}: no events in it; give a feed in which something happens")
-    return timeline
+    return replace(timeline, notes=(*file.notes, *timeline.notes))
 
 
 def _read(file: FeedFile) -> Timeline:
@@ -68,10 +88,21 @@ def _read(file: FeedFile) -> Timeline:
                 f"{file.path}: only a provider's feed takes {option('lineup')}; leave it out"
             )
         return timeline
+    from storyreel.feeds.refusals import refusal
+
+    raise refusal(file)
+
+
+def _document(file: FeedFile) -> None:
     raise StoryreelError(
-        f"{file.path}: not a known feed; give one from StatsBomb, Opta, Stats Perform, Wyscout, Sportec "
-        "or Sportscode, a Whisper transcript, or a CSV with the columns time and type"
+        f"{file.path}: this kind of document is not read; save its text as .txt, or its table as CSV"
     )
+
+
+def _workbook(file: FeedFile) -> Timeline:
+    from storyreel.feeds.event_table import read_workbook
+
+    return read_workbook(file.path, file.domain)
 
 
 def _provider(file: FeedFile) -> Timeline | None:
@@ -107,3 +138,15 @@ def _ticker(file: FeedFile) -> Timeline | None:
     from storyreel.feeds.ticker import read_ticker
 
     return None if file.structured else read_ticker(file.path, file.text, file.domain)
+
+
+def _any_table(file: FeedFile) -> Timeline | None:
+    from storyreel.feeds.event_table import read_any_table
+
+    return None if file.structured else read_any_table(file.path, file.text, file.domain)
+
+
+def _notes(file: FeedFile) -> Timeline | None:
+    from storyreel.feeds.notes import read_notes
+
+    return None if file.structured else read_notes(file.path, file.text, file.domain)

@@ -1,7 +1,7 @@
 """Who played and when, from a file name such as 2015-02-15_AC_Milan_v_Empoli."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 from pathlib import Path
 
@@ -26,11 +26,20 @@ def date_in(name: str) -> date | None:
         return None
 
 
+def sides_in_name(name: str) -> tuple[str, ...]:
+    """Return the two sides in a name such as `Rovers_v_Albion`, or nothing."""
+    sides = tuple(side.replace("_", " ").strip(" -") for side in _VERSUS.split(_DATE.sub("", name)))
+    return sides if len(sides) == 2 and all(sides) else ()
+
+
+def spelled_as(fixture: Sequence[str], teams: Iterable[str], names: NameMatcher) -> tuple[str, ...]:
+    """Return the fixture as the feed spells its teams, or nothing if the feed has others."""
+    known = set(teams)
+    sides = tuple(next(iter(names.resolve(side, known)), side) for side in fixture)
+    return sides if len(set(sides)) == 2 and known <= set(sides) else ()
+
+
 def home_and_away(name: str, teams: Iterable[str], names: NameMatcher) -> tuple[str, ...]:
     """Return the two teams in `name` as the feed spells them, or nothing if they are not its teams."""
-    sides = [side.replace("_", " ").strip(" -") for side in _VERSUS.split(_DATE.sub("", name))]
     known = set(teams)
-    if len(sides) != 2 or not known:
-        return ()
-    home, away = (next(iter(names.resolve(side, known)), side) for side in sides)
-    return (home, away) if home != away and known <= {home, away} else ()
+    return spelled_as(sides_in_name(name), known, names) if known else ()

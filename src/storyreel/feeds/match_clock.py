@@ -59,8 +59,8 @@ def period_at(clock: float, domain: Domain) -> int:
 def running_clock_offsets(times: Iterable[tuple[int, float]], domain: Domain) -> dict[int, float]:
     """Return the seconds to subtract in each period whose times continue from the period before.
 
-    An example is a second half that starts at 2700. A few times that could all be in the period's own added
-    time are left as they are.
+    An example is a second half that starts at 2700. A few times within one minute, which could be in the
+    period's own added time, are left as they are.
     """
     by_period: dict[int, list[float]] = defaultdict(list)
     for period, time in times:
@@ -70,7 +70,7 @@ def running_clock_offsets(times: Iterable[tuple[int, float]], domain: Domain) ->
         start, own = domain.period_start(period), sorted(by_period[period])
         if own and start - MINUTE <= own[0] and own[-1] <= start + 2 * nominal:
             too_late = own[-1] > nominal + LONGEST_ADDED_TIME
-            too_many = len(set(own)) > _MOST_IN_ADDED_TIME_ALONE
+            too_many = len(set(own)) > _MOST_IN_ADDED_TIME_ALONE or own[-1] > max(own[0] + MINUTE, nominal)
             from_kick_off = own[0] == start < own[-1]
             if too_late or too_many or from_kick_off:
                 offsets[period] = start

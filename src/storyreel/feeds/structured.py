@@ -9,13 +9,19 @@ from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
 from storyreel.core.errors import StoryreelError
-from storyreel.storage.files import LARGEST_TEXT, decode, read_text, require_file
+from storyreel.storage.files import LARGEST_TEXT, read_bytes, require_file
+from storyreel.storage.text import Decoded, decode
 
 
 def read_unpacked(path: Path) -> str:
     """Return the file's text, unpacked if its name ends in .gz."""
+    return decode_unpacked(path).text
+
+
+def decode_unpacked(path: Path) -> Decoded:
+    """Return the same text as `read_unpacked`, with its encoding."""
     if path.suffix.lower() != ".gz":
-        return read_text(path)
+        return decode(read_bytes(path), path)
     data = first_bytes(path, LARGEST_TEXT + 1)
     if len(data) > LARGEST_TEXT:
         raise StoryreelError(f"{path}: it unpacks to over the limit of {LARGEST_TEXT // 2**20} MB; split it")

@@ -3,22 +3,40 @@
 import difflib
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from storyreel.core.errors import StoryreelError
-from storyreel.core.names import snake_case
+from storyreel.core.names import snake_case, words
 from storyreel.core.profile import Profile, Verdict
 from storyreel.core.time import parse_length
-from storyreel.storage.files import check_version, read_text, read_toml, validated, write_text
-from storyreel.storage.table import Row, find_table
+from storyreel.core.wording import listed
+from storyreel.storage.files import check_version, read_toml, validated, write_text
+from storyreel.storage.table import Row, Table, find_table, table_text
 
 VERSION = 1
 _KEYS = tuple(field.name for field in fields(Profile))
 _LISTS = ("other_teams", "players", "events", "prefer", "avoid")
 _ALIASES = {"people": "players", "player": "players", "other_team": "other_teams"}
+# A form's headings are phrases, such as "Your favourite players". The first key that has a word of it wins.
+_HEADING_WORDS = {
+    "avoid": "avoid dislike dislikes exclude skip hate",
+    "other_teams": "other also second",
+    "length": "length duration long minutes mins seconds",
+    "players": "player players people person",
+    "team": "team club side support supports",
+    "events": "event events moments",
+    "prefer": "prefer prefers preference preferences likes interests",
+    "name": "name viewer fan",
+}
+_FILLING_WORDS = frozenset(
+    words(
+        "favourite favorite favourites favorites fav fave preferred your my the of to in do you is are which "
+        "what who how reel video highlight highlights full first kind kinds type types s min teams things"
+    )
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,23 +75,67 @@ def write_profile(profile: Profile, path: str | Path) -> None:
     write_text(Path(path), tomli_w.dumps({"version": VERSION, **given}))
 
 
-def _rows(path: Path) -> Iterator[ProfileEntry]:
-    table = find_table(path, read_text(path), lambda columns: not set(columns).isdisjoint(_KEYS), _ALIASES)
+def table_notes(source: str | Path) -> list[str]:
+    """Return notes on the columns of a table of profiles that were matched by their words, or ignored."""
+    path = Path(source)
+    if path.is_dir() or path.suffix.lower() == ".toml":
+        return []
+    table = _table(path)
+    headed = [
+        (heading.strip()[:40], key) for heading, key in zip(table.headings, table.columns, strict=False)
+    ]
+    matched = [
+        f"{heading!r} as {key}" for heading, key in headed if key in _KEYS and snake_case(heading) != key
+    ]
+    ignored = [repr(heading) for heading, key in headed if key and key not in (*_KEYS, "version")]
+    notes = [f"{path.name}: read {', '.join(matched)}."] if matched else []
+    if ignored:
+        notes.append(
+            f"{path.name}: ignored {listed(ignored, 10, ', ')}; the keys are {', '.join(_KEYS[:-1])}."
+        )
+    return notes
+
+
+def _key_of(column: str) -> str:
+    """Return the key that a heading such as `Favourite team` stands for, or else the heading."""
+    said = set(column.split("_")) - _FILLING_WORDS
+    keys = [key for key, some in _HEADING_WORDS.items() if said & set(some.split())]
+    if column in _KEYS or not keys or not said <= set(" ".join(_HEADING_WORDS.values()).split()):
+        return column
+    return column if keys[0] == "other_teams" and not re.search("team|club", column) else keys[0]
+
+
+def _table(path: Path) -> Table:
+    table = find_table(
+        path, table_text(path), lambda columns: not set(map(_key_of, columns)).isdisjoint(_KEYS), _ALIASES
+    )
     if table is None:
         raise StoryreelError(f"{path}: needs a row of headings such as name, length, team, players, events")
-    for column in table.columns:
+    columns = list(table.columns)
+    for index, column in enumerate(table.columns):
+        if (key := _key_of(column)) not in columns:
+            columns[index] = key
         # A customer list has columns of its own, such as an address; only a near miss is a mistake.
-        if column not in _KEYS and difflib.get_close_matches(column, _KEYS, cutoff=0.75):
+        elif key not in _KEYS and difflib.get_close_matches(column, _KEYS, cutoff=0.75):
             raise _unknown_key(column, str(path))
+    return replace(table, columns=tuple(columns))
+
+
+def _rows(path: Path) -> Iterator[ProfileEntry]:
+    table = _table(path)
+    in_minutes = any(
+        key == "length" and not {"minutes", "mins", "min"}.isdisjoint(words(heading))
+        for heading, key in zip(table.headings, table.columns, strict=False)
+    )
     if next(table.unchecked_rows(), None) is None:
         raise StoryreelError(f"{path}: no profiles under its headings; add one row for each viewer")
     return (
-        ProfileEntry(row["name"] or f"row-{number}", partial(_row_profile, row))
+        ProfileEntry(row["name"] or f"row-{number}", partial(_row_profile, row, in_minutes))
         for number, row in enumerate(table.unchecked_rows(), 1)
     )
 
 
-def _row_profile(row: Row) -> Profile:
+def _row_profile(row: Row, in_minutes: bool) -> Profile:
     if row.fault:
         raise row.error(row.fault)
     if row["version"] not in ("", str(VERSION)):
@@ -81,6 +143,8 @@ def _row_profile(row: Row) -> Profile:
             f"profile version {row['version'][:20]} is not one that this release reads ({VERSION})"
         )
     data = {key: _items(cell) if key in _LISTS else cell for key, cell in row.cells.items() if key in _KEYS}
+    if in_minutes and re.fullmatch(r"[\d.,]+", row["length"]):
+        data["length"] = f"{row['length']}m"
     return _profile(data, f"{row.path}, line {row.line}")
 
 

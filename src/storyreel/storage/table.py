@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -12,6 +13,7 @@ from typing import TypeVar
 from storyreel.core.errors import StoryreelError
 from storyreel.core.names import snake_case
 from storyreel.storage.files import read_text
+from storyreel.storage.spreadsheet import is_spreadsheet, read_sheets
 
 SEPARATORS = ",;\t|"
 MOST_TITLE_ROWS = 50
@@ -62,6 +64,16 @@ class Table:
     text: str
     separator: str
     header_line: int
+    """The line of the headings, or of the first row if there are none."""
+    headings: tuple[str, ...] = ()
+    """As they are written."""
+    has_headings: bool = True
+
+    def titles(self) -> list[tuple[int, str]]:
+        """Return the (line, text) of each row above the table."""
+        rows = _first_rows(self.text, self.separator)
+        above = ((line, ", ".join(filter(None, map(str.strip, cells)))) for line, cells in rows)
+        return [(line, text) for line, text in above if text and line < self.header_line]
 
     def __iter__(self) -> Iterator[Row]:
         for row in self.unchecked_rows():
@@ -73,7 +85,7 @@ class Table:
         """Yield the rows without raising on one that has a `fault`, so that the caller can skip it."""
         lines = islice(io.StringIO(self.text), self.header_line - 1, None)
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
-        header: list[str] = []
+        header: list[str] = [] if self.has_headings else _FENCE
         ended = self.header_line - 1
         try:
             for values in reader:
@@ -97,12 +109,18 @@ class Table:
                 f"more cells than headings; put quotation marks round any cell that holds {self.separator!r}"
             )
             return Row(self.path, line, cells, fault)
-        return Row(self.path, line, cells) if cells else None
+        is_rule = self.separator == "|" and not "".join(values).strip(" :-")
+        return Row(self.path, line, cells) if cells and not is_rule else None
+
+
+def table_text(path: Path) -> str:
+    """Return the text of a CSV file, or a workbook's first sheet as such."""
+    return next(iter(read_sheets(path).values())) if is_spreadsheet(path) else read_text(path)
 
 
 def read_table(path: Path, required: Sequence[str] = (), aliases: Mapping[str, str] | None = None) -> Table:
     """Return the table whose headings include all of `required`. `aliases` maps other headings to ours."""
-    text = read_text(path)
+    text = table_text(path)
     if table := find_table(path, text, lambda columns: set(required) <= set(columns), aliases):
         return table
     first = next((line.strip() for line in text[:_HEAD_CHARACTERS].splitlines() if line.strip()), "")
@@ -124,11 +142,43 @@ def find_table(
             columns = _columns(values, aliases or {})
             if any(columns) and fits(columns):
                 if not table or line < table.header_line or len(columns) > len(table.columns):
-                    table = Table(path, columns, text, separator, line)
+                    table = Table(path, columns, text, separator, line, tuple(values))
                 break
     if table and (twice := [name for name in table.columns if name and table.columns.count(name) > 1]):
         raise StoryreelError(f"{path}, line {table.header_line}: two columns are {twice[0]!r}; rename one")
     return table
+
+
+def find_table_by_rows(
+    path: Path, text: str, is_row: Callable[[Sequence[str]], bool], aliases: Mapping[str, str] | None = None
+) -> Table | None:
+    """Return the table whose rows `is_row` accepts, under any headings or none, or None.
+
+    Most lines from its first row on must be such rows, and of one width.
+    """
+    best: tuple[int, Table] | None = None
+    for separator in SEPARATORS:
+        filled = [(line, [*map(str.strip, cells)]) for line, cells in _first_rows(text, separator)]
+        filled = [(line, cells) for line, cells in filled if "".join(cells).strip(" :-`")]
+        rows = [index for index, (_, cells) in enumerate(filled) if len(cells) > 1 and is_row(cells)]
+        if not rows:
+            continue
+        width, count = Counter(len(filled[index][1]) for index in rows).most_common(1)[0]
+        first = next(index for index in rows if sum(map(bool, filled[index][1])) > 1 or index == rows[-1])
+        above = next((one for one in reversed(filled[:first]) if sum(map(bool, one[1])) > 1), None)
+        if above and len(above[1]) < width:
+            above = None
+        if 2 * len(rows) <= len(filled) - first or (not above and count < max(len(rows), 2)):
+            continue
+        line, headings = above or (filled[first][0], [""] * width)
+        named = _columns(headings, aliases or {}) + ("",) * len(headings)
+        columns = tuple(
+            name if name and name not in named[:index] else f"column_{index + 1}"
+            for index, name in enumerate(named[: len(headings)])
+        )
+        if not best or count * width > best[0]:
+            best = count * width, Table(path, columns, text, separator, line, tuple(headings), bool(above))
+    return best[1] if best else None
 
 
 def refuse_grouped_thousands(table: Table, rows: Iterable[Row], columns: Sequence[str]) -> None:

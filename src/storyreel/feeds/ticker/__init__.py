@@ -1,5 +1,6 @@
 """Soccer text tickers, in Dolbear's wording or in ESPN's and the BBC's."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from storyreel.core.errors import StoryreelError
@@ -9,30 +10,41 @@ from storyreel.core.ontology import Domain
 from storyreel.core.timeline import Timeline
 from storyreel.domains import load_domain
 from storyreel.feeds.fixture import date_in, home_and_away, recording_name
+from storyreel.feeds.logs.meaning import told
+from storyreel.feeds.logs.people import read_line
+from storyreel.feeds.logs.phrases import Vocabulary
 from storyreel.feeds.ticker import dolbear_wording, opta_wording, scoring
 from storyreel.feeds.ticker.entries import Entry, posted_on, read_entries
 from storyreel.feeds.ticker.links import link_lines
-from storyreel.feeds.ticker.mention import Mention
+from storyreel.feeds.ticker.mention import Mention, Score
 from storyreel.feeds.ticker.timing import place
 
 LONGEST_ENTRY = 2000
 """Characters; a longer entry is kept as commentary, unread."""
+_TEMPLATES_FOR_EACH_OTHER = 4
 
 
-def read_ticker(path: Path, text: str, domain: Domain | None = None) -> Timeline:
-    """Return the timeline of a ticker's text."""
+def read_ticker(path: Path, text: str, domain: Domain | None = None) -> Timeline | None:
+    """Return the timeline of a ticker's text, or None if it is not mostly in one of the known wordings."""
     soccer, name = load_domain("soccer"), recording_name(path)
     entries = read_entries(path, text)
     unknown: list[str] = []
     stamped = [(entry.stamp, _read_entry(entry, group, unknown)) for group, entry in enumerate(entries)]
-    if not any(stamp and mention.type != COMMENTARY for stamp, mentions in stamped for mention in mentions):
-        raise StoryreelError(
-            f"{path}: no events in it; an event table needs the columns time and type, "
-            "and a ticker needs timed lines such as: 12' Foul by Ann Lee (Rovers)."
-        )
+    vocabulary, unread = Vocabulary(soccer), set(unknown)
+    known = sum(1 for stamp, mentions in stamped if stamp and mentions[0].type != COMMENTARY)
+    remarks = [
+        mention for stamp, mentions in stamped if stamp for mention in mentions if mention.text in unread
+    ]
+    telling = [mention for mention in remarks if told(mention.text[:LONGEST_ENTRY], vocabulary)]
+    # Notes read these wordings too, though without their details, so the doubt goes to them.
+    if known <= _TEMPLATES_FOR_EACH_OTHER * len(telling):
+        return None
     place(stamped, soccer)
     mentions = sorted((one for _, group in stamped for one in group), key=lambda one: (one.period, one.time))
     sides = _sides(path, mentions, soccer.names)
+    for mention in telling:
+        if _read_freely(mention, sides, vocabulary):
+            unknown.remove(mention.text)
     scoring.assign_teams(mentions, sides, soccer.names)
     scoring.disallow_overturned_goals(mentions, sides)
     if any(mention.precision for mention in mentions if mention.period != opta_wording.SHOOT_OUT):
@@ -58,6 +70,8 @@ def _read_entry(entry: Entry, group: int, unknown: list[str]) -> list[Mention]:
         mentions, left = opta_wording.read_line(entry.text), []
         if not mentions:
             mentions, left = dolbear_wording.read_paragraph(entry.text)
+    if left and not mentions:
+        left = [entry.text]
     if left:
         unknown.append(" ".join(left))
     if left or not mentions:
@@ -65,6 +79,19 @@ def _read_entry(entry: Entry, group: int, unknown: list[str]) -> list[Mention]:
     for mention in mentions:
         mention.group = group
     return mentions
+
+
+def _read_freely(mention: Mention, sides: Sequence[str], vocabulary: Vocabulary) -> bool:
+    """Make an event of a line outside the templates if it plainly tells of a must-keep, and say if it did."""
+    entry = read_line(mention.text[:LONGEST_ENTRY], vocabulary, sides)[0]
+    if not (entry.sure and vocabulary.domain.tier(entry.type) and (entry.score or entry.team in sides)):
+        return False
+    mention.type, mention.player, mention.details = entry.type, entry.player, entry.details
+    if entry.team in sides:
+        mention.team, mention.against = (None, entry.team) if entry.against else (entry.team, None)
+    if entry.score and len(sides) == 2:
+        mention.score = Score(sides[0], sides[1], entry.score.points)
+    return True
 
 
 def _sides(path: Path, mentions: list[Mention], names: NameMatcher) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from storyreel.feeds.ticker.mention import NAME, WHO, Mention, Score, details_in
 
 _SENTENCE_END = re.compile(r"(?<=[.!])(?<!\b[A-Z]\.)(?<!\bSt\.)(?<!\bJr\.) (?=[^\W\da-z]|\d+ sec)")
 _SCORE = re.compile(rf"(?P<home>{NAME}) (?P<home_goals>\d\d?) ?[-–] ?(?P<away_goals>\d\d?) (?P<away>{NAME})")
-_GOAL_HEADING = re.compile(rf"goal ?[-–:] ?(?P<player>{NAME})(?: \(.+\))?", re.IGNORECASE)
+_GOAL_HEADING = re.compile(r"goal ?[-–:] ?(?P<player>[^()\d]{1,60}?)(?: \(.+\))?", re.IGNORECASE)
 _HEADING = re.compile(r"sent off|sending off|booking|substitution|penalty|goal|\d+ sec", re.IGNORECASE)
 _DONE_BY = re.compile(rf"(?P<action>.{{1,90}}?) by {WHO}(?P<rest>.*)")
 _DONE_TO = re.compile(

@@ -55,7 +55,7 @@ class Entry(NamedTuple):
 def read_entries(path: Path, text: str) -> list[Entry]:
     """Return the entries in a ticker's text, oldest first and without repeats."""
     if text.count("\n") > MOST_LINES:
-        raise StoryreelError(f"{path}: not an event table, and over a ticker's limit of {MOST_LINES:,} lines")
+        raise StoryreelError(f"{path}: not a table, and over a typed log's limit of {MOST_LINES:,} lines")
     table = find_table(path, text, lambda columns: {"time", "text"} <= set(columns), _ALIASES)
     entries = _without_strays(_exported(table) if table else _pasted(path, text))
     return list(dict.fromkeys(entries[::-1] if _is_newest_first(entries) else entries))

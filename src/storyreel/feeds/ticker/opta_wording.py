@@ -20,6 +20,8 @@ _SCORE = (
 )
 _WHOLE = r"(?<!\bSt)(?<!\b\d)"
 """The next full stop is not that of St. Pauli or 1. FC Köln."""
+_NOT_A_HEADLINE = r"(?!.*(?:\d ?[-–:] ?\d|\bown\b(?! half)))(?=.*(?:footed|header|attempt|converts))"
+"""Without Opta's score, `Goal! Rovers 1-0 Town (Lee)` would make Lee a team."""
 _REASON = r"(?: for (?:an? )?(?P<reason>[^.]+))?"
 _SHOT_SLOTS = {
     "taken": re.compile(r"\b(left.footed|right.footed|header)\b"),
@@ -168,7 +170,7 @@ _TEMPLATES: list[tuple[re.Pattern[str], Reader]] = [
             r"(?: because of an? (?P<reason>[^.]+))?",
             _plain("substitution"),
         ),
-        (rf"Goal! ?(?:{_SCORE} )?{WHO}(?P<how>.*)", _goal),
+        (rf"Goal! ?(?:{_SCORE} |{_NOT_A_HEADLINE}){WHO}(?P<how>.*)", _goal),
         (rf"Goal! ?{_SCORE}.*", _plain("goal")),
         (
             rf"(?:Goal! ?)?Own Goal by (?P<player>[^(),]{{1,60}}), (?P<against>{NAME}){_WHOLE}"

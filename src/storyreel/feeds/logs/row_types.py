@@ -1,0 +1,135 @@
+"""What happened in a table's row: from its type and outcome, its ticks, or its words."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from storyreel.core.event import COMMENTARY
+from storyreel.core.ontology import Domain
+from storyreel.core.wording import class_name, listed
+from storyreel.feeds.labels import choose_domain, domain_of_lines, label_notes
+from storyreel.feeds.logs.columns import OUTCOME, TICK, TICKED, UNTICKED, sample_columns
+from storyreel.feeds.logs.entry import THEM, Entry
+from storyreel.feeds.logs.meaning import told, with_outcomes
+from storyreel.feeds.logs.people import read_line
+from storyreel.feeds.logs.phrases import Vocabulary
+from storyreel.storage.table import Row, Table
+
+_LONGEST_LABEL = 4
+_LONGEST_CELL = 2000
+
+
+def table_domain(table: Table) -> Domain:
+    """Return the bundled domain that knows a table's types, or its words if they are not plain labels."""
+    labels = {row["type"] for row in table.unchecked_rows()} - {""} if "type" in table.columns else set()
+    by_labels = choose_domain(labels, None)[0]
+    if labels and all(by_labels.classify(label)[0] in (*by_labels.classes, COMMENTARY) for label in labels):
+        return by_labels
+    cells = dict.fromkeys(cell for column in sample_columns(table).values() for cell in column)
+    lines = [cell[:_LONGEST_CELL] for cell in cells if any(map(str.isalpha, cell))]
+    context = " ".join([table.path.stem, *(title for _, title in table.titles())])
+    by_words = domain_of_lines([*map(class_name, table.columns), *lines], context)
+    if not labels or (by_labels.scoring and by_labels.signs):
+        return by_labels if labels else by_words
+    vocabulary = Vocabulary(by_words)
+    known = sum(bool(told(label[:_LONGEST_CELL], vocabulary)) for label in labels)
+    return (
+        by_words if 2 * known >= len(labels) and (by_labels.scoring or not by_labels.classes) else by_labels
+    )
+
+
+class RowReader:
+    """Reads rows, and remembers the types that it had to interpret or did not know.
+
+    `is_documented` says that the table has the documented headings, so that each row must have a type.
+    """
+
+    def __init__(self, vocabulary: Vocabulary, teams: Sequence[str], is_documented: bool) -> None:
+        self._vocabulary, self._teams, self._is_documented = vocabulary, teams, is_documented
+        self._domain = vocabulary.domain
+        self._classes: dict[str, tuple[str, str | None]] = {}
+        self._interpreted: dict[str, str] = {}
+        self._unknown: set[str] = set()
+        self._known: set[str] = set()
+        self._remarks = 0
+
+    def entries(self, row: Row) -> list[Entry]:
+        """Return the row's events, without their times."""
+        # Each is a class, and the player whose name stands for the tick, if one does.
+        ticked = [
+            (name.removeprefix(TICK), None if TICKED.fullmatch(cell) else cell)
+            for name, cell in row.cells.items()
+            if name.startswith(TICK) and not UNTICKED.fullmatch(cell)
+        ]
+        ticked.sort(key=lambda one: -self._domain.points(self._domain.classify(one[0])[0]))
+        label, player = (row["type"], None) if row["type"] or not ticked else ticked.pop(0)
+        if not label and self._is_documented:
+            raise row.error("type is empty; name what happened, or delete the row")
+        outcomes = [_outcome(cell) for name, cell in row.cells.items() if name.startswith(OUTCOME)]
+        outcomes += [kind for kind, name in ticked if not name]
+        entries = self._typed(label, outcomes, row) if label else self._worded(row["text"])
+        entries[0].player = player or row["player"] or entries[0].player
+        entries += [Entry(self._domain.classify(kind)[0], player=name) for kind, name in ticked if name]
+        for entry in entries if row["team"] else ():
+            # A sheet that has one team in every row tells the other side's goals by their type.
+            if entry.team != THEM or len(self._teams) > 1:
+                entry.team, entry.against = row["team"], False
+        return entries
+
+    def found_events(self, entries: Iterable[Entry]) -> bool:
+        """Return whether enough of the entries are events of the domain to call the table a log."""
+        known = [entry.type in self._domain.classes for entry in entries]
+        return any(known) and sum(known) >= 0.2 * len(known)
+
+    def notes(self, domain_was_given: bool) -> list[str]:
+        """Return notes on the types that were not plain labels."""
+        notes = [*label_notes(self._unknown | self._known, self._domain, domain_was_given)]
+        if self._interpreted:
+            shown = [f"{label[:30]!r} as {kind}" for label, kind in self._interpreted.items()]
+            notes.append(f"Types were read so: {listed(shown, 6, ', ')}.")
+        if self._remarks:
+            notes.append(f"{self._remarks} of the rows name no event, and are kept as commentary.")
+        return notes
+
+    def _typed(self, label: str, outcomes: list[str], row: Row) -> list[Entry]:
+        if label not in self._classes:
+            self._classes[label] = self._domain.classify(label)
+        kind, variant = self._classes[label]
+        if not kind and not self._vocabulary.find(label):
+            raise row.error("type is empty; name what happened, or delete the row")
+        entries = [Entry(kind, row["text"], details={"variant": variant} if variant else {})]
+        is_plain = kind in self._domain.classes or kind == COMMENTARY
+        if not is_plain and self._domain.scoring:
+            worded = read_line(label[:_LONGEST_CELL], self._vocabulary, self._teams)
+            if worded[0].type != COMMENTARY or len(label.split()) > _LONGEST_LABEL or worded[0].score:
+                entries = [replace(worded[0], text=row["text"] or label), *worded[1:]]
+                self._remarks += worded[0].type == COMMENTARY
+        main = entries[0]
+        if outcomes and main.type != COMMENTARY:
+            before = (main.type, main.details.get("variant")) if main.type in self._domain.classes else None
+            if (after := with_outcomes(label, before, outcomes, self._vocabulary)) and after != before:
+                main.type, main.details = after[0], {"variant": after[1]} if after[1] else {}
+                is_plain = True
+        by_points = row["points"] and self._vocabulary.label(f"{row['points']} {self._domain.points_name}")
+        if by_points and self._domain.points(main.type) and self._domain.is_a(by_points[0], main.type):
+            main.type = by_points[0]
+        if main.type in self._domain.classes:
+            self._known.add(main.type)
+            if not is_plain and len(label.split()) <= _LONGEST_LABEL:
+                self._interpreted[label] = class_name(main.type) + " for the other side" * (
+                    main.team == THEM and not (row["team"] and len(self._teams) > 1)
+                )
+        elif main.type != COMMENTARY:
+            self._unknown.add(label if main.type == kind else class_name(main.type))
+        return entries
+
+    def _worded(self, text: str) -> list[Entry]:
+        entries = read_line(text[:_LONGEST_CELL], self._vocabulary, self._teams)
+        self._remarks += entries[0].type == COMMENTARY and not entries[0].score
+        return entries
+
+
+def _outcome(cell: str) -> str:
+    """Under a heading such as `Made?`, yes and no say whether it came off."""
+    return (
+        "made" if TICKED.fullmatch(cell) else "missed" if UNTICKED.fullmatch(cell) and cell != "-" else cell
+    )
