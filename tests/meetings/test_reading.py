@@ -1,8 +1,11 @@
+import io
 import json
 import textwrap
 import unicodedata
+from pathlib import Path
 
 import pytest
+import webvtt
 from hypothesis import given
 from hypothesis import strategies as st
 from support.meetings import clock, spoken, vtt
@@ -10,8 +13,15 @@ from support.meetings import clock, spoken, vtt
 from storyreel.core.errors import StoryreelError
 from storyreel.core.speech import Speech
 from storyreel.feeds.transcripts import looks_like_transcript, read_sentences
+from storyreel.feeds.transcripts.captions import read_captions
 from storyreel.feeds.transcripts.sentences import LONGEST_SENTENCE, sentences
 from storyreel.pipeline.evidence import read_timeline
+
+
+def unpadded(seconds):
+    whole, milliseconds = divmod(round(seconds * 1000), 1000)
+    return f"{whole // 3600}:{whole // 60 % 60}:{whole % 60}.{milliseconds}"
+
 
 SAID = spoken()
 SRT = "\n".join(
@@ -31,6 +41,24 @@ FORMS = {
     ),
     "meet.sbv": "\n".join(
         f"{clock(s.start)[1:]},{clock(s.end)[1:]}\n({s.speaker})\n{s.text}\n" for s in SAID
+    ),
+    "teams-old.txt": "".join(f"{clock(s.start)} --> {clock(s.end)}\n{s.speaker}\n{s.text}\n" for s in SAID),
+    "unpadded.vtt": "WEBVTT\n\n"
+    + "".join(f"{unpadded(s.start)} --> {unpadded(s.end)}\n<v {s.speaker}>{s.text}\n\n" for s in SAID),
+    "double-spaced.srt": SRT.replace("\n", "\n\n"),
+    "unspaced.srt": SRT.replace("\n\n", "\n"),
+    "noted.vtt": vtt(SAID).replace("\n\n", "\n\nNOTE checked\nby Ana\n\n"),
+    "printed.txt": "whisper_init: loading model\n\n"
+    + "".join(f"[{clock(s.start)} --> {clock(s.end)}]   {s.speaker}: {s.text}\n" for s in SAID)
+    + "\nwhisper_print_timings: total time = 3 ms\n",
+    "faster.txt": "".join(f"[{s.start:.3f}s -> {s.end:.3f}s] {s.speaker}: {s.text}\n" for s in SAID),
+    "whisper.tsv": "start\tend\ttext\tspeaker\n"
+    + "".join(f"{round(s.start * 1000)}\t{round(s.end * 1000)}\t{s.text}\t{s.speaker}\n" for s in SAID),
+    "chunks.json": json.dumps(
+        {"chunks": [{"timestamp": [s.start, s.end], "text": s.text, "speaker": s.speaker} for s in SAID]}
+    ),
+    "service.json": json.dumps(
+        {"segments": [{"type": "transcript.text.segment", **s._asdict()} for s in SAID]}
     ),
     "whisper.json": json.dumps({"segments": [s._asdict() for s in SAID]}),
     "cpp.json": json.dumps(
@@ -109,6 +137,61 @@ def test_scrolling_captions_are_read_once(saved):
     assert texts == ["Bees fly.", "Cows graze.", "Owls hunt.", "Fish swim."]
 
 
+def test_youtube_keeps_each_line_at_its_own_time_and_drops_the_marks(saved):
+    lines = ["bees fly far", "&gt;&gt; cows do not", "they graze &gt;&gt; owls hunt"]
+    text, above = "WEBVTT\nKind: captions\n\n", " "
+    for n, line in enumerate(lines):
+        end = clock(3 * n + 2.99)
+        text += f"{clock(3 * n)} --> {end} align:start\n{above}\n{line}\n\n"
+        text += f"{end} --> {clock(3 * n + 3)}\n{line}\n \n\n"
+        above = line
+    said, notes = read_sentences(saved("a.vtt", text))
+    assert [(round(s.start), s.speaker, s.text) for s in said] == [
+        (0, None, "bees fly far"),
+        (3, None, "cows do not they graze"),
+        (7, None, "owls hunt"),
+    ]
+    assert not notes
+
+
+def test_milliseconds_without_their_zeros(saved):
+    text = "WEBVTT\n\n0:0:1.50 --> 0:0:1.400\nNo.\n"
+    assert read_sentences(saved("a.vtt", text))[0] == [Speech(1.05, 1.4, None, "No.")]
+
+
+def test_text_below_an_empty_line_is_kept_or_reported(saved):
+    text = "WEBVTT\n\n0:01.000 --> 0:02.000\n\nOne.\n\n0:03.000 --> 0:04.000\n0:05.000 --> 0:06.000\nTwo.\n"
+    assert read_sentences(saved("a.vtt", text)) == (
+        [Speech(1, 2, None, "One."), Speech(5, 6, None, "Two.")],
+        [],
+    )
+    assert "such as 'Three.'" in read_sentences(saved("a.vtt", f"{text}\nThree.\n"))[1][0]
+
+
+@given(st.lists(st.tuples(st.integers(0, 10**7), st.text("ab 1é.\n", max_size=12)), min_size=1, max_size=9))
+def test_valid_captions_are_read_as_another_parser_reads_them(rows):
+    lines = [
+        (at / 1000, [line.strip() for line in f"{n}x{text}".split("\n")]) for n, (at, text) in enumerate(rows)
+    ]
+    text = vtt([Speech(at, at + 2, None, "\n".join(filter(None, said))) for at, said in lines], "{1}")
+    theirs = [(cue.start, cue.text) for cue in webvtt.from_buffer(io.StringIO(text))]
+    assert [(clock(cue.start), cue.text) for cue in read_captions(text, Path("a.vtt"))[0]] == theirs
+
+
+def test_one_backward_or_open_segment_keeps_its_words(saved):
+    rows = [(0, 4, "Shall we?"), (4, 3.9, "Yes."), (5, 9, "In May."), (None, None, "Hm."), (9, None, "Good.")]
+    text = json.dumps({"chunks": [{"timestamp": [start, end], "text": text} for start, end, text in rows]})
+    said, notes = read_sentences(saved("a.json", text))
+    assert [(s.start, s.text) for s in said] == [(0, "Shall we?"), (4, "Yes."), (5, "In May."), (9, "Good.")]
+    assert [note.rpartition(" ")[2] for note in notes] == ["4", "2"]
+
+
+def test_a_table_in_milliseconds_may_be_long_and_quote_badly(saved):
+    text = 'start\tend\ttext\n3600000\t3602500\t"Go," she said.\n'
+    assert read_sentences(saved("a.tsv", text))[0] == [Speech(3600, 3602.5, None, '"Go," she said.')]
+    assert read_sentences(saved("a.csv", "start,end,text\n4000,4003,Go now.\n"))[0][0].start == 4000
+
+
 def test_a_cue_with_a_broken_time_is_reported(saved):
     text = vtt(SAID).replace(clock(SAID[3].end), "soon").replace(clock(SAID[5].end), clock(1))
     said, notes = read_sentences(saved("a.vtt", text))
@@ -120,8 +203,8 @@ def test_a_cue_with_a_broken_time_is_reported(saved):
     ("name", "text", "message"),
     [
         ("a.vtt", "WEBVTT\n", "no timed speech"),
-        ("a.vtt", "Ana: hello\nBen: hello", "not valid VTT"),
-        ("a.srt", "Ana: hello\nBen: hello", "not valid SRT"),
+        ("a.vtt", "Ana: hello\nBen: hello", "no timed speech"),
+        ("a.srt", "Ana: hello\nBen: hello", "best as .vtt"),
         ("a.json", '{"segments": [{"start": 5, "end": 2, "text": "x"}]}', "segment 1 runs from 5"),
         ("a.json", '{"segments": [{"start": "soon", "end": 2, "text": "x"}]}', "start"),
     ],

@@ -1,7 +1,8 @@
-"""Transcripts: WebVTT, SRT, SBV, Whisper JSON, a table of phrases, and Dolbear's typed ticker."""
+"""Transcripts: captions, the exports of meeting apps, Whisper's outputs, and Dolbear's typed ticker."""
 
 from pathlib import Path
 
+from storyreel.core import limits
 from storyreel.core.english import is_english
 from storyreel.core.errors import StoryreelError
 from storyreel.core.ontology import Domain
@@ -10,15 +11,19 @@ from storyreel.core.speech import Speech, tidied
 from storyreel.core.timeline import Timeline
 from storyreel.domains import WITH_TRANSCRIPT, load_domain
 from storyreel.feeds.fixture import recording_name
-from storyreel.feeds.transcripts.captions import caption_format, read_captions
+from storyreel.feeds.transcripts.captions import has_cues, read_captions
+from storyreel.feeds.transcripts.document import DOCUMENT_SUFFIX, read_document
 from storyreel.feeds.transcripts.sentences import phrases, sentences
+from storyreel.feeds.transcripts.speakers import without_stand_ins
 from storyreel.feeds.transcripts.table import TABLE_SUFFIXES, find_phrases, read_phrases
 from storyreel.feeds.transcripts.ticker import looks_like_ticker, read_ticker
+from storyreel.feeds.transcripts.turns import find_turns, is_talk, read_turns
 from storyreel.feeds.transcripts.whisper import read_whisper, whisper_segments
 from storyreel.storage.files import read_json, read_text
 
-SUFFIXES = (".vtt", ".srt", ".sbv")
-MOST_SENTENCES = 200_000
+SUFFIXES = (".vtt", ".srt", ".sbv", ".lrc", DOCUMENT_SUFFIX)
+_HEAD = 500_000
+"""Characters that are enough to tell talk from a log."""
 
 
 def looks_like_transcript(path: Path) -> bool:
@@ -26,17 +31,20 @@ def looks_like_transcript(path: Path) -> bool:
     suffix = path.suffix.lower()
     if suffix == ".json":
         return whisper_segments(read_json(path)) is not None
-    if suffix in (".txt", ""):
+    if suffix in (".txt", ".md", ""):
         text = read_text(path)
-        return caption_format(text) is not None or looks_like_ticker(text)
+        if has_cues(text) or looks_like_ticker(text):
+            return True
+        found = find_turns(text[:_HEAD])
+        return found is not None and is_talk(found)
     return suffix in SUFFIXES or (suffix in TABLE_SUFFIXES and find_phrases(path) is not None)
 
 
 def read_transcript(path: Path, domain: Domain | None = None) -> Timeline:
     """Return a timeline of speech, in which detectors find events. A typed ticker has events of its own."""
     domain = domain or load_domain(WITH_TRANSCRIPT)
-    text = "" if path.suffix.lower() in (".json", *TABLE_SUFFIXES) else read_text(path)
-    if not caption_format(text) and looks_like_ticker(text):
+    text = "" if path.suffix.lower() in (".json", *TABLE_SUFFIXES) else _text(path)
+    if not has_cues(text) and looks_like_ticker(text):
         events, notes = read_ticker(text, path)
         return Timeline.of(domain, events, on_video_clock=True, name=path.stem, notes=tuple(notes))
     return read_speech(path, domain)
@@ -84,19 +92,35 @@ def _read_cues(path: Path) -> tuple[list[Speech], list[str], bool]:
             raise StoryreelError(
                 f'{path}: not a Whisper transcript: it needs "segments" with start, end and text'
             )
-        cues = read_whisper(segments, path)
+        cues, notes = read_whisper(segments, path)
     elif path.suffix.lower() in TABLE_SUFFIXES:
         if not (table := find_phrases(path)):
             raise StoryreelError(f"{path}: not a transcript: a table needs the columns start, end and text")
         cues = read_phrases(table)
     else:
-        cues, notes = read_captions(read_text(path), path)
+        cues, notes = _read_text(_text(path), path)
     return list(map(tidied, cues)), notes, table is not None and "period" in table.columns
+
+
+def _text(path: Path) -> str:
+    text = read_document(path) if path.suffix.lower() == DOCUMENT_SUFFIX else read_text(path)
+    # Where no arrows mark the cues, one with its name, its time and an empty line takes four lines.
+    limits.CUES.check(max(text.count("-->"), text.count("\n") / 4), path)
+    return text
+
+
+def _read_text(text: str, path: Path) -> tuple[list[Speech], list[str]]:
+    if has_cues(text):
+        return read_captions(text, path)
+    if found := find_turns(text):
+        return read_turns(found, path)
+    return [], []
 
 
 def _checked(said: list[Speech], path: Path) -> list[Speech]:
     if not said:
-        raise StoryreelError(f"{path}: no timed speech in this transcript; export it again, with times")
-    if len(said) > MOST_SENTENCES:
-        raise StoryreelError(f"{path}: over the limit of {MOST_SENTENCES:,} sentences; split it")
-    return said
+        raise StoryreelError(
+            f"{path}: no timed speech in it; export the transcript again with its times, best as .vtt or .srt"
+        )
+    limits.SENTENCES.check(len(said), path)
+    return without_stand_ins(said)
