@@ -1,4 +1,5 @@
 import gzip
+import json
 
 import pytest
 from support import providers
@@ -10,11 +11,14 @@ from storyreel.feeds import read_feed
 pytest.importorskip("kloppy")
 
 
-def write(folder, provider, acts=MATCH):
+def write(folder, provider, acts=MATCH, **more):
     """The event file, then any line-up file."""
-    texts = getattr(providers, provider)(acts)
+    texts = getattr(providers, provider)(acts, **more)
     texts = [texts] if isinstance(texts, str) else texts
-    paths = [folder / f"{name}.{'xml' if provider == 'opta' else 'json'}" for name in ("events", "squads")]
+    paths = [
+        folder / f"{name}.{'xml' if provider in ('opta', 'sportec') else 'json'}"
+        for name in ("events", "squads")
+    ]
     for path, text in zip(paths, texts, strict=False):
         path.write_text(text, encoding="utf-8")
     return paths[: len(texts)]
@@ -74,7 +78,75 @@ def test_wyscout_goal_known_only_from_the_beaten_keeper_or_by_an_unlisted_player
         Act(1, 300, 99, "goal"),
         Act(1, 301, 13, "beaten"),
     ]
-    assert read_feed(write(tmp_path, "wyscout", acts)[0]).tally() == {"Rovers": 1, "Wanderers": 1}
+    timeline = read_feed(write(tmp_path, "wyscout", acts)[0])
+    assert timeline.tally() == {"Rovers": 1, "Wanderers": 1}
+    assert timeline.notes == (
+        "The feed names no scorer at 1', 6'.",
+        "The feed stops at 6' and states no result, so the score may not be the final one.",
+    )
+
+
+def test_wyscout_without_its_wrappers_is_the_same_match(tmp_path):
+    (path,) = write(tmp_path, "wyscout")
+    expected, match = read_feed(path), json.loads(path.read_text())
+    match["teams"] = {number: side["team"] for number, side in match["teams"].items()}
+    match["players"] = {team: [one["player"] for one in squad] for team, squad in match["players"].items()}
+    path.write_text(json.dumps(match))
+    assert read_feed(path) == expected
+
+
+def test_wyscout_v3_keeps_cards_changes_and_the_stated_result(tmp_path):
+    rows = [
+        (5, 21, "infraction", ["foul", "yellow_card"]),
+        (20, 11, "penalty", ["goal"]),
+        (21, 22, "infraction", []),
+        (50, 22, "infraction", ["red_card"]),
+        (70, 21, "infraction", ["foul", "yellow_card"]),
+    ]
+    timeline = read_feed(write(tmp_path, "wyscout_v3", rows, score=(2, 0))[0])
+    assert [(e.clock, e.type, e.player, e.details.get("variant")) for e in timeline.events] == [
+        ("6'", "foul", "Bea Cole", None),
+        ("6'", "booking", "Bea Cole", None),
+        ("21'", "penalty", "Ann Lee", None),
+        ("21'", "goal", "Ann Lee", None),
+        ("51'", "sending_off", "Dot Frost", None),
+        ("56'", "substitution", "Kim Hale", None),
+        ("71'", "foul", "Bea Cole", None),
+        ("71'", "sending_off", "Bea Cole", "second_booking"),
+    ]
+    assert timeline.teams == ("Rovers", "Wanderers")
+    assert "as 2-0, but the feed's events make 1-0" in timeline.notes[0]
+
+
+def test_opta_uses_known_names_and_shows_a_goal_that_was_taken_back(tmp_path):
+    acts = [*MATCH[:6], Act(1, 500, 21, "overturned", 0.9), *MATCH[6:]]
+    timeline = read_feed(write(tmp_path, "opta", acts, known={21: "Bee"})[0])
+    (taken_back,) = of_type(timeline, "disallowed_goal")
+    assert taken_back.text == "A goal by Bee (Wanderers) is ruled out on review."
+    assert (timeline.tally(), timeline.notes) == ({"Rovers": 1, "Wanderers": 1}, ())
+
+
+def test_sportec_rows_are_placed_by_their_times_with_crosses_and_assists(tmp_path):
+    def cross(player):
+        return f'<Play Team="DFL-CLU-1" Player="{player}" Evaluation="successful"><Cross/></Play>'
+
+    rows = [
+        (70.05, '<ShotAtGoal Team="DFL-CLU-1" Player="11"><SuccessfulShot Assist="12"/></ShotAtGoal>'),
+        (70, cross(12)),
+        (35.5, '<Caution Team="DFL-CLU-2" Player="21" CardColor="yellow"/>'),
+        (57, '<Substitution Team="DFL-CLU-2" PlayerOut="21" PlayerIn="22"/>'),
+        (10, cross(11)),
+    ]
+    timeline = read_feed(write(tmp_path, "sportec", rows)[0])
+    assert [(e.clock, e.type) for e in timeline.events if e.type != "kick_off"] == [
+        ("11'", "cross"),
+        ("36'", "booking"),
+        ("46'", "substitution"),
+        ("56'", "assist"),
+        ("56'", "goal"),
+    ]
+    assert of_type(timeline, "assist")[0].text == "Assist by Zoë Müller (Rovers), with a cross."
+    assert timeline.notes == ()
 
 
 @pytest.mark.parametrize("provider", ["statsbomb", "opta"])
@@ -141,13 +213,17 @@ def test_a_truncated_feed_is_one_clear_line(tmp_path, provider):
         ("opta/f24-23-2018-1009316-eventdetails.xml.gz", {"Athletic Club": 2, "Leganés": 1}),
         ("statsbomb/statsbomb_3788741_event.json.gz", {"Turkey": 0, "Italy": 3}),
         ("statsperform/statsperform_event_ma3.json.gz", {"Hamburger SV": 2, "Sandhausen": 1}),
+        ("statsperform-xml/statsperform_event_ma3.xml.gz", {"Hamburger SV": 2, "Sandhausen": 1}),
+        ("sportec-whole/sportec_events_J03WPY.xml.gz", {"Fortuna Düsseldorf": 0, "1. FC Nürnberg": 1}),
+        ("wyscout/wyscout_events_v3.json.gz", {"Juventus": 3, "Sampdoria": 0}),
         ("wyscout/2057960.json.gz", {"Portugal": 3, "Spain": 3}),
         ("wyscout/2058017.json.gz", {"France": 4, "Croatia": 2}),
         ("wyscout/2499943.json.gz", {"Liverpool": 4, "Manchester City": 3}),
     ],
 )
 def test_real_matches_give_their_scores(data, feed, score):
-    assert read_feed(data / "providers" / feed).tally() == score
+    timeline = read_feed(data / "providers" / feed)
+    assert (timeline.tally(), timeline.notes) == (score, ())
 
 
 def test_an_excerpt_whose_goals_disagree_with_its_score_says_so(data):

@@ -154,7 +154,7 @@ def wyscout(acts=MATCH):
     return json.dumps({"events": events, "teams": teams, "players": players})
 
 
-def opta(acts=MATCH, match=7):
+def opta(acts=MATCH, match=7, known=None):
     """The text of the F24 file, and of the F7 file."""
     kinds = {
         "pass": (1, 1, []),
@@ -166,6 +166,7 @@ def opta(acts=MATCH, match=7):
         "handball": (4, 0, [10]),
         "penalty_goal": (16, 1, [9]),
         "penalty_miss": (14, 1, [9]),
+        "overturned": (84, 1, [436]),
     }
 
     def row(period, time, team, kind, outcome=1, more="", inner=""):
@@ -203,7 +204,8 @@ def opta(acts=MATCH, match=7):
             f'Formation="442"><PlayerLineUp>{lineup}</PlayerLineUp></TeamData>'
         )
         people = "".join(
-            f'<Player uID="p{n}"><PersonName><First>{first}</First><Last>{last}</Last></PersonName></Player>'
+            f'<Player uID="p{n}"><PersonName><First>{first}</First><Last>{last}</Last>'
+            f"{f'<Known>{known[n]}</Known>' if known and n in known else ''}</PersonName></Player>"
             for n, (first, last) in squad.items()
         )
         squads += f'<Team uID="t{TEAM_IDS[team]}"><Name>{team}</Name>{people}</Team>'
@@ -215,4 +217,78 @@ def opta(acts=MATCH, match=7):
         f"<Games>{game}{''.join(rows)}</Game></Games>",
         f'<SoccerFeed><SoccerDocument uID="f{match}"><MatchData><MatchInfo><Result Type="PenaltyShootout"/>'
         f"</MatchInfo>{starts}{sides}</MatchData>{squads}</SoccerDocument></SoccerFeed>",
+    )
+
+
+def wyscout_v3(rows, score=(0, 0)):
+    """Each row is (minute, player, primary type, secondary types). The away side is listed first."""
+    match = json.loads(wyscout([]))
+
+    def side(team):
+        return {"id": TEAM_IDS[team], "formation": "4-4-2"}
+
+    match["events"] = [
+        {
+            "id": number,
+            "matchPeriod": "1H" if minute < 45 else "2H",
+            "minute": minute,
+            "second": 0,
+            "type": {"primary": primary, "secondary": secondary},
+            "location": {"x": 90, "y": 50},
+            "team": side(team := HOME if player in SQUADS[HOME] else AWAY),
+            "opponentTeam": side(AWAY if team == HOME else HOME),
+            "player": {"id": player},
+            "possession": None,
+            "shot": {"isGoal": True, "onTarget": True, "goalZone": "gc", "bodyPart": "left_foot"},
+            "infraction": {"type": "regular_foul", "opponent": {"id": 11}},
+        }
+        for number, (minute, player, primary, secondary) in enumerate(rows)
+    ]
+    match["teams"] = dict(reversed(match["teams"].items()))
+    sides = {
+        str(TEAM_IDS[team]): {
+            "side": ground,
+            "score": goals,
+            "formation": {"lineup": [{"playerId": n, "shirtNumber": n} for n in SQUADS[team]], "bench": []},
+        }
+        for team, ground, goals in zip(SQUADS, ("home", "away"), score, strict=True)
+    }
+    starts = {
+        team: {
+            "1H": {"0": {"4-4-2": {"players": [{str(n): {"playerId": n, "position": "cf"}} for n in squad]}}}
+        }
+        for team, squad in zip(sides, SQUADS.values(), strict=True)
+    }
+    changes = {"1": {"2H": {"600": {"in": [{"playerId": 13}], "out": [{"playerId": 12}]}}}}
+    return json.dumps(match | {"match": {"teamsData": sides}, "formations": starts, "substitutions": changes})
+
+
+def sportec(rows):
+    """The two files. Each row is (minutes from the kick-off, XML), and the second half starts at 60."""
+    kick = '<KickOff TeamLeft="DFL-CLU-1" GameSection="{}"><Play Team="DFL-CLU-1" Player="11" Evaluation="x">'
+    starts = [
+        (at, kick.format(half) + "<Pass/></Play></KickOff>") for at, half in ((0, "first"), (60, "second"))
+    ]
+    frame = [starts[0], (46, "<FinalWhistle/>"), starts[1], (107, "<FinalWhistle/>")]
+    events = "".join(
+        f'<Event EventId="{n}" MatchId="M" X-Position="10" Y-Position="30" '
+        f'EventTime="{(datetime(2020, 1, 4, 13) + timedelta(minutes=at)).isoformat()}+01:00">{inner}</Event>'
+        for n, (at, inner) in enumerate([*frame, *rows])
+    )
+    teams = "".join(
+        f'<Team TeamId="DFL-CLU-{TEAM_IDS[team]}" TeamName="{team}" Role="{role}"><TrainerStaff/><Players>'
+        + "".join(
+            f'<Player PersonId="{n}" ShirtNumber="{n}" Shortname="{first[0]}. {last}" FirstName="{first}" '
+            f'LastName="{last}" Starting="true"/>'
+            for n, (first, last) in SQUADS[team].items()
+        )
+        + "</Players></Team>"
+        for team, role in zip(SQUADS, ("home", "guest"), strict=True)
+    )
+    return (
+        f"<PutDataRequest>{events}</PutDataRequest>",
+        '<PutDataRequest><MatchInformation><General MatchId="M" MatchDay="1" Result="1:0" '
+        'KickoffTime="2020-01-04T12:00:00+00:00"/><Environment PitchX="105" PitchY="68"/>'
+        f'<Teams>{teams}</Teams><OtherGameInformation TotalTimeFirstHalf="1" TotalTimeSecondHalf="1"/>'
+        "</MatchInformation></PutDataRequest>",
     )

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from datetime import date
 
 PITCH_LENGTH, PITCH_WIDTH = 105.0, 68.0
 RESTARTS = ("kick_off", "throw_in", "goal_kick", "corner", "free_kick", "penalty")
@@ -39,6 +40,19 @@ class Action:
     def follows(self, earlier: "Action", seconds: float) -> bool:
         """Return whether this is in the same period as `earlier`, and at most `seconds` after it."""
         return self.period == earlier.period and self.time - earlier.time <= seconds
+
+
+@dataclass(frozen=True)
+class Match:
+    """What a provider's files hold."""
+
+    teams: list[str]
+    """Home first."""
+    actions: list[Action]
+    score: tuple[int, int] | None = None
+    """The final score that the files state."""
+    played_on: date | None = None
+    notes: tuple[str, ...] = ()
 
 
 def metres_from_goal(spot: Spot) -> float:

@@ -45,7 +45,9 @@ def _is_repeat(action: Action, before: list[Action]) -> bool:
     """Return whether this repeats the action before, as when both teams have a row for a ball going out."""
     if action.type not in ("goal", "ball_out", "offside") or action.details.get("following") == "penalty":
         return False
-    return any(one.type == action.type and action.follows(one, 3) for one in before)
+    # The flag goes up some time after the pass.
+    apart = 10 if action.type == "offside" else 3
+    return any(one.type == action.type and action.follows(one, apart) for one in before)
 
 
 def _attempt(
@@ -63,9 +65,8 @@ def _attempt(
         keeper = _first(
             after, lambda one: one.type == KEEPER and one.team == other_side and one.follows(shot, 6)
         )
-        save = Action(
-            "save", shot.period, (keeper or shot).time, other_side, keeper.player if keeper else None
-        )
+        name = keeper.player if keeper else shot.details.get("saved_by") or None
+        save = Action("save", shot.period, (keeper or shot).time, other_side, name)
         # Seen from the attacker's side, so that a save is worth as much as the chance that it stops.
         save.start, save.expected_goals = shot.start, shot.expected_goals
         parts.append(save)
@@ -84,14 +85,19 @@ def _penalty(shot: Action, completed: list[Action]) -> list[Action]:
 
 
 def _assist(shot: Action, completed: list[Action]) -> list[Action]:
-    """Credit the pass that the provider marks as an assist.
+    """Credit the pass that the provider marks as an assist, or the last by the player whom the shot names.
 
     A restart keeps its class and gains an assist event.
     """
-    last = _first(
-        completed[: -_NEARBY - 1 : -1], lambda one: one.creates_chance or one.type in ("shot", "penalty")
-    )
-    if not last or not last.creates_chance or not shot.follows(last, 20):
+    named = shot.details.get("assisted_by")
+
+    def sets_up(one: Action) -> bool:
+        return (
+            one.player == named and one.type in ("pass", "cross", *RESTARTS) if named else one.creates_chance
+        )
+
+    last = _first(completed[: -_NEARBY - 1 : -1], lambda one: sets_up(one) or one.type in ("shot", "penalty"))
+    if not last or not sets_up(last) or not shot.follows(last, 20):
         return []
     if last.team != shot.team or last.player in (None, shot.player):
         return []

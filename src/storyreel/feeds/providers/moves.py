@@ -28,17 +28,17 @@ def group_moves(actions: Sequence[Action]) -> None:
 
 def _join_fouls(actions: Sequence[Action], number: int) -> None:
     """A card or a penalty joins the group of its foul; other events off the ball stand alone."""
-    fouls: dict[str | None, Action] = {}
+    fouls: dict[tuple[str | None, str | None], Action] = {}
     conceded: Action | None = None
     renumbered: dict[int, int] = {}
     for action in actions:
         if action.type in ("foul", "handball"):
-            fouls[action.player] = action
+            fouls[action.team, action.player] = action
             conceded = action if action.details.get("resulting_in") == "penalty" else conceded
         elif action.type == "penalty" and conceded:
             renumbered[action.group], conceded = conceded.group, None
         elif action.type in _OFF_THE_BALL:
-            foul = fouls.get(action.player) if action.type != "substitution" else None
+            foul = fouls.get((action.team, action.player)) if action.type != "substitution" else None
             number += 1
             action.group = foul.group if foul and action.follows(foul, 90) else number
         action.group = renumbered.get(action.group, action.group)

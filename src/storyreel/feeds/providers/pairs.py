@@ -20,6 +20,8 @@ class Provider:
     """The patterns by which one provider's files are recognised and paired."""
 
     name: str
+    loader: str
+    """The function that reads its files, as "module:function" in this package."""
     events: str
     """A pattern that marks its event file."""
     lineup: str | None = None
@@ -34,12 +36,14 @@ class Provider:
 
 STATSBOMB = Provider(
     "StatsBomb",
+    "statsbomb:load",
     events=r'"possession_team"\s*:',
     lineup=r'"team_name"\s*:',
     teams=r'"team_id"\s*:\s*(\d+)|"team"\s*:\s*\{[^{}]{0,999}?"id"\s*:\s*(\d+)',
 )
 OPTA = Provider(
     "Opta",
+    "opta:load_opta",
     events=r"<Games\b",
     lineup=r"<SoccerFeed\b",
     files=("F24 event", "F7 line-up"),
@@ -48,6 +52,7 @@ OPTA = Provider(
 )
 STATS_PERFORM = Provider(
     "Stats Perform",
+    "opta:load_stats_perform",
     events=r'"contestantId"\s*:[^{}\[\]]{0,999}?"timeStamp"\s*:|<event\b[^<>]{0,999}?contestantId=',
     lineup=r'"matchInfo"\s*:|<matchInfo\b',
     files=("MA3 event", "MA1 line-up"),
@@ -56,13 +61,14 @@ STATS_PERFORM = Provider(
 )
 SPORTEC = Provider(
     "Sportec",
+    "sportec:load",
     events=r"<Event\b[^<>]{0,999}?EventTime=",
     lineup=r"<MatchInformation\b",
     files=("event", "match information"),
     teams=r'"(DFL-CLU-\w+)"',
     match=r'MatchId="([\w-]+)"',
 )
-WYSCOUT = Provider("Wyscout", events=r'"matchPeriod"\s*:')
+WYSCOUT = Provider("Wyscout", "wyscout:load", events=r'"matchPeriod"\s*:')
 _PROVIDERS = (WYSCOUT, STATSBOMB, OPTA, STATS_PERFORM, SPORTEC)
 
 

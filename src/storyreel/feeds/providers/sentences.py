@@ -27,6 +27,8 @@ def sentence(action: Action) -> str:
         return _capitalised(f"{_strike(action, f' by {who}')}{outcome}.")
     if kind == "penalty":
         return f"Penalty taken by {who}, {details.get('outcome') or 'missed'}."
+    if kind in ("booking", "sending_off") and not action.player:
+        return f"{'Yellow' if kind == 'booking' else 'Red'} card for {who}."
     if kind == "booking":
         return f"{who} is shown the yellow card."
     if kind == "sending_off":
@@ -43,7 +45,7 @@ def sentence(action: Action) -> str:
     if kind in ("ball_out", "offside"):
         return "The ball goes out of play." if kind == "ball_out" else f"Offside against {who}."
     if kind == "disallowed_goal":
-        return f"A goal by {who} is ruled out."
+        return f"A goal by {who} is ruled out{_part(' on ', details.get('reason'))}."
     deed = (kind in ("pass", "dribble", "tackle") and details.get("type")) or kind.replace("_", " ")
     ending = _FAILURES.get(details.get("outcome", ""), "")
     return _capitalised(f"{deed} by {who}{_part(' to ', details.get('receiver'))}{ending}.")
