@@ -102,6 +102,19 @@ def test_the_score_is_right_however_the_sides_are_tagged(tmp_path, rows, tally):
     assert (timeline.domain.name, timeline.tally()) == ("soccer", tally)
 
 
+@pytest.mark.parametrize(
+    ("rows", "domain", "tally"),
+    [
+        (["A 3PT Made", "B 2PT Missed", ("B 3PT", {"Outcome": "Missed"}), "B Dunk"], "basketball", (3, 2)),
+        (["A Try", "A Conversion", "B Penalty Goal", "B Conversion Missed", "B Try Assist"], "rugby", (7, 3)),
+        (["A Goal", "A Faceoff", "B Shot on goal", "B Icing"], "ice_hockey", (1, 0)),
+    ],
+)
+def test_each_sport_is_read_in_its_own_words(tmp_path, rows, domain, tally):
+    timeline = read(tmp_path, *spaced(*rows))
+    assert (timeline.domain.name, timeline.scores[-1].points) == (domain, tally)
+
+
 def test_many_names_in_codes_are_players(tmp_path):
     timeline = read(tmp_path, *spaced("Ann Goal", "Bea Shot", "Kim Save", "Dot Goal"))
     assert (timeline.teams, [event.player for event in timeline.events]) == ((), ["Ann", "Bea", "Kim", "Dot"])

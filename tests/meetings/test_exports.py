@@ -104,6 +104,7 @@ def test_close_lines_without_names_are_talk(tmp_path, form):
         "12:30 Rovers: goal by Sam\n14:00 Albion: corner\n20:00 Rovers: shot, just wide\n",
         "Goal 12:30\nWhat a hit from Sam\n\nCorner 14:00\nCleared\n",
         "12:30\nGoal: Sam\n14:00\nFoul: Kim\n",
+        "80:00\nThe game drifts on.\n40:00\nIt is raining now.\n10:00\nA quiet start.\n",
         "Goal Sam 12:30\nCorner 14:00\n",
         "0:00 Welcome\n4:10 The budget for next year\n19:00 Questions\n",
     ],

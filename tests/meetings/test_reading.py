@@ -51,6 +51,9 @@ FORMS = {
     "printed.txt": "whisper_init: loading model\n\n"
     + "".join(f"[{clock(s.start)} --> {clock(s.end)}]   {s.speaker}: {s.text}\n" for s in SAID)
     + "\nwhisper_print_timings: total time = 3 ms\n",
+    "coloured.txt": "".join(
+        f"\x1b[1m[{clock(s.start)}\xa0--> {clock(s.end)}] {s.speaker}: {s.text}\x1b[0m\n" for s in SAID
+    ),
     "faster.txt": "".join(f"[{s.start:.3f}s -> {s.end:.3f}s] {s.speaker}: {s.text}\n" for s in SAID),
     "whisper.tsv": "start\tend\ttext\tspeaker\n"
     + "".join(f"{round(s.start * 1000)}\t{round(s.end * 1000)}\t{s.text}\t{s.speaker}\n" for s in SAID),

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from storyreel.core import limits
+from storyreel.core.names import snake_case, words
 from storyreel.core.time import parse_seconds
 from storyreel.core.wording import listed
 from storyreel.feeds.match_clock import parse_period
@@ -43,11 +44,12 @@ def load(table: Table) -> Match:
     rows = list(table)
     refuse_grouped_thousands(table, rows, ("start_time_s",))
     teams: dict[str, str] = {}
-    for row in rows:
-        teams.setdefault(row["team"].casefold(), row["team"])
-        if len(teams) > 2 or not row["team"]:
-            raise row.error(f"team: {row['team'][:40]!r} is not one of two teams; correct it")
-    plays = [_play(row, teams[row["team"].casefold()]) for row in rows]
+    for name, _ in Counter(filter(None, (row["team"] for row in rows))).most_common():
+        teams.setdefault(snake_case(name), name)
+    teams = dict(list(teams.items())[:2])
+    if stray := next((row for row in rows if snake_case(row["team"]) not in teams), None):
+        raise stray.error(f"team: {stray['team'][:40]!r} is not one of the two teams; correct it")
+    plays = [_play(row, teams[snake_case(row["team"])]) for row in rows]
     plays.sort(key=lambda play: (play.action.period, play.action.time))
     _from_kick_off(plays)
     _attacking_right(plays)
@@ -68,8 +70,12 @@ def _play(row: Row, team: str) -> _Play:
         _spot(row, "start"),
         _spot(row, "end"),
     )
-    marks = {mark.strip() for mark in row["subtype"].upper().split("-")}
-    return _Play(row["type"].upper(), marks, action, row["to"])
+    marks = set(map(_term, row["subtype"].split("-")))
+    return _Play(_term(row["type"]), marks, action, row["to"])
+
+
+def _term(written: str) -> str:
+    return " ".join(words(written)).upper()
 
 
 def _spot(row: Row, edge: str) -> Spot | None:
@@ -152,7 +158,7 @@ def _pass(play: _Play, following: _Play | None) -> None:
     outcome = {"BALL LOST": "incomplete", "BALL OUT": "out"}.get(play.kind, "complete")
     action.details = {
         "outcome": "offside" if "OFFSIDE" in marks else outcome,
-        "type": next((words for mark, words in _PASSES.items() if mark in marks), ""),
+        "type": next((name for mark, name in _PASSES.items() if mark in marks), ""),
         "receiver": play.receiver,
     }
     action.creates_chance = bool(

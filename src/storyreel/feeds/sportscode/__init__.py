@@ -8,7 +8,7 @@ from pathlib import Path
 from storyreel.core.ontology import Domain
 from storyreel.core.timeline import Timeline
 from storyreel.core.wording import listed
-from storyreel.domains import bundled_names, load_domain
+from storyreel.domains import bundled_names, load_domain, recognise_domain
 from storyreel.feeds.final_score import result_in, score_notes
 from storyreel.feeds.fixture import date_in, home_and_away, recording_name
 from storyreel.feeds.labels import choose_domain
@@ -61,7 +61,7 @@ def _chosen_domain(instances: Sequence[Instance]) -> tuple[Domain, tuple[str, ..
         for wording in wordings
     }
     labels = {one.label for by_phrase in found.values() for named in by_phrase.values() for one in named}
-    domain, _ = choose_domain(labels, None)
+    domain = recognise_domain(labels)
     known = found.get(domain.name, {})
     kinds = {one.kind for named in known.values() for one in named}
     understood = sum(one.code in known or any(text in known for _, text in one.labels) for one in instances)

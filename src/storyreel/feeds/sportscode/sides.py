@@ -35,7 +35,7 @@ def with_names(instances: Sequence[Instance], wording: Wording) -> list[Instance
 
 def side_word(instance: Instance) -> str | None:
     """Return `US` or `OPPONENTS` if the code or a label says whose it is in words such as "against"."""
-    labels = [said for _, text in instance.labels if len(said := words(text)) == 1]
+    labels = [words(text) for _, text in instance.labels if len(words(text)) == 1]
     said = {*words(instance.code), *words(instance.team or "")[:1], *(word for (word,) in labels)}
     return OPPONENTS if said & AGAINST else US if said & OURS else None
 
@@ -79,7 +79,7 @@ def _names_in_codes(instances: Sequence[Instance], wording: Wording) -> Counter[
             names.update({name: count} if name else {})
         # A side may go by a word of the domain, as Red does, but then it stands before any class.
         first, _, rest = code.partition(" ")
-        if (word := wording.exact(first)) and not wording.scores(word) and (named := wording.exact(rest)):
+        if (lead := wording.exact(first)) and not wording.scores(lead) and (named := wording.exact(rest)):
             classes[first].add(named.kind)
     for word in (word for word, kinds in classes.items() if len(kinds) > 1):
         before[word] = sum(count for code, count in codes.items() if code.startswith(f"{word} "))

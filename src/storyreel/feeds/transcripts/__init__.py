@@ -1,5 +1,7 @@
 """Transcripts: captions, the exports of meeting apps, Whisper's outputs, and Dolbear's typed ticker."""
 
+import re
+import unicodedata
 from pathlib import Path
 
 from storyreel.core import limits
@@ -32,7 +34,7 @@ def looks_like_transcript(path: Path) -> bool:
     if suffix == ".json":
         return whisper_segments(read_json(path)) is not None
     if suffix in (".txt", ".md", ""):
-        text = read_text(path)
+        text = _plain(read_text(path))
         if has_cues(text) or looks_like_ticker(text):
             return True
         found = find_turns(text[:_HEAD])
@@ -106,7 +108,12 @@ def _text(path: Path) -> str:
     text = read_document(path) if path.suffix.lower() == DOCUMENT_SUFFIX else read_text(path)
     # Where no arrows mark the cues, one with its name, its time and an empty line takes four lines.
     limits.CUES.check(max(text.count("-->"), text.count("\n") / 4), path)
-    return text
+    return _plain(text)
+
+
+def _plain(text: str) -> str:
+    """Without a terminal's colours and a word processor's fixed spaces, which would hide a line's time."""
+    return re.sub(r"\x1b\[[\d;]*m", "", unicodedata.normalize("NFC", text)).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _read_text(text: str, path: Path) -> tuple[list[Speech], list[str]]:

@@ -12,7 +12,7 @@ _CHANGE = ">>"
 _BEFORE_CHANGE = re.compile(r"\s+(?=>>)")
 _LABEL = re.compile(r"(?:>>+\s*|-\s+)?(?:\(([^()\n]{1,60})\)\n|\[?([^:\n?!]{1,80}?)\]?[:：](?:\s+|$))")
 _NUMBERED = re.compile(r"^[\[(](speaker[ _][\d?]{1,3})[\])]:?\s*", re.IGNORECASE)
-_NOT_IN_A_NAME = re.compile(r"[:?!]|\d{4}|\w{3}\.$|,$|^[(\[]")
+_NOT_IN_A_NAME = re.compile(r"[:?!]|\d{4}|\w{3}\.$|,$|^[\W\d]")
 _LONGEST_UNUSUAL_NAME = 4
 
 

@@ -13,8 +13,8 @@ from storyreel.feeds.transcripts.timing import in_milliseconds
 from storyreel.storage.table import Table, find_table
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".gz")
-_WHOLE = re.compile(r"\d{1,12}(?:\.0{1,2})?")
-_RAW_QUOTE = re.compile(r'^(\d+\t\d+\t)(?!"(?:[^"\n]|"")*"$)(".*)', re.MULTILINE)
+_WHOLE = re.compile(r"\d{1,12}(?:\.0{1,2})?|\d(?:\.\d{1,12})?[eE]\+?\d\d?")
+_RAW_QUOTE = re.compile(r'^(\d+\t\d+\t)(?!"(?:[^"\n]|"")*"$)(".*)$(?=\n\d+\t\d+\t|\s*\Z)', re.MULTILINE)
 """Whisper's TSV does not escape a quotation mark that opens a row's text."""
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.names import words
+from storyreel.core.remedies import option
 from storyreel.core.speech import Speech
 from storyreel.core.time import format_seconds, parse_seconds
 from storyreel.domains import bundled_names, load_domain
@@ -32,6 +33,8 @@ _NOT_SAID = re.compile(
     r"|\W?This editable transcript .*|```\w*",
     re.IGNORECASE,
 )
+_MATCH_MINUTE = re.compile(r"\b\d{1,3}['’′](?!\w)")
+"""A live blog has these, beside the times of day at which it was posted."""
 _DAY = 24 * 3600.0
 _LATEST_START, _LATEST_ZOOM_START = 5 * 3600.0, 600.0
 """A first time that is later than this is a time of day."""
@@ -80,17 +83,21 @@ def find_turns(text: str) -> Turns | None:
 
 def is_talk(found: Turns) -> bool:
     """Return whether these are turns of talk, and not a match's log or a list of chapters."""
-    turns = found.turns
-    if found.ended is None:
-        named = sum(turn.speaker is not None for turn in turns) * 2 > len(turns)
-        said = sum(len(turn.text.split()) for turn in turns[:-1])
-        dense = len(turns) > 2 and said >= abs(turns[-1].start - turns[0].start)
-        if not (named or dense):
-            return False
+    if found.ended is not None:
+        return True
+    turns = found.turns[:_SAMPLE]
+    if sum(len(_MATCH_MINUTE.findall(turn.text)) for turn in turns) * 2 > len(turns):
+        return False
+    named = sum(turn.speaker is not None for turn in turns) * 2 > len(turns)
+    spare = [abs(later.start - turn.start) - len(turn.text.split()) for turn, later in pairwise(turns)]
+    # With no names to go by, talk is known by its pace, which is over a word a second.
+    if not named and (len(spare) < 2 or median(spare) > 0):
+        return False
+    said = [words(f"{turn.speaker or ''} {turn.text[:200]}") for turn in turns]
+    openings = [one[:_OPENING_WORDS] for one in said if not named or len(one) <= _OPENING_WORDS]
     sports = [domain for domain in map(load_domain, bundled_names()) if domain.scoring]
-    openings = [words(f"{turn.speaker or ''} {turn.text[:200]}")[:_OPENING_WORDS] for turn in turns[:_SAMPLE]]
     plays = max(sum(any(map(sport.is_label, opening)) for opening in openings) for sport in sports)
-    return found.ended is not None or plays * 2 <= len(openings)
+    return plays * 2 <= len(turns)
 
 
 def read_turns(found: Turns, path: Path) -> tuple[list[Speech], list[str]]:
@@ -101,7 +108,7 @@ def read_turns(found: Turns, path: Path) -> tuple[list[Speech], list[str]]:
         turns = [turn._replace(start=_since(zero, turn.start)) for turn in turns]
         notes.append(
             f"{path.name} gives times of day, so they are counted from its first words, at "
-            f"{format_seconds(zero)}; a recording that starts at another moment needs its own .vtt transcript"
+            f"{format_seconds(zero)}; with a video, give the time of those words in it as period 1's {option('kickoff')}"
         )
     starts = list(dict.fromkeys([*(turn.start for turn in turns), found.ended or turns[-1].start]))
     gap = median([later - start for start, later in pairwise(starts)] or [0])

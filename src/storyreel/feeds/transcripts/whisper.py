@@ -68,9 +68,8 @@ def read_whisper(rows: list[Any], path: Path) -> tuple[list[Speech], list[str]]:
             mended += [] if segment.end is None else [number]
     if len(lost + mended) * 2 > len(segments):
         first = segments[(number := min(lost + mended)) - 1]
-        raise StoryreelError(
-            f"{path}: segment {number} runs from {first.start} to {first.end}; times must be seconds"
-        )
+        fault = "has no start" if first.start is None else f"runs from {first.start} to {first.end}"
+        raise StoryreelError(f"{path}: segment {number} {fault}; times must be numbers of seconds")
     faults = (("with no start were left out", lost), ("that end before they start were given an end", mended))
     return speech, [
         f"{path.name}: segments {fault}: {listed([*map(str, numbers)], 5, ', ')}"
@@ -82,7 +81,9 @@ def read_whisper(rows: list[Any], path: Path) -> tuple[list[Speech], list[str]]:
 def _in_one_form(row: Any) -> Any:
     """Convert the milliseconds of whisper.cpp, the pairs of Transformers, and single words."""
     match row:
-        case {"offsets": {"from": int(start), "to": int(end)}} if max(abs(start), abs(end)) < 2**53:
+        case {"offsets": {"from": int(start) | float(start), "to": int(end) | float(end)}} if (
+            abs(start) + abs(end) < 2**53
+        ):
             return {**row, "start": start / 1000, "end": end / 1000}
         case {"timestamp": [start, end]}:
             return {**row, "start": start, "end": end}
