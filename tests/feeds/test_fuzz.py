@@ -65,8 +65,11 @@ def read_any(path):
     elif path.name == "fans.csv":
         assert all((entry.load().length or 1) > 0 for entry in read_profiles(path))
     else:
-        events = read_feed(path).events
-        assert events and all(math.isfinite(event.latest) and event.period >= 1 for event in events)
+        timeline = read_feed(path)
+        events = timeline.events
+        assert (events or timeline.speech) and all(
+            math.isfinite(event.latest) and event.period >= 1 for event in events
+        )
 
 
 @pytest.mark.parametrize("name", SAMPLES)

@@ -1,5 +1,6 @@
 """Typed notes, lists of timestamps and live blogs."""
 
+import docx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -195,6 +196,19 @@ def test_the_words_of_a_users_own_domain(read, tmp_path):
     )
     timeline = read("1:00 Ida between the posts", "2:00 flag against", domain=tmp_path / "polo.toml")
     assert score(timeline) == "Us 1-1 Them"
+
+
+def test_sentences_with_times_are_not_taken_for_speakers(read):
+    timeline = read("Sam scored at 12:30, then Kit hit the bar at 18:10.", "At 52:20 they scored.")
+    assert [event.type for event in timeline.events] == ["goal", "shot", "goal"]
+
+
+def test_a_word_document(tmp_path):
+    document = docx.Document()
+    for line in ("Oak v Elm", "5:00 goal Oak", "9:00 corner Elm"):
+        document.add_paragraph(line)
+    document.save(tmp_path / "notes.docx")
+    assert score(read_feed(tmp_path / "notes.docx")) == "Oak 1-0 Elm"
 
 
 def test_rich_text(read):

@@ -5,6 +5,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import NamedTuple
 
+from storyreel.core import limits
 from storyreel.core.errors import StoryreelError
 from storyreel.core.ontology import Domain
 from storyreel.core.remedies import option
@@ -31,8 +32,14 @@ class _Format(NamedTuple):
 _FORMATS = (
     _Format(":_document", (".pdf", ".doc", ".odt", ".pages", ".numbers", ".ppt", ".pptx")),
     _Format(":_workbook", SPREADSHEET_SUFFIXES),
+    _Format(":_word_notes", (".docx",)),
+    _Format(":_transcript", (".docx", ".lrc")),
+    _Format(".play_by_play:read_play_by_play", (".yaml", ".yml")),
+    _Format(".play_by_play:read_play_by_play"),
     _Format(":_provider", takes_lineup=True),
     _Format(":_sportscode"),
+    _Format(".soccernet:read_soccernet"),
+    _Format(".providers:read_metrica"),
     _Format(":_event_table"),
     _Format(":_transcript"),
     _Format(":_ticker"),
@@ -72,6 +79,7 @@ def read_feed(
     path = Path(path)
     file = FeedFile(path, load_domain(domain) if domain else None, Path(lineup) if lineup else None)
     timeline = _read(file)
+    limits.EVENTS.check(len(timeline.events), path)
     if not (timeline.events or timeline.speech):
         raise StoryreelError(f"{path}: no events in it; give a feed in which something happens")
     return replace(timeline, notes=(*file.notes, *timeline.notes))
@@ -105,6 +113,17 @@ def _workbook(file: FeedFile) -> Timeline:
     return read_workbook(file.path, file.domain)
 
 
+def _word_notes(file: FeedFile) -> Timeline | None:
+    from storyreel.feeds.notes import is_plainly_notes, read_notes
+    from storyreel.feeds.transcripts.captions import has_cues
+    from storyreel.feeds.transcripts.document import read_document
+    from storyreel.feeds.transcripts.turns import find_turns, is_talk
+
+    text = read_document(file.path)
+    is_transcript = has_cues(text) or ((turns := find_turns(text)) and is_talk(turns))
+    return None if is_transcript and not is_plainly_notes(text) else read_notes(file.path, text, file.domain)
+
+
 def _provider(file: FeedFile) -> Timeline | None:
     if not file.structured:
         return None
@@ -124,7 +143,15 @@ def _sportscode(file: FeedFile) -> Timeline | None:
 def _transcript(file: FeedFile) -> Timeline | None:
     from storyreel.feeds.transcripts import looks_like_transcript, read_transcript
 
-    return read_transcript(file.path, file.domain) if looks_like_transcript(file.path) else None
+    if not looks_like_transcript(file.path):
+        return None
+    if file.path.suffix.lower() in (".txt", ".md"):
+        from storyreel.feeds.notes import is_plainly_notes
+
+        # "Goal by Sam at 12:30" has the shape of a speaker and a time.
+        if is_plainly_notes(file.text):
+            return None
+    return read_transcript(file.path, file.domain)
 
 
 def _event_table(file: FeedFile) -> Timeline | None:

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
+from storyreel.core import limits
 from storyreel.core.errors import StoryreelError
 from storyreel.core.event import COMMENTARY
 from storyreel.core.names import snake_case, words
@@ -34,6 +35,7 @@ _NOT_DETAILS = frozenset(
     {"period", "time", "end", "type", "team", "player", "text", "confidence", "group", "added", "second"}
     | {"home_team", "away_team", "home_points", "away_points"}
 )
+_RESULT = re.compile(r"(?:[hf][./]?t|half.?time|full.?time|final|result|total)\b", re.I)
 _IN_SECONDS = ("time_s", "time_seconds")
 _ALIASES = {
     **dict.fromkeys([*_IN_SECONDS, "timestamp", "start", "start_time"], "time"),
@@ -54,8 +56,12 @@ def find_event_table(path: Path, text: str) -> Table | None:
 def read_any_table(path: Path, text: str, domain: Domain | None = None) -> Timeline | None:
     """Return the timeline of a table under other headings or none, or None if the text holds none."""
     table = find_by_content(path, text, _ALIASES)
-    timeline = _read(table, domain) if table else None
-    if not timeline and table and table.has_headings and path.suffix.lower() in (".csv", ".tsv"):
+    is_csv = path.suffix.lower() in (".csv", ".tsv")
+    # Typed notes may have commas too, but not the same number in each line.
+    if not table or (not is_csv and any(row.fault for row in table.unchecked_rows())):
+        return None
+    timeline = _read(table, domain)
+    if not timeline and table.has_headings and is_csv:
         headings = listed([repr(heading[:20]) for heading in table.headings if heading], 6, ", ")
         raise StoryreelError(
             f"{path}: no events in it: it needs the columns time and type, or others that hold times and "
@@ -88,13 +94,15 @@ def _has_events(columns: Sequence[str]) -> bool:
 
 
 def _read(found: Table, given: Domain | None) -> Timeline | None:
-    domain = given or table_domain(found)
+    limits.EVENTS.check(found.text.count("\n") - found.header_line, found.path)
+    rows = list(found)
+    domain = given or table_domain(found, rows)
     vocabulary = Vocabulary(domain)
-    table, notes = assign_roles(found, vocabulary)
+    table, notes = assign_roles(found, rows, vocabulary)
     says_what = any(one in ("type", "text") or one.startswith(TICK) for one in table.columns)
     if not says_what or {"time", "minute"}.isdisjoint(table.columns):
         return None
-    rows, remarks = _rows(table)
+    rows, remarks = _rows(table, rows if table.columns == found.columns else table)
     refuse_grouped_thousands(table, rows, ("time", "end"))
     for column in ("team", "player"):
         _spell_alike(rows, column)
@@ -108,7 +116,13 @@ def _read(found: Table, given: Domain | None) -> Timeline | None:
     notes += restore_times(rows, domain, any("period" in row.cells for row in rows), _in_seconds(found))
     on_video_clock, placed = _place(read, table, domain, in_match_clock)
     entries = _completed(read)
-    if entries and domain.scoring:
+    # A table that states no score and gives each a side has nothing to work out.
+    scores = {kind for kind in {entry.type for entry in entries} if domain.points(kind)}
+    is_open = any(
+        one.score or one.against or (one.team not in teams and (one.team or one.type in scores))
+        for one in entries
+    )
+    if entries and domain.scoring and (is_open or remarks):
         forward = direction([(entry.period, entry.time) for entry in entries]) >= 0
         ordered = with_results(entries if forward else entries[::-1], remarks)
         teams, scored = settle_score(ordered, teams, in_order, vocabulary)
@@ -138,21 +152,16 @@ def _in_seconds(table: Table) -> bool | None:
     return None if _has_events(table.columns) else False
 
 
-def _rows(table: Table) -> tuple[list[Row], list[tuple[int, str]]]:
+def _rows(table: Table, every: Iterable[Row]) -> tuple[list[Row], list[tuple[int, str]]]:
     """Return the rows of events, and the (line, text) of titles, results and other remarks around them.
 
     A remark such as `2nd half` gives the period of the rows under it.
     """
     rows, remarks, period = [], table.titles(), None
-    for row in table:
-        time = row["time"] or row["minute"]
-        text = " ".join(row.cells.values())
-        named, rest = split_period(text)
-        is_lone = len(row.cells) == 1 and "type" not in row.cells and not re.fullmatch(r"[\d\W]+", text)
-        is_result = re.match(r"(?i)(?:[hf][./]?t|half.?time|full.?time|final|result|total)\b", text)
-        if is_lone or (not time[:1].isdigit() and (is_result or (named and not rest))):
-            period = named or (2 if period == 1 and HALF_TIME.match(text) else period)
-            remarks.append((row.line, text))
+    for row in every:
+        if remark := _remark(row):
+            period = split_period(remark)[0] or (2 if period == 1 and HALF_TIME.match(remark) else period)
+            remarks.append((row.line, remark))
         else:
             rows.append(row)
             if period and "period" not in table.columns:
@@ -161,6 +170,16 @@ def _rows(table: Table) -> tuple[list[Row], list[tuple[int, str]]]:
         for row in rows:
             row.cells.setdefault("period", "1")
     return rows, remarks
+
+
+def _remark(row: Row) -> str | None:
+    """Return the text of a row that is no event: a lone cell, a period's heading or a result."""
+    if len(row.cells) > 1 and (row["time"] or row["minute"])[:1].isdigit():
+        return None
+    text = " ".join(row.cells.values())
+    period, rest = split_period(text)
+    is_lone = len(row.cells) == 1 and "type" not in row.cells and not re.fullmatch(r"[\d\W]+", text)
+    return text if is_lone or _RESULT.match(text) or (period and not rest) else None
 
 
 def _spell_alike(rows: list[Row], column: str) -> None:
@@ -205,9 +224,10 @@ def _place(
 ) -> tuple[bool, list[str]]:
     """Set each entry's period and time. Return whether they are video times, and notes."""
     has_periods = "period" in table.columns or any("period" in row.cells for row, _ in read[:1])
+    parse_period_of_sport = cache(partial(_parse_period, domain=domain))
     minutes, written, seconds = [], [], []
     for row, entry in read:
-        period = row.parse("period", partial(_parse_period, domain=domain)) if has_periods else None
+        period = row.parse("period", parse_period_of_sport) if has_periods else None
         column = "time" if "time" in table.columns or "time" in row.cells else "minute"
         if column == "minute" or is_minute(row["time"]):
             row.parse(column, partial(parse_minute, domain=domain))

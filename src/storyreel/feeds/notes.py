@@ -14,7 +14,7 @@ from storyreel.feeds.fixture import date_in, recording_name, sides_in_name
 from storyreel.feeds.labels import domain_of_lines
 from storyreel.feeds.logs.entry import Entry
 from storyreel.feeds.logs.layout import Line, is_result, read_lines
-from storyreel.feeds.logs.meaning import told
+from storyreel.feeds.logs.meaning import LONGEST_NOTE, told
 from storyreel.feeds.logs.names import likely_teams
 from storyreel.feeds.logs.people import read_line
 from storyreel.feeds.logs.periods import direction, place_clock_times, place_minutes
@@ -23,6 +23,9 @@ from storyreel.feeds.logs.score_lines import FINAL, INTERVAL, find_fixture
 from storyreel.feeds.logs.scoring import settle_score
 from storyreel.feeds.logs.time_column import refuse_times_of_day
 from storyreel.feeds.logs.untimed import stated_fixture, with_results
+
+_HEAD = 5000
+_PLAINLY = 0.6
 
 
 def read_notes(path: Path, text: str, domain: Domain | None = None) -> Timeline | None:
@@ -43,7 +46,7 @@ def read_notes(path: Path, text: str, domain: Domain | None = None) -> Timeline 
     fixture = fixture or sides_in_name(name)
     teams = fixture or likely_teams([line.text for line in timed], vocabulary)
     read = [(line, entry) for line in timed for entry in _entries(line, vocabulary, teams)]
-    if not _is_a_log(read, is_named):
+    if not _is_a_log(read, domain, is_named):
         return None
     entries = [entry for _, entry in read]
     on_video_clock, notes = _place(path, read, lines, domain)
@@ -67,6 +70,16 @@ def read_notes(path: Path, text: str, domain: Domain | None = None) -> Timeline 
     )
 
 
+def is_plainly_notes(text: str) -> bool:
+    """Return whether most of the first timed lines are a few words that name an event, as no talk is."""
+    timed = [line.text for line in read_lines(text[:_HEAD]) if line.stamp]
+    short = [line for line in timed if len(line.split()) <= LONGEST_NOTE]
+    if "-->" in text[:_HEAD] or len(short) < max(2, _PLAINLY * len(timed)):
+        return False
+    vocabulary = Vocabulary(domain_of_lines(short))
+    return sum(bool(told(line, vocabulary)) for line in short) >= max(2, _PLAINLY * len(timed))
+
+
 def _entries(line: Line, vocabulary: Vocabulary, teams: Sequence[str]) -> list[Entry]:
     entries = read_line(line.text, vocabulary, teams)
     main = entries[0]
@@ -83,12 +96,13 @@ def _entries(line: Line, vocabulary: Vocabulary, teams: Sequence[str]) -> list[E
     return entries
 
 
-def _is_a_log(read: list[tuple[Line, Entry]], domain_is_named: bool) -> bool:
+def _is_a_log(read: list[tuple[Line, Entry]], domain: Domain, domain_is_named: bool) -> bool:
     """Return whether enough lines tell of events. An agenda or a diary may have a `goal` here and there."""
     telling = sum(entry.type != COMMENTARY or bool(entry.score) for _, entry in read)
     if domain_is_named or len(read) <= 3:
         return telling > 0
-    return telling >= max(2, 0.2 * len(read))
+    # The sports that list signs have everyday words for terms: try, out, four.
+    return telling >= max(2, (0.4 if domain.signs else 0.2) * len(read))
 
 
 def _place(

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from storyreel.core import limits
 from storyreel.core.errors import StoryreelError
 from storyreel.core.names import snake_case, words
 from storyreel.core.profile import Profile, Verdict
@@ -62,6 +63,7 @@ def read_profiles(source: str | Path) -> Iterator[ProfileEntry]:
     if not path.is_dir() and path.suffix.lower() != ".toml":
         return _rows(path)
     files = [path] if path.is_file() else sorted(path.glob("[!.]*.[tT][oO][mM][lL]"))
+    limits.PROFILES.check(len(files), path)
     if not files:
         raise StoryreelError(f"{path}: no profiles there; name a folder of .toml files, or a CSV")
     return (ProfileEntry(file.stem, partial(read_profile, file)) for file in files)
@@ -111,6 +113,7 @@ def _table(path: Path) -> Table:
     )
     if table is None:
         raise StoryreelError(f"{path}: needs a row of headings such as name, length, team, players, events")
+    limits.PROFILES.check(table.text.count("\n") - table.header_line, path)
     columns = list(table.columns)
     for index, column in enumerate(table.columns):
         if (key := _key_of(column)) not in columns:

@@ -32,7 +32,10 @@ def read_sheets(path: Path) -> dict[str, str]:
             _check_size(data, path)
         data.seek(0)
         book = CalamineWorkbook.from_filelike(data)
-        sheets = {name: book.get_sheet_by_name(name).to_python(False) for name in book.sheet_names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
+            for name in book.sheet_names
+        }
     except (CalamineError, zipfile.BadZipFile, OSError):
         raise StoryreelError(
             f"{path}: not a workbook that can be opened; save it again as .xlsx or CSV, without a password"

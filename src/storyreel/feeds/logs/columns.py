@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from storyreel.core.names import words
@@ -12,7 +11,7 @@ from storyreel.feeds.logs.meaning import told
 from storyreel.feeds.logs.names import looks_like_team, side_word
 from storyreel.feeds.logs.phrases import Vocabulary
 from storyreel.feeds.logs.score_lines import NAME
-from storyreel.storage.table import Table, find_table_by_rows
+from storyreel.storage.table import Row, Table, find_table_by_rows
 
 OUTCOME, TICK = "outcome:", "tick:"
 """Put before the name of a column that qualifies the type, and of one that is headed by a class."""
@@ -62,15 +61,15 @@ def find_by_content(path: Path, text: str, aliases: Mapping[str, str]) -> Table 
     return find_table_by_rows(path, text, is_data, aliases)
 
 
-def sample_columns(table: Table) -> dict[str, list[str]]:
+def sample_columns(table: Table, rows: Sequence[Row]) -> dict[str, list[str]]:
     """Return each column's filled cells in the first rows, without the rows that hold a lone remark."""
-    rows = [row for row in islice(table.unchecked_rows(), _SAMPLE) if len(row.cells) > 1]
-    return {column: [row[column] for row in rows if row[column]] for column in table.columns if column}
+    sample = [row.cells for row in rows[:_SAMPLE] if len(row.cells) > 1]
+    return {name: [cells[name] for cells in sample if name in cells] for name in table.columns if name}
 
 
-def assign_roles(table: Table, vocabulary: Vocabulary) -> tuple[Table, list[str]]:
+def assign_roles(table: Table, rows: Sequence[Row], vocabulary: Vocabulary) -> tuple[Table, list[str]]:
     """Return the table with its columns named for what they hold, and notes on how they were read."""
-    columns = _Columns(table, vocabulary)
+    columns = _Columns(table, rows, vocabulary)
     if vocabulary.domain.scoring or columns.is_foreign:
         columns.claim_times()
         columns.claim_scores()
@@ -84,8 +83,8 @@ def assign_roles(table: Table, vocabulary: Vocabulary) -> tuple[Table, list[str]
 class _Columns:
     """A table's columns and the roles that they have so far. Each role goes to the first column that fits."""
 
-    def __init__(self, table: Table, vocabulary: Vocabulary) -> None:
-        self._table, self._vocabulary, self._cells = table, vocabulary, sample_columns(table)
+    def __init__(self, table: Table, rows: Sequence[Row], vocabulary: Vocabulary) -> None:
+        self._table, self._vocabulary, self._cells = table, vocabulary, sample_columns(table, rows)
         self.roles = {one: one for one in self._cells if one in (*_DOCUMENTED, "home_team", "away_team")}
         self.is_foreign = not (self._has("type") and self._has("time", "minute"))
         """Without the documented headings, content counts for more."""

@@ -18,13 +18,13 @@ _LONGEST_LABEL = 4
 _LONGEST_CELL = 2000
 
 
-def table_domain(table: Table) -> Domain:
+def table_domain(table: Table, rows: Sequence[Row]) -> Domain:
     """Return the bundled domain that knows a table's types, or its words if they are not plain labels."""
-    labels = {row["type"] for row in table.unchecked_rows()} - {""} if "type" in table.columns else set()
+    labels = {row["type"] for row in rows} - {""}
     by_labels = choose_domain(labels, None)[0]
     if labels and all(by_labels.classify(label)[0] in (*by_labels.classes, COMMENTARY) for label in labels):
         return by_labels
-    cells = dict.fromkeys(cell for column in sample_columns(table).values() for cell in column)
+    cells = dict.fromkeys(cell for column in sample_columns(table, rows).values() for cell in column)
     lines = [cell[:_LONGEST_CELL] for cell in cells if any(map(str.isalpha, cell))]
     context = " ".join([table.path.stem, *(title for _, title in table.titles())])
     by_words = domain_of_lines([*map(class_name, table.columns), *lines], context)

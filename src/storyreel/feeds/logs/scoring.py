@@ -40,7 +40,7 @@ def settle_score(
         return tuple(teams), notes
     name_teams(entries, sides, ours, one_sided, domain)
     stated = _stated_points(entries, sides, ours, domain)
-    if _is_reversed(entries, stated, sides, domain, running_only=in_order and not one_sided):
+    if stated and _is_reversed(entries, stated, sides, domain, running_only=in_order and not one_sided):
         unnamed = {entry for entry in stated if entry.score and not (entry.score.names or entry.score.leader)}
         if not in_order:
             sides = sides[::-1]
