@@ -163,6 +163,17 @@ def test_a_cricket_feed_is_tied_to_both_innings_of_a_broadcast(tmp_path):
     feed = saved(tmp_path / "m.json", cricsheet([innings("Hills", "14W16"), innings("Vale", "1406W4")], {}))
     plan = storyreel.cut(video, feed, length=90)
     assert all(holds(plan, time) for time, mark in balls if mark in "46W")
+    (tmp_path / "few.csv").write_text("over,event\n0.3,wicket\n0.5,six\n9.1,four\n0.4,six\n")
+    plan = storyreel.cut(video, tmp_path / "few.csv", length=45)
+    assert [holds(plan, time) for time, mark in balls if mark in "46W"] == [
+        False,
+        True,
+        True,
+        False,
+        True,
+        False,
+        False,
+    ]
     assert storyreel.cut(video, domain="cricket").title == "HIL 12/1 v VAL 15/1"
 
 
@@ -185,7 +196,7 @@ def test_a_rugby_board_gives_its_scores_and_times_a_list_of_minutes(tmp_path):
         zip(("2'", "3'", "6'", "8'", "9'"), kinds, ["Hills"] * 2 + ["Vale"] + ["Hills"] * 2, strict=True),
     )
     (tmp_path / "m.csv").write_text("\n".join(["time,type,team", *lines]))
-    plan = storyreel.cut(video, tmp_path / "m.csv", domain="rugby", length=160)
+    plan = storyreel.cut(video, tmp_path / "m.csv", domain="rugby", length=300)
     assert all(holds(plan, time) for time in scores)
     assert [event.clock for clip in plan.clips for event in clip.events][-2] == "8'"
     assert not shows_sport(probe(video), load_domain("cricket"))

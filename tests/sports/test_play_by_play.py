@@ -277,3 +277,60 @@ def test_a_damaged_file_is_read_or_refused_in_one_line(tmp_path_factory, data):
         storyreel.cut(saved(tmp_path_factory.mktemp("game") / "g.json", game))
     except StoryreelError as error:
         assert "\n" not in str(error)
+
+
+def test_a_table_of_some_balls_is_placed_by_its_overs(tmp_path):
+    rows = [
+        "2.1,Hills,Ames,Four",
+        "7.4,Hills,Ames,6",
+        "9,Vale,Ames,Caught",
+        "0.3,Vale,Kay,six",
+        "1.1,Vale,Kay,Tea lady",
+    ]
+    (tmp_path / "t.csv").write_text("\n".join(["Over,Team,Batsman,What", *rows]))
+    timeline = storyreel.analyse(tmp_path / "t.csv").timeline
+    assert [(event.clock, describe(event)) for event in timeline.events] == [
+        ("1st innings 2.1", "Four by Ames (Hills)"),
+        ("1st innings 7.4", "Six by Ames (Hills)"),
+        ("1st innings 8.6", "Wicket (caught) for Vale"),
+        ("2nd innings 0.3", "Six by Kay (Vale)"),
+    ]
+    assert "'Tea lady'" in timeline.notes[0] and "only the big moments" in timeline.notes[1]
+
+
+def test_a_table_of_every_ball_gives_the_totals(tmp_path):
+    headings = (
+        "inning,batting_team,over,ball,batter,bowler,batsman_runs,total_runs,extras_type,dismissal_kind"
+    )
+    balls = [
+        "4,4,NA,NA",
+        "0,1,wides,NA",
+        "0,0,NA,lbw",
+        "2,2,NA,NA",
+        "0,4,legbyes,NA",
+        "0,0,NA,NA",
+        "6,6,NA,NA",
+    ]
+    rows = [
+        f"{n},{team},1,{at},Ames,Quick,{ball}"
+        for n, team in ((1, "Hills"), (2, "Vale"))
+        for at, ball in enumerate(balls[: 8 - n], 1)
+    ]
+    (tmp_path / "t.csv").write_text("\n".join([headings, *rows]))
+    timeline = storyreel.analyse(tmp_path / "t.csv").timeline
+    assert (title(timeline), timeline.notes) == ("Hills 17/1 v Vale 11/1", ())
+    assert [event.type for event in timeline.events[:6]] == [
+        "four",
+        "wide",
+        "wicket",
+        "runs",
+        "leg_bye",
+        "six",
+    ]
+
+
+def test_a_table_s_fifth_period_is_overtime_if_there_is_play_in_it(tmp_path):
+    (tmp_path / "t.csv").write_text(
+        "period,time,type,team\n1,9,Faceoff,Elks\n5,180,Hit,Seals\n5,420,Goal,Seals\n"
+    )
+    assert title(read_feed(tmp_path / "t.csv")) == "Elks 0-1 Seals (2OT)"

@@ -1,7 +1,8 @@
 """A domain: its classes of event, and what an editor knows about them."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal
 
@@ -281,6 +282,17 @@ class Domain:
     def has_worths(self) -> bool:
         """Whether it says what its classes are worth, so that the state of the game can rank them."""
         return any(kind.worth for kind in self.classes.values())
+
+    def as_played(self, events: Iterable[Event]) -> "Domain":
+        """Return the domain with full periods of overtime in place of a tie-break, if a log has those."""
+        if not (self.overtime and self.tally_period and self.periods):
+            return self
+        is_open_play = any(
+            event.period > self.tally_period or (event.team and not self.is_a(event.type, *self.chances))
+            for event in events
+            if event.period >= self.tally_period
+        )
+        return replace(self, overtime=self.periods[0], tally_period=None) if is_open_play else self
 
     def in_tie_break(self, event: Event) -> bool:
         return self._is_tie_break(event.period)

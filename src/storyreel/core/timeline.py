@@ -60,7 +60,7 @@ class Timeline:
         events = [row for row in ordered if row.type != COMMENTARY]
         commentary = tuple(row for row in ordered if row.type == COMMENTARY)
         sides = tuple(teams) or _teams_in(events)
-        empty = cls(domain, (), commentary, sides, **{"has_feed": bool(events), **fields})
+        empty = cls(domain.as_played(events), (), commentary, sides, **{"has_feed": bool(events), **fields})
         return empty._holding(events, range(len(events)))
 
     def with_events(self, events: Iterable[Event]) -> Self:

@@ -37,8 +37,10 @@ def tie_to_overs(timeline: Timeline, seen: Sequence[Observation]) -> Tie | None:
 
     `seen` holds the totals shown, timed on the recording's files laid end to end.
     """
-    states = _states(timeline)
     shown = sorted((one for one in seen if one.kind == TOTAL_SHOWN), key=lambda one: one.span)
+    if not any(TOTAL in event.details for event in timeline.events):
+        return _by_overs_alone(timeline, shown)
+    states = _states(timeline)
     matched = _matched(states, shown)
     if len(matched) < _FEWEST_TOTALS:
         return None
@@ -65,6 +67,38 @@ def tie_to_overs(timeline: Timeline, seen: Sequence[Observation]) -> Tie | None:
                     event.id: places.get(row, Moment(np.inf, np.inf, False)) for event in state.events
                 }
     return Tie(moments, periods, 2 * len(matched) < len(shown))
+
+
+def _by_overs_alone(timeline: Timeline, shown: Sequence[Observation]) -> Tie | None:
+    """For a log of some balls only, each is the change of total at its over that gained as much as it did."""
+    domain, events = timeline.domain, timeline.events
+    totals = [tuple(map(int, one.details[TOTAL].split("/"))) for one in shown]
+    pairs = []
+    for at in (at for at in range(1, len(shown)) if "balls" in shown[at].details):
+        runs, wickets = np.subtract(totals[at], totals[at - 1])
+        for event in events:
+            ball = balls_bowled(event.details.get(OVER, ""))
+            is_out = domain.is_a(event.type, *domain.dismissals)
+            gains = wickets > 0 if is_out else (runs, wickets) == (domain.points_of(event), 0)
+            if gains and ball is not None and (apart := abs(int(shown[at].details["balls"]) - ball)) <= 1:
+                pairs.append((at, event.index, _AGREES - apart))
+    if not pairs:
+        return None
+    places, rows, weights = np.array(pairs).T
+
+    def costs(row: int) -> Floats:
+        return np.where((places[:row] < places[row]) & (rows[:row] < rows[row]), 0.0, np.inf)
+
+    changes = {int(rows[row]): shown[int(places[row]) - 1].span.end for row in best_chain(weights, costs)}
+    moments, reached = {}, -np.inf
+    periods: dict[int, tuple[float, float]] = {}
+    for event in events:
+        if (time := changes.get(event.index)) is None:
+            moments[event.id] = Moment(reached, reached, is_filmed=False)
+        else:
+            moments[event.id], reached = Moment(time - domain.scoreboard_lag, time), time + _QUICKEST_BALL
+            periods[event.period] = periods.get(event.period, (time - domain.scoreboard_lag,))[0], reached
+    return Tie(moments, periods)
 
 
 def _states(timeline: Timeline) -> list[_State]:

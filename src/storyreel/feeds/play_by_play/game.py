@@ -59,7 +59,7 @@ class Game:
         if self.unknown:
             kinds = [f"{kind[:30]!r} ({count})" for kind, count in self.unknown.most_common()]
             notes.append(f"Rows of a kind that is not known were left out: {listed(kinds, _NAMED, ', ')}.")
-        if len(self.teams) != 2:
+        if len(self.teams) != 2 and not self.domain.dismissals:
             notes.append(f"Its plays name {len(self.teams)} teams and not two, so there is no score.")
         elif stated is not None and tuple(stated) != found:
             said, added = ("{}-{}".format(*score) for score in (stated, found))

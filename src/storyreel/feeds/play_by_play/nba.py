@@ -236,7 +236,7 @@ def _events(play: _Play) -> Iterator[tuple[str, str | None, bool, dict[str, obje
     text = play.text.lower()
     if play.kind == "made":
         if play.other:
-            yield "assist", play.other, True, {}
+            yield "assist", play.other, True, {REMARK: play.player and f"setting up {play.player}"}
         variant = next((name for name, said in _SHOTS.items() if re.search(said, text)), None)
         kind = next((name for name in ("dunk", "layup") if name in text), "jump_shot")
         if play.points == 3:
