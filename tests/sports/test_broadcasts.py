@@ -220,3 +220,24 @@ def test_a_real_innings_is_cut_from_its_scoreboard_and_tied_to_its_scorebook(dat
             assert seen >= 0.85 * (end - start), ball
     monkeypatch.setattr(recognition, "SHORTEST_MATCH", 600)
     assert recognition.recognised_domain(Recording([video]), lambda *_: None).name == "cricket"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "colour", "direction", "score"),
+    [
+        ("soccer", (70, 140, 60), 1, 2),
+        ("rugby", (70, 140, 60), 1, 24),
+        ("basketball", (200, 150, 90), -1, 58),
+    ],
+)
+def test_a_sport_is_recognised_by_its_surface_and_scoreboard(
+    tmp_path, monkeypatch, name, colour, direction, score
+):
+    def rows(second):
+        clock = 300 + direction * second
+        return [[(70, f"{clock // 60}:{clock % 60:02}"), (60, "HIL"), (80, f"{score} - 3"), (60, "VAL")]]
+
+    monkeypatch.setattr(recognition, "SHORTEST_MATCH", 30)
+    video = drawn_broadcast(tmp_path / "v.mp4", 40, rows, colour=colour)
+    assert recognition.recognised_domain(Recording([video]), lambda *_: None).name == name
