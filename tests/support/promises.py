@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -76,7 +76,10 @@ def the_winning_score_is_the_last_to_go(cut):
     if len(set(tally.values())) == 2 and not cut.shown.isdisjoint(cut.needed):
         winner = max(tally, key=tally.get)
         scores = [e for e in cut.timeline.events if cut.domain.points(e.type) and not e.is_suspected]
-        winning = [event for event in scores if event.team == winner][min(tally.values())]
+        own = [event for event in scores if event.team == winner]
+        totals = accumulate(map(cut.domain.points_of, own))
+        winning = next((e for e, total in zip(own, totals, strict=True) if total > min(tally.values())), None)
+        winning = next((event for event in reversed(cut.needed) if event.decides), winning)
         assert winning in cut.shown or winning not in cut.needed or winning.precision > cut.plan.length
 
 
@@ -141,7 +144,7 @@ def what_was_refused_is_out_or_is_named(cut):
 
 def what_is_suspected_is_no_fact(cut):
     sure = [e for e in cut.timeline.events if not (e.is_suspected or cut.domain.in_tie_break(e))]
-    assert sum(cut.timeline.tally().values()) == sum(cut.domain.points(e.type) for e in sure if e.team)
+    assert sum(cut.timeline.tally().values()) == sum(cut.domain.points_of(e) for e in sure if e.team)
     assert all(describe(event).startswith("Possible") for event in cut.timeline.events if event.is_suspected)
     assert "Possible" not in " ".join(note for note in cut.plan.notes if note.startswith("Missing"))
 

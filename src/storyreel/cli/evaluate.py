@@ -98,7 +98,7 @@ def evaluate(
 
     from storyreel.core.profile import Profile
     from storyreel.core.time import parse_length
-    from storyreel.domains import bundled_names, load_domain
+    from storyreel.domains import is_bundled, load_domain
     from storyreel.evaluation import folds as holding
     from storyreel.evaluation.cuts import Conditions
     from storyreel.evaluation.plots import draw_plots
@@ -132,7 +132,7 @@ def evaluate(
     fitted = load_model(model) if model else None
     if fitted:
         refuse_options(f"to this {fitted.method} model", method=method not in (None, fitted.method))
-    carried = fitted.domain if fitted and fitted.domain.name not in bundled_names() else None
+    carried = fitted.domain if fitted and not is_bundled(fitted.domain) else None
     chosen = load_domain(domain) if domain else carried
 
     with progress_bar() as progress:

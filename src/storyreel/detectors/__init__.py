@@ -15,11 +15,14 @@ DETECTORS = {
     "commentary": "storyreel.detectors.commentary.detector:CommentaryDetector",
     "crowd": "storyreel.detectors.crowd:CrowdDetector",
     "dialogue": "storyreel.detectors.dialogue:DialogueDetector",
+    "game_clock": "storyreel.detectors.scoreboard.clock:GameClockDetector",
+    "innings": "storyreel.detectors.scoreboard.innings:InningsDetector",
     "replays": "storyreel.detectors.replays.detector:ReplayDetector",
     "roars": "storyreel.detectors.roars:RoarDetector",
     "scoreboard": "storyreel.detectors.scoreboard.detector:ScoreboardDetector",
     "shots": "storyreel.detectors.shots.detector:ShotDetector",
     "speech": "storyreel.detectors.speech.detector:SpeechDetector",
+    "totals": "storyreel.detectors.scoreboard.innings:TotalDetector",
 }
 
 log = logging.getLogger(__name__)

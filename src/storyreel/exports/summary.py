@@ -61,4 +61,4 @@ def _when(clip: Clip, plan: Plan) -> str:
 
 def _figures(clip: Clip) -> str:
     """The score without the teams' names, which the headline has."""
-    return ", then ".join(re.findall(r"(?<= )\d+-\d+\b", clip.events[-1].score)) if clip.events else ""
+    return ", then ".join(re.findall(r"(?<= )\d+[-/]\d+\b", clip.events[-1].score)) if clip.events else ""

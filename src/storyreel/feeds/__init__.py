@@ -40,6 +40,7 @@ _FORMATS = (
     _Format(":_sportscode"),
     _Format(".soccernet:read_soccernet"),
     _Format(".providers:read_metrica"),
+    _Format(".play_by_play.scorebook:read_scorebook"),
     _Format(":_event_table"),
     _Format(":_transcript"),
     _Format(":_ticker"),

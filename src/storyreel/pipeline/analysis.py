@@ -18,8 +18,9 @@ from storyreel.core.time import parse_length
 from storyreel.core.timeline import Timeline
 from storyreel.feeds import is_feed
 from storyreel.pipeline import inputs, models
-from storyreel.pipeline.evidence import aligned, require_events, with_evidence, with_transcript
+from storyreel.pipeline.evidence import require_events, with_evidence, with_transcript
 from storyreel.pipeline.options import File, Options
+from storyreel.pipeline.placing import placed
 from storyreel.pipeline.recognition import evidence_notes, recognised_domain, recognition_note
 from storyreel.pipeline.story import Story
 from storyreel.storage.files import require_file
@@ -152,7 +153,7 @@ def _observed(
         recording = Recording(videos, options.audio_track)
     models.check_suits(model, timeline, options)
 
-    recording, notes = aligned(recording, timeline, options, progress)
+    timeline, recording, notes = placed(timeline, recording, options, progress)
     timeline = with_evidence(with_transcript(timeline, recording, options), recording, options, progress)
     if videos:
         notes += outside_notes(recording, timeline, bool(options.kickoff))

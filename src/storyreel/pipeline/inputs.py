@@ -8,7 +8,7 @@ from storyreel.core.errors import StoryreelError
 from storyreel.core.ontology import Domain
 from storyreel.core.remedies import option
 from storyreel.core.timeline import Timeline
-from storyreel.domains import WITH_TRANSCRIPT, WITHOUT_FEED, bundled_names, load_domain
+from storyreel.domains import WITH_TRANSCRIPT, WITHOUT_FEED, is_bundled, load_domain
 from storyreel.feeds import is_feed, read_feed
 from storyreel.feeds.fixture import recording_name
 from storyreel.feeds.lineup import read_lineup
@@ -49,7 +49,7 @@ def read_known(
     `carried` is the domain of the user's model, which is used if it is their own.
     """
     if feed:
-        own = carried if carried and carried.name not in bundled_names() and not options.mapping else None
+        own = carried if carried and not is_bundled(carried) and not options.mapping else None
         timeline = read_feed(feed, options.domain or own, options.lineup)
     else:
         domain = domain_without_feed(options, carried)

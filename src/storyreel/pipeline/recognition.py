@@ -1,6 +1,6 @@
 """Seeing that a recording with no feed is a match, and saying how much could be learned from it."""
 
-from storyreel.core.observation import SCORE
+from storyreel.core.observation import SCORE, TOTAL_SHOWN
 from storyreel.core.ontology import Domain
 from storyreel.core.progress import Progress
 from storyreel.core.remedies import option
@@ -10,21 +10,26 @@ from storyreel.video.recording import Recording
 
 SHORTEST_MATCH = 15 * 60.0
 """A shorter video of a sport is more likely to be highlights, or training."""
-MOSTLY, PARTLY = 0.6, 0.25
-"""Shares of a recording that show a playing surface: enough alone, and enough with a scoreboard."""
+MOSTLY, PARTLY, GLIMPSED = 0.6, 0.25, 0.1
+"""Shares of a recording that show a playing surface: enough alone, with a scoreboard, and with its own."""
 
 
 def recognised_domain(recording: Recording, progress: Progress) -> Domain | None:
     """Return the bundled domain of which this is a match, if there is one."""
     if recording.seconds < SHORTEST_MATCH:
         return None
+    from storyreel.detectors.scoreboard.sport import shows_sport
     from storyreel.detectors.scoreboard.survey import shows_match
     from storyreel.detectors.surface import surface_share
 
     longest = max(recording.sources.values(), key=lambda source: source.duration)
-    for domain in map(load_domain, bundled_names()):
+    # Several sports are played on grass, so those that a scoreboard can tell apart are tried first.
+    for domain in sorted(map(load_domain, bundled_names()), key=lambda domain: not domain.usual_scores):
         share = surface_share(longest, domain.surface) if domain.surface else 0.0
-        if share >= MOSTLY or (share >= PARTLY and shows_match(longest, progress)):
+        if domain.usual_scores:
+            if share >= GLIMPSED and shows_sport(longest, domain, progress):
+                return domain
+        elif share >= MOSTLY or (share >= PARTLY and shows_match(longest, progress)):
             return domain
     return None
 
@@ -42,7 +47,8 @@ def recognition_note(domain: Domain, has_events: bool) -> str:
 def evidence_notes(timeline: Timeline) -> list[str]:
     """Return what a viewer should know of a contest whose events all came from its recording."""
     domain = timeline.domain
-    if timeline.has_feed or not domain.scoring or any(one.kind == SCORE for one in timeline.observations):
+    was_shown = any(one.kind in (SCORE, TOTAL_SHOWN) for one in timeline.observations)
+    if timeline.has_feed or not domain.scoring or was_shown:
         return []
     if any(event.type != domain.reaction and not event.is_suspected for event in timeline.events):
         return ["No scoreboard was read, so the score is not known, and the events are as they were heard."]
