@@ -13,6 +13,7 @@ from storyreel.core.speech import Speech, tidied
 from storyreel.core.timeline import Timeline
 from storyreel.domains import WITH_TRANSCRIPT, load_domain
 from storyreel.feeds.fixture import recording_name
+from storyreel.feeds.source import FeedFile
 from storyreel.feeds.transcripts.captions import has_cues, read_captions
 from storyreel.feeds.transcripts.document import DOCUMENT_SUFFIX, read_document
 from storyreel.feeds.transcripts.sentences import phrases, sentences
@@ -21,7 +22,7 @@ from storyreel.feeds.transcripts.table import TABLE_SUFFIXES, find_phrases, read
 from storyreel.feeds.transcripts.ticker import looks_like_ticker, read_ticker
 from storyreel.feeds.transcripts.turns import find_turns, is_talk, read_turns
 from storyreel.feeds.transcripts.whisper import read_whisper, whisper_segments
-from storyreel.storage.files import read_json, read_text
+from storyreel.storage.files import read_json
 
 SUFFIXES = (".vtt", ".srt", ".sbv", ".lrc", DOCUMENT_SUFFIX)
 _HEAD = 500_000
@@ -33,8 +34,8 @@ def looks_like_transcript(path: Path) -> bool:
     suffix = path.suffix.lower()
     if suffix == ".json":
         return whisper_segments(read_json(path)) is not None
-    if suffix in (".txt", ".md", ""):
-        text = _plain(read_text(path))
+    if suffix in (".txt", ".md", ".rtf", ""):
+        text = _plain(FeedFile(path).text)
         if has_cues(text) or looks_like_ticker(text):
             return True
         found = find_turns(text[:_HEAD])
@@ -105,7 +106,7 @@ def _read_cues(path: Path) -> tuple[list[Speech], list[str], bool]:
 
 
 def _text(path: Path) -> str:
-    text = read_document(path) if path.suffix.lower() == DOCUMENT_SUFFIX else read_text(path)
+    text = read_document(path) if path.suffix.lower() == DOCUMENT_SUFFIX else FeedFile(path).text
     # Where no arrows mark the cues, one with its name, its time and an empty line takes four lines.
     limits.CUES.check(max(text.count("-->"), text.count("\n") / 4), path)
     return _plain(text)

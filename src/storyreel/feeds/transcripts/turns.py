@@ -108,7 +108,8 @@ def read_turns(found: Turns, path: Path) -> tuple[list[Speech], list[str]]:
         turns = [turn._replace(start=_since(zero, turn.start)) for turn in turns]
         notes.append(
             f"{path.name} gives times of day, so they are counted from its first words, at "
-            f"{format_seconds(zero)}; with a video, give the time of those words in it as period 1's {option('kickoff')}"
+            f"{format_seconds(zero)}; with a video, give the time of those words in it as "
+            f"{option('kickoff', {1: 'TIME'})}"
         )
     starts = list(dict.fromkeys([*(turn.start for turn in turns), found.ended or turns[-1].start]))
     gap = median([later - start for start, later in pairwise(starts)] or [0])
