@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from storyreel.core import limits
 from storyreel.core.errors import StoryreelError
 from storyreel.core.time import Span, parse_seconds
 from storyreel.feeds.match_clock import parse_period
@@ -37,6 +38,7 @@ def read_cut(path: str | Path, videos: Sequence[Path] = ()) -> CutTable:
 
         return CutTable(tuple(read_edit_list(path, videos)), on_video_clock=True)
     table = read_table(path, ("start", "end"), _ALIASES)
+    limits.CLIPS.check(table.text.count("\n") - table.header_line, path)
     rows = list(table)
     refuse_grouped_thousands(table, rows, ("start", "end"))
     on_video_clock = "period" not in table.columns

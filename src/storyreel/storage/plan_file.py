@@ -5,6 +5,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
+from storyreel.core import limits
 from storyreel.core.errors import StoryreelError
 from storyreel.core.plan import Clip, Plan
 from storyreel.core.time import LONGEST_TIME
@@ -16,6 +17,7 @@ def load_plan(source: str | Path) -> Plan:
     path = Path(source)
     data = read_json(path, _without_nulls)
     check_version(data, Plan.version, "plan", path)
+    limits.CLIPS.check(len(clips) if isinstance(clips := data.get("clips"), list) else 0, path)
     plan = validated(Plan, data, path)
     if not plan.clips:
         raise StoryreelError(f"{path}: this plan has no clips; cut it again")

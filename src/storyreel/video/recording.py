@@ -8,6 +8,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 
+from storyreel.core import limits
 from storyreel.core.coverage import shows
 from storyreel.core.errors import StoryreelError
 from storyreel.core.placement import Placement
@@ -35,6 +36,7 @@ class Recording:
     """Until it is aligned with a feed, all of it is period 1. With no files, it stands for no video."""
 
     def __init__(self, videos: Sequence[Path] = (), audio_track: int | None = None) -> None:
+        limits.RECORDING_FILES.check(len(videos), videos[0] if videos else "")
         self.audio_track = audio_track
         self.sources = {str(video): _probe(video) for video in videos}
         if len({source.path.resolve() for source in self.sources.values()}) < len(videos):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
 
+from storyreel.core import limits
 from storyreel.core.errors import StoryreelError
 from storyreel.core.time import Span, format_seconds
 from storyreel.cuts.edit_lists.use import Use
@@ -20,6 +21,7 @@ def read_edit_list(path: Path, video: Path | Sequence[Path] | None = None) -> li
     """
     sources = [probe(file) for file in ([video] if isinstance(video, str | Path) else video or ())]
     uses = _read(path)
+    limits.CLIPS.check(len(uses), path)
     if not uses:
         raise StoryreelError(f"{path}: no clips in it; export the finished sequence as CMX 3600 EDL or OTIO")
     files = _match(uses, sources, path)
