@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from storyreel.cli import flags
+from storyreel.cli.clips import check_clips, write_clips
 from storyreel.cli.run_options import takes_options
 from storyreel.cli.terminal import progress_bar, show_plan, write_outputs
 from storyreel.pipeline.options import Options
@@ -28,6 +29,7 @@ def cut(
         list[str] | None, Option(metavar="TEXT", help="Something to leave out, in plain words.")
     ] = None,
     output: flags.Outputs = None,
+    clips: flags.Clips = None,
     options: Options = Options(),
 ) -> None:
     """Make one viewer's highlights. With no -o, a video's reel is written beside it."""
@@ -36,7 +38,8 @@ def cut(
     from storyreel.pipeline.inputs import split_inputs
 
     videos, _ = split_inputs(inputs, events, options.transcript)
-    outputs = output or [_beside(video) for video in videos[:1]]
+    outputs = output or [_beside(video) for video in videos[:1] if not clips]
+    check_clips(clips, has_video=bool(videos))
     for path in outputs:
         check_output(
             path,
@@ -49,6 +52,7 @@ def cut(
         )
     show_plan(plan)
     write_outputs(plan, outputs)
+    write_clips(plan, clips)
 
 
 def _beside(video: Path) -> Path:

@@ -24,6 +24,9 @@ Outputs = Annotated[
         "-o",
         "--output",
         metavar="OUT",
-        help="A file to write: .mp4 .m4a .json .md .html .csv .otio .edl .fcpxml .xml .m3u8.",
+        help="A file to write: .mp4 .m4a .json .md .html .csv .otio .edl .fcpxml .xml .m3u8 .zip.",
     ),
+]
+Clips = Annotated[
+    Path | None, Option(metavar="FOLDER", help="Write each clip here as its own file, named by its reason.")
 ]

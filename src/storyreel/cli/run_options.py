@@ -11,7 +11,7 @@ from typer import Option
 from storyreel.pipeline.options import SPECS, Options
 
 Command = Callable[..., None]
-_TYPES: dict[str, Any] = {"text": str, "file": Path, "number": int, "list": list[str]}
+_TYPES: dict[str, Any] = {"text": str, "file": Path, "number": int, "list": list[str], "switch": bool}
 
 
 def as_flag(name: str, value: object) -> str:
@@ -23,7 +23,7 @@ def as_flag(name: str, value: object) -> str:
 
 def flag(name: str) -> Any:
     """Return the description of this option's flag, for an annotation."""
-    return Option(metavar=SPECS[name].metavar, help=SPECS[name].help)
+    return Option(metavar=SPECS[name].metavar or None, help=SPECS[name].help)
 
 
 def takes_options(*names: str) -> Callable[[Command], Command]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from storyreel.core.errors import StoryreelError
-from storyreel.core.plan import Plan
+from storyreel.core.plan import FILE_EFFECTS, Plan
 from storyreel.core.progress import Progress, silent
 from storyreel.core.registry import load_class
 from storyreel.core.stages import logged
@@ -30,6 +30,7 @@ class Format(NamedTuple):
 FORMATS = {
     "mp4": Format("storyreel.exports.mp4:Mp4Exporter", (".mp4", ".m4v", ".mov", ".m4a"), True),
     "hls": Format("storyreel.exports.hls:HlsExporter", (".m3u8",), True),
+    "zip": Format("storyreel.exports.clips:ZipExporter", (".zip",), True),
     "json": Format("storyreel.exports.plan_json:PlanExporter", (".json",)),
     "md": Format("storyreel.exports.markdown:MarkdownExporter", (".md",)),
     "html": Format("storyreel.exports.html:HtmlExporter", (".html",)),
@@ -64,7 +65,8 @@ def check_output(path: Path, inputs: Iterable[str | Path], has_video: bool) -> N
 def save(plan: Plan, path: Path, progress: Progress = silent) -> Path:
     """Write the plan in the format that the suffix names, and return the path."""
     videos = {clip.video for clip in plan.clips}
-    check_output(path, [*plan.sources, *filter(None, videos)], has_video=None not in videos)
+    used = (plan.effects.get(name) for name in FILE_EFFECTS)
+    check_output(path, [*plan.sources, *filter(None, (*videos, *used))], has_video=None not in videos)
     with logged(log, f"Writing {path}"), closing(format_of(path).open(path.absolute().parent)) as exporter:
         exporter.write(plan, path, progress)
     return path

@@ -3,14 +3,19 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from storyreel.core.errors import StoryreelError
+from storyreel.core.event import Event
 from storyreel.core.plan import Plan
 from storyreel.core.timecode import Timebase
+from storyreel.core.wording import describe
 from storyreel.exports.summary import headline
+from storyreel.render.captions import is_speech
 from storyreel.video.probe import Source, probe
 from storyreel.video.timecode import numbering
+
+_LONGEST_MARKER = 200
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,14 @@ class Media:
         return round(Fraction(min(max(video_time, 0.0), self.source.duration)) * self.timebase.rate)
 
 
+class Marker(NamedTuple):
+    """One event in a clip."""
+
+    name: str
+    source_frame: int
+    record_frame: int
+
+
 @dataclass(frozen=True)
 class Cut:
     """One clip, with its frames in the source and in the sequence."""
@@ -45,6 +58,7 @@ class Cut:
     record_in: int
     record_out: int
     """In the sequence's frames."""
+    markers: tuple[Marker, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -76,7 +90,14 @@ class Edit:
             if frames <= 0:
                 raise StoryreelError(f"{path}: clip {number} holds no frame of {clip.video}; check its times")
             at = cuts[-1].record_out if cuts else 0
-            cuts.append(Cut(clip.reason or f"Clip {number}", used, first, last, at, at + frames))
+            markers = []
+            for event in clip.events:
+                frame = min(max(used.frame_at(clip.video_start + event.time - clip.start), first), last - 1)
+                name = _marker_name(event, plan.style != "highlights")
+                markers.append(Marker(name, frame, at + (frame - first) * frames // (last - first)))
+            cuts.append(
+                Cut(clip.reason or f"Clip {number}", used, first, last, at, at + frames, tuple(markers))
+            )
         if not cuts:
             raise StoryreelError(f"{path}: the plan has no clips, so there is nothing to list")
         return cls(headline(plan), list(media.values()), cuts)
@@ -93,3 +114,9 @@ class Edit:
     def size(self) -> tuple[int, int]:
         """The size of the first picture, or a default, since even a sequence of sound needs one."""
         return next((media.source.size for media in self.media if media.source.has_video), (1920, 1080))
+
+
+def _marker_name(event: Event, spoken: bool) -> str:
+    if is_speech(event, spoken):
+        return ": ".join(filter(None, (event.player, event.text)))[:_LONGEST_MARKER]
+    return f"{event.clock} {describe(event)}".strip()[:_LONGEST_MARKER]

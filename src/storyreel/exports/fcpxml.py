@@ -12,7 +12,12 @@ from storyreel.exports.templating import fill_template
 
 class FcpxmlExporter(TextExporter):
     def text(self, plan: Plan, path: Path, progress: Progress) -> str:
-        return fill_template("fcpxml.xml", edit=Edit.of(plan, path), seconds=_seconds)
+        return fill_template("fcpxml.xml", edit=Edit.of(plan, path), seconds=_seconds, named=_named)
+
+
+def _named(name: str) -> str:
+    """Final Cut refuses a name with a slash, so it gets the division slash, which looks the same."""
+    return name.replace("/", "\N{DIVISION SLASH}")
 
 
 def _seconds(frames: int, timebase: Timebase) -> str:

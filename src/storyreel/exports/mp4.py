@@ -1,6 +1,7 @@
 """The reel itself, with a chapter for each clip and a subtitle track."""
 
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 from storyreel.core.errors import StoryreelError
@@ -29,9 +30,12 @@ class Mp4Exporter(Exporter):
         self._first_with: dict[str, Path] = {}
 
     def write(self, plan: Plan, path: Path, progress: Progress) -> None:
-        layout = lay_out(Composition.of(plan), self._reader)
+        composition, with_picture = Composition.of(plan), path.suffix.lower() != ".m4a"
+        if not with_picture:
+            composition = replace(composition, finish=composition.finish.for_sound())
+        layout = lay_out(composition, self._reader, progress)
         self._reader.close()
-        reel = layout.reel._replace(with_picture=path.suffix.lower() != ".m4a")
+        reel = layout.reel._replace(with_picture=with_picture)
         if not reel.with_picture and not reel.settings.channels:
             raise StoryreelError(f"{path}: the recording has no sound; write an .mp4 instead")
         damage = render(reel, labels_of(plan.title, layout), path, progress)
@@ -39,15 +43,19 @@ class Mp4Exporter(Exporter):
             warnings.warn(note, stacklevel=2)
 
     def deliver(self, plan: Plan, path: Path) -> Delivery:
+        assembly, needs, notes = self.assembly(plan, path)
+        first = self._first_with.setdefault(assembly.recipe, path)
+        if is_current(path, assembly.recipe, assembly.work):
+            return Delivery(None, notes=notes)
+        return Delivery(assembly._replace(twin=None if first == path else first), needs, notes)
+
+    def assembly(self, plan: Plan, path: Path) -> tuple[Assembly, list[StoredPiece], list[str]]:
+        """Return the task that joins a reel, the pieces that it needs, and any notes."""
         layout, work = lay_out(Composition.of(plan), self._reader), self.folder / WORK_FOLDER
         reel, labels = layout.reel._replace(slip=SLIP), labels_of(plan.title, layout)
         needs = [StoredPiece.of(placed.piece, work) for placed in reel.pieces()]
         recipe = digest([need.path.name for need in needs], labels)
-        first = self._first_with.setdefault(recipe, path)
-        if is_current(path, recipe, work):
-            return Delivery(None, notes=layout.notes)
-        twin = None if first == path else first
-        return Delivery(Assembly(reel, labels, recipe, path, work, twin), needs, layout.notes)
+        return Assembly(reel, labels, recipe, path, work, None), needs, layout.notes
 
     def close(self) -> None:
         self._reader.close()

@@ -25,12 +25,12 @@ class OtioExporter(TextExporter):
         }
         for kind, present in holds.items():
             if any(present):
-                items = [_item(cut, there) for cut, there in zip(edit.cuts, present, strict=True)]
+                items = [_item(cut, there, kind) for cut, there in zip(edit.cuts, present, strict=True)]
                 timeline.tracks.append(otio.schema.Track(f"{kind[0]}1", items, kind=kind))
         return otio.core.serialize_json_to_string(timeline) + "\n"
 
 
-def _item(cut: Cut, present: bool) -> Any:
+def _item(cut: Cut, present: bool, kind: str) -> Any:
     media = cut.media
 
     def frames(first: int, count: int) -> Any:
@@ -41,4 +41,8 @@ def _item(cut: Cut, present: bool) -> Any:
         return otio.schema.Gap(duration=shown.duration)
     file = otio.schema.ExternalReference(media.source.path.as_uri(), frames(media.first, media.frames))
     file.name = one_line(media.source.path.name)
-    return otio.schema.Clip(one_line(cut.name), file, shown)
+    clip = otio.schema.Clip(one_line(cut.name), file, shown)
+    if kind == "Video" or not media.source.has_video:
+        for name, frame, _ in cut.markers:
+            clip.markers.append(otio.schema.Marker(one_line(name), frames(media.first + frame, 0)))
+    return clip

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.kickoff import Anchor, Kickoff, parse_kickoff
+from storyreel.core.plan import FILE_EFFECTS
 from storyreel.core.remedies import option
 from storyreel.core.speech import SPEECH_MODELS
 
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 File = str | Path
 PERSONALISATIONS = ("weights", "bias")
+FINISHING = ("aspect", "captions", "titles", *FILE_EFFECTS)
+"""The options that make a reel ready to post."""
 
 
 class Spec(NamedTuple):
@@ -23,7 +26,7 @@ class Spec(NamedTuple):
     label: str
     metavar: str
     help: str
-    kind: Literal["text", "file", "number", "list"] = "text"
+    kind: Literal["text", "file", "number", "list", "switch"] = "text"
     needs: Literal["feed", "video", "both", ""] = "feed"
     """The input without which it cannot apply."""
     names: Callable[[], Collection[str]] = tuple
@@ -125,11 +128,34 @@ class Options:
         kind="list",
         needs="",
     )
+    aspect: str | None = _offered(
+        "Shape", "W:H", "9:16, 4:5, 1:1 or 16:9, with a crop that follows the subject; or source.", needs=""
+    )
+    captions: bool | None = _offered(
+        "Captions", "", "Put the words or the events on the picture.", kind="switch", needs=""
+    )
+    titles: bool | None = _offered(
+        "Titles", "", "Add an opening card, the running score and the result.", kind="switch", needs=""
+    )
+    logo: File | None = _offered("Logo", "FILE", "A picture to show in a corner.", kind="file", needs="")
+    music: File | None = _offered(
+        "Music", "FILE", "Music, which is turned down under speech.", kind="file", needs=""
+    )
+    brand: File | None = _offered(
+        "Brand", "FILE", "A club's colours, font and logo, in TOML.", kind="file", needs=""
+    )
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "kickoff", self.anchors or None)
         object.__setattr__(self, "only", self.followed or None)
-        object.__setattr__(self, "effect", self.effects or None)
+        object.__setattr__(self, "effect", self._clip_effects or None)
+        for name in ("captions", "titles"):
+            if not isinstance(getattr(self, name), bool | None):
+                raise StoryreelError(f"{option(name)} is on or off, not {getattr(self, name)!r}")
+        if self.aspect:
+            from storyreel.render.finish import Finish
+
+            Finish.of({"aspect": self.aspect})
         if self.personalise not in PERSONALISATIONS:
             choices = " or ".join(PERSONALISATIONS)
             raise StoryreelError(f"{option('personalise')} is {choices}, not {self.personalise!r}")
@@ -149,6 +175,18 @@ class Options:
 
     @property
     def effects(self) -> dict[str, str]:
+        """All that these options ask of rendering, as a plan keeps it."""
+        effects = self._clip_effects
+        for name in FINISHING:
+            value = getattr(self, name)
+            if isinstance(value, bool):
+                effects[name] = "on" if value else "off"
+            elif value:
+                effects[name] = str(Path(value).absolute()) if name in FILE_EFFECTS else value
+        return effects
+
+    @property
+    def _clip_effects(self) -> dict[str, str]:
         if not self.effect:
             return {}
         from storyreel.render.effects import parse_effects
@@ -168,7 +206,7 @@ class Options:
         return [Path(file) for file in named if isinstance(file, str | Path) and Path(file).exists()]
 
     def require(self, has_feed: bool, has_video: bool) -> None:
-        """Refuse an option that cannot apply to these inputs."""
+        """Refuse an option that cannot apply to these inputs, or whose file cannot be used."""
         # A transcript has the recording's times, so kick-offs can be placed in it.
         has_times = {"video": has_video, "both": has_video or bool(self.transcript)}
         for name in self.given:
@@ -176,6 +214,10 @@ class Options:
                 raise needs_feed(name)
             if not has_times.get(SPECS[name].needs, True):
                 raise StoryreelError(f"{option(name)} needs a video: add one, or leave it out")
+        if self.given.keys() & FILE_EFFECTS:
+            from storyreel.render.finish import Finish
+
+            Finish.of(self.effects)  # A wrong file should not wait until the analysis is over.
 
     def to_data(self) -> dict[str, Any]:
         """Return the options that were given, as values that JSON can hold."""
@@ -189,7 +231,7 @@ class Options:
 
         if unknown := data.keys() - SPECS.keys():
             raise StoryreelError(f"there is no option {min(unknown)!r}: choose among {', '.join(SPECS)}")
-        stored = dict[str, str | int | list[str] | dict[Any, Any] | None]
+        stored = dict[str, str | bool | int | list[str] | dict[Any, Any] | None]
         values: dict[str, Any] = validated(stored, dict(data), Path("options"))
         if isinstance(values.get("domain"), dict):
             values["domain"] = domain_from_data(values["domain"], Path("options"))

@@ -22,6 +22,7 @@ class Encoding(Enum):
 
 _EDGE = {"preset": "ultrafast", "qp": "19"}
 _WHOLE = {"preset": "veryfast", "crf": "18"}
+_RESHAPED = {"preset": "superfast", "crf": "20"}
 _DRAFT = {"preset": "ultrafast", "crf": "30"}
 
 
@@ -38,7 +39,8 @@ def open_encoder(settings: Settings, encoding: Encoding, threads: int = 1) -> An
     encoder.flags |= av.codec.context.Flags.global_header
     # Each kind of encoding has an id of its own, so that one header can hold every parameter set in the reel.
     own_id = h264.free_ids(settings.copied_sets)[encoding is Encoding.EDGE]
-    quality = _DRAFT if settings.draft else _EDGE if encoding is Encoding.EDGE else _WHOLE
+    whole = _DRAFT if settings.draft else _RESHAPED if settings.reshaped else _WHOLE
+    quality = _EDGE if encoding is Encoding.EDGE else whole
     encoder.options = {**quality, "x264-params": f"sps-id={own_id}:stitchable=1:bframes=0:force-cfr=1"}
     encoder.open()
     return encoder

@@ -1,13 +1,18 @@
 """Laying a composition out as takes, chapters and captions on reel time."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
+from storyreel.core.english import is_english
 from storyreel.core.errors import StoryreelError
+from storyreel.core.progress import Progress, silent
 from storyreel.core.time import format_seconds
 from storyreel.render.composition import Composition, Item
+from storyreel.render.finishing import finished
+from storyreel.render.mixing import mixed
 from storyreel.render.mux import Cue, Labels
 from storyreel.render.reel import Reel
 from storyreel.render.settings import settings_for
@@ -16,6 +21,7 @@ from storyreel.video.probe import probe
 from storyreel.video.workers import Reader
 
 _FORGIVEN_OVERSHOOT = 0.25  # A header's duration often includes a little sound after the last frame.
+_SHORTEST_CUE = 300
 
 
 class Layout(NamedTuple):
@@ -27,11 +33,14 @@ class Layout(NamedTuple):
     notes: list[str]
 
 
-def lay_out(composition: Composition, reader: Reader) -> Layout:
+def lay_out(composition: Composition, reader: Reader, progress: Progress = silent) -> Layout:
     """Return the layout of a composition. A part that its file lacks is left out, and named in the notes."""
     sources = {video: probe(video) for video in dict.fromkeys(item.video for item in composition.items)}
-    settings = settings_for(list(sources.values()), composition.audio_track)
-    takes, items, notes = [], [], []
+    finish = composition.finish
+    settings = settings_for(list(sources.values()), composition.audio_track, finish.aspect)
+    if finish.music:
+        settings = settings._replace(channels=2)
+    present, notes = [], []
     for item in composition.items:
         video, start, end = item.video, item.start, item.end
         source = sources[video]
@@ -43,11 +52,17 @@ def lay_out(composition: Composition, reader: Reader) -> Layout:
                 f"the recording can be read only from 0:00 to {format_seconds(source.duration)}"
             )
         if first < last:
-            takes.append(take(reader, source, settings, first, last, item.effects))
-            items.append(item)
-    if not takes:
+            present.append(item)
+    if not present:
         raise StoryreelError(f"{notes[0]}, so there is nothing to render; check the times and the video")
-    return Layout(Reel(settings, tuple(takes), composition.audio_track), items, notes)
+    items, remarks = finished(replace(composition, items=tuple(present)), sources, settings, progress)
+    takes = (
+        take(reader, source, settings, max(item.start, 0.0), min(item.end, source.duration), item.effects)
+        for item in items
+        for source in [sources[item.video]]
+    )
+    reel = Reel(settings, tuple(takes), composition.audio_track)
+    return Layout(mixed(reel, finish.music, reader), items, notes + remarks)
 
 
 def labels_of(title: str, layout: Layout) -> Labels:
@@ -58,12 +73,13 @@ def labels_of(title: str, layout: Layout) -> Labels:
     for item, taken, (start, end) in zip(layout.items, layout.reel.takes, spans, strict=True):
         chapters.append(Cue(start, end, item.chapter or f"Clip {len(chapters) + 1}"))
         zero = start / 1000 + item.start - float(taken.start)
-        for since, until, text in item.captions:
-            first, last = _milliseconds((zero + since, zero + until))
-            cue = Cue(max(first, start) if since else start, min(last, end), text)
-            if cue.start < cue.end:
+        for caption in item.captions:
+            first, last = _milliseconds((zero + caption.start, zero + caption.end))
+            cue = Cue(max(first, start) if caption.start else start, min(last, end), caption.subtitle)
+            if cue.end - cue.start >= min(_SHORTEST_CUE, end - start):
                 cues.append(cue)
-    return Labels(title, chapters, cues)
+    said = (caption.text for item in layout.items for caption in item.captions if caption.is_speech)
+    return Labels(title, chapters, cues, "eng" if is_english(said) else "und")
 
 
 def _milliseconds(times: Sequence[Fraction | float]) -> list[int]:

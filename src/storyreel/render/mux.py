@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import av
 
 from storyreel.render import h264
+from storyreel.render.boxes import switch_off_subtitles
 from storyreel.render.encoder import Encoding, parameter_sets
 from storyreel.render.pieces import Coded, Damage, Unit
 from storyreel.render.reel import Placed, Reel
@@ -41,21 +42,34 @@ class Labels(NamedTuple):
     chapters: Sequence[Cue] = ()
     captions: Sequence[Cue] = ()
     """In order, and none overlapping another."""
+    language: str = "und"
+    """Of the captions, by ISO 639-2."""
 
 
 def write_mp4(path: Path, reel: Reel, labels: Labels, made: Iterable[tuple[Placed, Coded]]) -> list[Damage]:
     """Write the pieces that `made` yields, in the order of `reel.pieces()`, and return any damage found."""
+    with atomic(path) as scratch:
+        damage = _mux(scratch, reel, labels, made, "M4A " if path.suffix.lower() == ".m4a" else "")
+        switch_off_subtitles(scratch)
+    return damage
+
+
+def _mux(
+    path: Path, reel: Reel, labels: Labels, made: Iterable[tuple[Placed, Coded]], brand: str
+) -> list[Damage]:
     settings, damage = reel.settings, []
     samples = round(reel.starts()[-1] * settings.sample_rate)
     lag = settings.ticks(max(take.lag for take in reel.takes)) + any(take.lag for take in reel.takes)
     options = {"movflags": "+faststart", "fflags": "+bitexact"}
-    if path.suffix.lower() == ".m4a":
-        options["brand"] = "M4A "
-    with atomic(path) as scratch, av.open(f"file:{scratch}", "w", "mp4", container_options=options) as output:
+    if brand:
+        options["brand"] = brand
+    with av.open(f"file:{path}", "w", "mp4", container_options=options) as output:
         video = _add_picture(output, reel) if reel.with_picture else None
         audio = add_sound(output, settings) if settings.channels else None
         captions = (
-            list(_caption_packets(_add_captions(output), labels.captions))[::-1] if labels.captions else []
+            list(_caption_packets(_add_captions(output, labels.language), labels.captions))[::-1]
+            if labels.captions
+            else []
         )
         _label(output, labels)
         for placed, coded in made:
@@ -123,9 +137,10 @@ def _add_picture(output: Any, reel: Reel) -> Any:
     return stream
 
 
-def _add_captions(output: Any) -> Any:
+def _add_captions(output: Any, language: str) -> Any:
     stream = output.add_stream("mov_text", time_base=_MILLISECOND)
     stream.codec_context.subtitle_header = _CAPTION_STYLE.encode()
+    stream.metadata["language"] = language
     return stream
 
 

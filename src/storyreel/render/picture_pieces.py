@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from av import VideoFrame
 
 from storyreel.render import h264
-from storyreel.render.effects.base import PictureEffect
+from storyreel.render.effects.base import PictureEffect, Reshaping
 from storyreel.render.encoder import Encoding, open_encoder
 from storyreel.render.gops import gops_between
 from storyreel.render.pieces import Coded, Damage, Unit
-from storyreel.render.settings import Settings
+from storyreel.render.settings import Settings, even
 from storyreel.video.display import DisplayFilter
 from storyreel.video.frames import decode, video_packets
 from storyreel.video.probe import Source
@@ -48,6 +48,11 @@ class PicturePiece(NamedTuple):
     def ticks(self) -> int:
         return self.settings.ticks(self.end) - self.settings.ticks(self.start)
 
+    @property
+    def _decoded_size(self) -> tuple[int, int]:
+        reshapes = any(isinstance(effect, Reshaping) for effect in self.effects)
+        return even(self.source.size) if reshapes else self.settings.size
+
     def make(self, reader: Reader) -> Coded:
         damage: list[Damage] = []
         units = self._copy(reader) if self.encoding is Encoding.COPY else self._encode(reader, damage)
@@ -77,7 +82,7 @@ class PicturePiece(NamedTuple):
 
     def _black_frames(self) -> Iterator[tuple[Fraction, Any]]:
         """Sound alone gets a black picture, for its captions to be shown on."""
-        frame = _black(self.settings)
+        frame = _black(self.settings.size, self.settings)
         return ((time, frame) for time in self._even_times(_BLACK_RATE))
 
     def _even_times(self, rate: Fraction) -> list[Fraction]:
@@ -93,7 +98,7 @@ class PicturePiece(NamedTuple):
         failed: list[int] = []
         decoded = self._decoded(reader, wanted, failed)
         upcoming = next(decoded, None)
-        frame, lost = upcoming or _black(self.settings), []
+        frame, lost = upcoming or _black(self._decoded_size, self.settings), []
         reached = None
         for time, tick in zip(times, wanted, strict=True):
             while upcoming is not None and upcoming.pts <= tick:
@@ -128,7 +133,7 @@ class PicturePiece(NamedTuple):
         source, settings = self.source, self.settings
         container = reader.container(source)
         frames = decode(container, source, wanted[0], wanted[-1] + 1, reader.threads, failed.append)
-        display = DisplayFilter(source, settings.size, settings.colours)
+        display = DisplayFilter(source, self._decoded_size, settings.colours)
         untouched = settings.copies(source)
         needed = set(wanted)
         for frame in frames:
@@ -139,8 +144,8 @@ class PicturePiece(NamedTuple):
         yield from display.push(None)
 
 
-def _black(settings: Settings) -> VideoFrame:
-    frame = VideoFrame(*settings.size, "yuv420p")
+def _black(size: tuple[int, int], settings: Settings) -> VideoFrame:
+    frame = VideoFrame(*size, "yuv420p")
     for plane, level in zip(frame.planes, (0 if settings.colours.full_range else 16, 128, 128), strict=True):
         plane.update(bytes([level]) * plane.buffer_size)
     return frame

@@ -10,6 +10,8 @@ from storyreel.video.display import BT709, SDR, matrix_of, needs_mapping
 from storyreel.video.probe import UNSPECIFIED, Colours, Source
 
 _BLANK_SIZE = (640, 360)
+_SHORT_SIDES = (720, 1080)
+"""Of a reel in another shape: the least at which lettering is crisp, and the most that sites show."""
 
 
 class Settings(NamedTuple):
@@ -25,6 +27,8 @@ class Settings(NamedTuple):
     """0 for a reel with no sound."""
     draft: bool = False
     """Encode for speed and size, not for keeping."""
+    reshaped: bool = False
+    """Every frame is scaled into a shape that is not the sources' own."""
 
     @property
     def timescale(self) -> int:
@@ -45,17 +49,29 @@ class Settings(NamedTuple):
         return alike and bool(self.copied_sets) and _copyable_sets(source) == self.copied_sets
 
 
-def settings_for(sources: Sequence[Source], audio_track: int | None = None) -> Settings:
-    """Return the settings of the source with the largest picture, so that nothing is scaled down."""
+def settings_for(
+    sources: Sequence[Source], audio_track: int | None = None, aspect: Fraction | None = None
+) -> Settings:
+    """Return the settings of the source with the largest picture, in the shape `aspect` if one is given."""
     tracks = [track for source in sources if source.has_audio and (track := source.track(audio_track))]
     sample_rate = 44100 if {track.rate for track in tracks} == {44100} else 48000
     channels = min(2, max((track.channels for track in tracks), default=0))
     lead = max(sources, key=lambda source: source.width * source.height)
+    if aspect and not (lead.has_video and has_shape(lead.size, aspect)):
+        short = min(max(min(lead.size), _SHORT_SIDES[0]), _SHORT_SIDES[1]) // 72 * 72
+        size = even((round(short * aspect), short) if aspect > 1 else (short, round(short / aspect)))
+        colours = encoded_colours(lead) if lead.has_video else SDR
+        return Settings(size, lead.rate, colours, (), sample_rate, channels, reshaped=True)
     if not lead.has_video:
         return Settings(_BLANK_SIZE, lead.rate, SDR, (), sample_rate, channels)
     sets = _copyable_sets(lead)
     colours = lead.colours if sets else encoded_colours(lead)
     return Settings(even(lead.size), lead.rate, colours, sets, sample_rate, channels)
+
+
+def has_shape(size: tuple[int, int], aspect: Fraction) -> bool:
+    """Return whether a picture has this width over height, to within the rounding of its sides."""
+    return abs(size[0] - size[1] * aspect) <= 2
 
 
 def encoded_colours(source: Source) -> Colours:

@@ -79,20 +79,24 @@ class SoundPiece(NamedTuple):
         return Coded([Unit(p.pts - _CONTEXT, True, bytes(p)) for p in packets if p.pts in kept], damage)
 
     def _read(self, reader: Reader, part: Stretch, damage: list[Damage]) -> Samples:
-        if part.track is None:
-            return np.zeros((self.channels, part.last - part.first), np.float32)
-        container = reader.container(part.source)
-        sound, holes = read_sound(
-            container, part.source, part.track, part.first, part.last, self.sample_rate, self.channels
-        )
-        damage += [Damage(str(part.source.path), *hole) for hole in holes]
-        for effect in part.effects:
-            sound = effect.apply(sound, np.arange(part.first, part.last) / self.sample_rate).astype(
-                np.float32
+        sound: Samples = np.zeros((self.channels, part.last - part.first), np.float32)
+        if part.track is not None:
+            container = reader.container(part.source)
+            sound, holes = read_sound(
+                container, part.source, part.track, part.first, part.last, self.sample_rate, self.channels
             )
+            damage += [Damage(str(part.source.path), *hole) for hole in holes]
+        sound = self._changed(sound, part, across_joins=False)
         for edge, sign in ((part.begins, 1), (part.ends, -1)):
             if edge is not None:
                 sound *= np.clip(sign * (np.arange(part.first, part.last) + 0.5 - edge) / _FADE, 0, 1)
+        return self._changed(sound, part, across_joins=True)
+
+    def _changed(self, sound: Samples, part: Stretch, across_joins: bool) -> Samples:
+        for effect in part.effects:
+            if effect.runs_across_joins == across_joins and sound.size:
+                times = np.arange(part.first, part.last) / self.sample_rate
+                sound = effect.apply(sound, times).astype(np.float32)
         return sound
 
 
@@ -111,6 +115,8 @@ def reel_sound(clips: Sequence[Stretch], settings: Settings, slip: int = 0) -> l
     with those of other reels, so that all but the joins can be shared.
     """
     joined = _without_needless_joins(clips)
+    if any(effect.runs_across_joins for clip in clips for effect in clip.effects):
+        slip = 0
     starts = [0, *accumulate(clip.last - clip.first for clip in joined)]
     parts, cuts = [], {-PACKET, _round_up(starts[-1])}
     for clip, at in zip(joined, starts, strict=False):

@@ -72,10 +72,14 @@ class Assembly(NamedTuple):
             with atomic(self.path) as scratch:
                 shutil.copyfile(self.twin, scratch)
         else:
-            made = ((placed, StoredPiece.of(placed.piece, self.work).load()) for placed in self.reel.pieces())
-            damage = write_mp4(self.path, self.reel, self.labels, made)
+            damage = self.join(self.path)
         write_text(_receipt(self.path, self.work), _receipt_text(self.path, self.recipe))
         return damage
+
+    def join(self, path: Path) -> list[Damage]:
+        """Write the reel to `path`, and return the damage that was found in making its pieces."""
+        made = ((placed, StoredPiece.of(placed.piece, self.work).load()) for placed in self.reel.pieces())
+        return write_mp4(path, self.reel, self.labels, made)
 
 
 def is_current(path: Path, recipe: str, work: Path) -> bool:

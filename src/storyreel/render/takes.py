@@ -50,7 +50,10 @@ def take(
     on_picture = [effect for effect in effects if isinstance(effect, PictureEffect)]
     if not source.has_video:
         times = [first, *map(Fraction, range((first // CELL + 1) * CELL, -(-last // 1), CELL)), last]
-        black = tuple((PicturePiece(source, settings, a, b, Encoding.WHOLE),) for a, b in pairwise(times))
+        black = tuple(
+            (_with_effects(PicturePiece(source, settings, a, b, Encoding.WHOLE), on_picture),)
+            for a, b in pairwise(times)
+        )
         return Take(source, first, last, black, Fraction(0), on_sound)
     low = source.tick(first)
     gops = gops_between(reader, source, low, source.tick(last))
@@ -63,23 +66,29 @@ def take(
     for _, members in groupby(gops, key=lambda gop: (gop.start - zero) // cell_ticks):
         pieces: list[PicturePiece] = []
         for gop in members:
-            touching = tuple(
-                effect
-                for effect in on_picture
-                if effect.touches(float(source.time(gop.start)), float(source.time(gop.end)))
-            )
+            wanted = float(source.time(max(gop.start, low))), float(source.time(min(gop.end, high)))
+            touching = any(effect.touches(*wanted) for effect in on_picture)
             for until, encoding in _steps(source, gop, low, high, copies and not touching):
                 time = source.time(until) if own_timing else _on_grid(source.time(until), settings)
                 time = last if until >= high else min(time, last)
                 if time > reached:
-                    alike = pieces and (pieces[-1].encoding, pieces[-1].effects) == (encoding, touching)
+                    alike = pieces and pieces[-1].encoding is encoding
                     since = pieces.pop().start if alike else reached
-                    pieces.append(PicturePiece(source, settings, since, time, encoding, touching))
+                    pieces.append(PicturePiece(source, settings, since, time, encoding))
                     reached = time
         if pieces:
-            cells.append(tuple(pieces))
+            cells.append(tuple(_with_effects(piece, on_picture) for piece in pieces))
     lag = max(gop.lag for gop in gops) * source.time_base if copies else Fraction(0)
     return Take(source, first, last, tuple(cells), lag, on_sound)
+
+
+def _with_effects(piece: PicturePiece, effects: list[PictureEffect]) -> PicturePiece:
+    if piece.encoding is not Encoding.WHOLE:
+        return piece
+    times = float(piece.start), float(piece.end)
+    return piece._replace(
+        effects=tuple(effect.within(*times) for effect in effects if effect.touches(*times))
+    )
 
 
 def _steps(source: Source, gop: Gop, low: int, high: int, copies: bool) -> list[tuple[int, Encoding]]:

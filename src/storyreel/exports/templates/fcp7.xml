@@ -44,6 +44,9 @@
             {% if track %}
             <sourcetrack><mediatype>audio</mediatype><trackindex>{{ track }}</trackindex></sourcetrack>
             {% endif %}
+            {% for marker in cut.markers if track == filled[row][0] %}
+            <marker><name>{{ marker.name }}</name><comment></comment><in>{{ marker.source_frame }}</in><out>-1</out></marker>
+            {% endfor %}
             {% for other in filled[row] %}
             <link><linkclipref>clip-{{ row + 1 }}-{{ other }}</linkclipref><mediatype>{{ 'audio' if other else 'video' }}</mediatype><trackindex>{{ other or 1 }}</trackindex><clipindex>{{ tracks[other].index(row) + 1 }}</clipindex></link>
             {% endfor %}

@@ -19,13 +19,17 @@
   </resources>
   <library>
     <event name="storyreel">
-      <project name="{{ edit.title }}">
+      <project name="{{ named(edit.title) }}">
         <sequence format="f1" duration="{{ seconds(edit.frames, edit.timebase) }}" tcStart="0s" tcFormat="{{ 'DF' if edit.timebase.drop_frame else 'NDF' }}" audioLayout="stereo" audioRate="48k">
           <spine>
             {% for cut in edit.cuts %}
-            <asset-clip ref="a{{ cut.media.number }}" name="{{ cut.name }}"
+            <asset-clip ref="a{{ cut.media.number }}" name="{{ named(cut.name) }}"
                         offset="{{ seconds(cut.record_in, edit.timebase) }}" duration="{{ seconds(cut.record_out - cut.record_in, edit.timebase) }}"
-                        start="{{ seconds(cut.media.first + cut.source_in, cut.media.timebase) }}" tcFormat="{{ 'DF' if cut.media.timebase.drop_frame else 'NDF' }}"/>
+                        start="{{ seconds(cut.media.first + cut.source_in, cut.media.timebase) }}" tcFormat="{{ 'DF' if cut.media.timebase.drop_frame else 'NDF' }}">
+              {% for marker in cut.markers %}
+              <marker start="{{ seconds(cut.media.first + marker.source_frame, cut.media.timebase) }}" duration="{{ seconds(1, cut.media.timebase) }}" value="{{ marker.name }}"/>
+              {% endfor %}
+            </asset-clip>
             {% endfor %}
           </spine>
         </sequence>

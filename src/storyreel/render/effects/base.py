@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from storyreel.core.arrays import Array
 
@@ -10,34 +10,48 @@ if TYPE_CHECKING:
     from av import VideoFrame
 
 
-class Effect(ABC):
+class Effect:
     """A frozen dataclass of plain values. It is part of the identity of each piece that it touches."""
 
     @staticmethod
-    @abstractmethod
     def parse(written: str) -> Any:
-        """Return the setting that a user wrote. Raises `ValueError`, with the remedy, if it is wrong."""
+        """Return the setting that a user wrote. Raises `ValueError`, with the remedy, if it is wrong.
+
+        Only an effect that is named in `EFFECTS` needs this and `for_clip`.
+        """
+        raise NotImplementedError
 
     @classmethod
-    @abstractmethod
     def for_clip(cls, setting: Any, start: float, end: float) -> Self:
         """Return the effect for the clip from `start` to `end`."""
+        raise NotImplementedError
 
 
-class PictureEffect(Effect):
+class PictureEffect(Effect, ABC):
     """An effect that changes frames."""
 
     def touches(self, start: float, end: float) -> bool:
         """Return whether it changes any frame in this time. Frames that no effect touches are copied."""
         return True
 
+    def within(self, start: float, end: float) -> Self:
+        """Return an effect that does the same in this time. The less it holds, the more reels share it."""
+        return self
+
     @abstractmethod
     def apply(self, frame: "VideoFrame", time: float) -> "VideoFrame":
         """Return a new frame of the same size and format, which is yuv420p."""
 
 
-class SoundEffect(Effect):
+class Reshaping(PictureEffect):
+    """A clip's first effect, which is given frames of the source's size and returns those of the reel's."""
+
+
+class SoundEffect(Effect, ABC):
     """An effect that changes sound samples."""
+
+    runs_across_joins: ClassVar[bool] = False
+    """It carries on from clip to clip, so it is spared the short fades at their ends."""
 
     @abstractmethod
     def apply(self, samples: Array, times: Array) -> Array:

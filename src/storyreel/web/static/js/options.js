@@ -7,7 +7,7 @@ const READERS = { number: Number, list: (text) => text.split(",").map((item) => 
 
 export function optionsDialog(options, reopen) {
   const inputs = options.map(({ kind, metavar, value }) =>
-    h("input", {
+    kind === "switch" ? h("input", { type: "checkbox", checked: Boolean(value) }) : h("input", {
       type: kind === "number" ? "number" : "text",
       value: [value ?? []].flat().join(", "),
       placeholder: kind === "file" ? "a name in your folder" : metavar.toLowerCase() + (kind === "list" ? ", …" : ""),
@@ -17,6 +17,7 @@ export function optionsDialog(options, reopen) {
     event.preventDefault();
     box.close();
     const read = ({ name, kind }, index) => {
+      if (kind === "switch") return [name, inputs[index].checked || null];
       const text = inputs[index].value.trim();
       return [name, text ? (READERS[kind] ?? String)(text) : null];
     };
