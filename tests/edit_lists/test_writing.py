@@ -164,3 +164,22 @@ def test_the_report_is_one_file_and_text_stays_text(tmp_path, footage):
     assert "://" not in page
     assert page.count('src="data:image/jpeg;base64,/9j/') == page.count("src=") == (footage == "there")
     assert ("A picture is missing" in page) == (footage == "moved")
+
+
+@pytest.mark.parametrize("adapter", ["cmx_3600.edl", "otio_json.otio", "fcpx_xml.fcpxml", "fcp_xml.xml"])
+def test_each_event_has_a_marker_on_its_frame(adapter, tmp_path):
+    name, suffix = adapter.split(".")
+    video = film(tmp_path / "a.mov", timecode="10:00:00:00")
+    events = (Event("shot", 100.4, clock="2'"), Event("goal", 100.8, team="Bodø/Glimt", clock="2'"))
+    clip = Clip(1, 100, 101, str(video), 0.6, 1.6, "Goal by Bodø/Glimt", events)
+    path = Plan((clip,), title="Bodø/Glimt 1-0 Town").save(tmp_path / f"reel.{suffix}")
+    timeline = otio.adapters.read_from_file(str(path), name, **({"rate": 25} if suffix == "edl" else {}))
+    markers = (timeline[0] if suffix == "fcpxml" else timeline).video_tracks()[0][0].markers
+    assert [marker.name for marker in markers] == ["2' Shot", "2' Goal by Bodø/Glimt"]
+    # An EDL counts in the sequence, Final Cut 7 from the file's first frame, and the others by its timecode.
+    first = {"edl": 0, "xml": 15}.get(suffix, 900015)
+    assert [marker.marked_range.start_time.to_frames() - first for marker in markers] == [10, 20]
+    if suffix == "fcpxml":
+        assert [one.tag for one in ElementTree.parse(path).iter() if "/" in one.get("name", "")] == []
+    elif suffix != "xml":
+        assert [(round(a, 2), round(b, 2)) for _, a, b in read_edit_list(path, [video])] == [(0.6, 1.6)]

@@ -16,7 +16,14 @@ from storyreel.domains import load_domain
 from storyreel.pipeline.options import SPECS
 from storyreel.web.forms import SetUp
 
-EXAMPLES = {"kickoff": {1: 5}, "personalise": "bias", "audio_track": 1, "effect": ["gain=3"]}
+EXAMPLES = {
+    "kickoff": {1: 5},
+    "personalise": "bias",
+    "audio_track": 1,
+    "effect": ["gain=3"],
+    "aspect": "9:16",
+    "titles": True,
+}
 
 
 @pytest.fixture
@@ -38,7 +45,16 @@ def test_options_survive_json(domain):
 
 
 @pytest.mark.parametrize(
-    "wrong", [{"audio_track": 0}, {"personalise": "x"}, {"effect": "gain=loud"}, {"effect": "x=1"}]
+    "wrong",
+    [
+        {"audio_track": 0},
+        {"personalise": "x"},
+        {"effect": "gain=loud"},
+        {"effect": "x=1"},
+        {"aspect": "tall"},
+        {"captions": "no"},
+        {"effect": "logo=a.png"},
+    ],
 )
 def test_a_wrong_value_is_refused_at_once(wrong):
     with pytest.raises(StoryreelError):
@@ -96,12 +112,19 @@ def test_the_web_app_applies_and_keeps_options_and_stays_in_its_folder(tmp_path)
     (tmp_path / "outside.toml").write_text('name = "x"')
     with running(folder) as client:
         opened = Opened(
-            client, "match.mp4", "match.csv", kickoff=KICKOFF, only="Ida Berg", effect=["gain=-6"]
+            client,
+            "match.mp4",
+            "match.csv",
+            kickoff=KICKOFF,
+            only="Ida Berg",
+            effect=["gain=-6"],
+            captions=True,
         )
         assert [clip["reason"] for clip in opened.cut["clips"]] == ["Goal by Ida Berg (Harbour City)"]
-        assert opened.export(".json").json()["effects"] == {"gain": "-6"}
+        assert opened.export(".json").json()["effects"] == {"gain": "-6", "captions": "on"}
         for outside in ("../outside.toml", str(tmp_path / "outside.toml")):
             assert opened.send("open", domain=outside).status_code == 404
+            assert opened.send("open", brand=outside).status_code == 404
     with running(folder) as client:
         again = Opened(client, "match.mp4", "match.csv")
         assert again.spans == opened.spans

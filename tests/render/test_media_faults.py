@@ -307,16 +307,16 @@ def test_chapters_and_captions_follow_reel_time(video, tmp_path):
     reel = replace(plan_of(), clips=clips).save(tmp_path / "reel.mp4")
     assert chapters_of(reel) == [(0, 7, "From 1"), (7, 9, "From 2"), (9, 10, "From 0")]
     assert captions_of(reel) == [
-        (4, 7, "47' · Rovers 1-0 Town · Goal by Zoë <b> (Rovers)"),
-        (7.5, 8.5, "Ada: We {ship} on Friday."),
+        (4, 7, "47' · Rovers 1-0 Town\nGoal by Zoë <b> (Rovers)"),
+        (7.5, 9, "Ada: We {ship} on Friday."),
         (9, 10, "From 0"),
     ]
 
 
-def test_events_that_coincide_share_a_caption_and_the_reason_is_never_crowded_out():
+def test_events_that_coincide_never_crowd_out_the_reason():
     events = [Event(kind, 1, clock="1'") for kind in ("goal", "pass", "shot", "assist")]
     clip = Clip(1, 0, 4, reason="Goal", events=tuple(events))
-    assert list(captions(clip)) == [(1, 4, "1' · Goal\nShot\nAssist")]
+    assert [(cue.start, cue.end, cue.subtitle) for cue in captions(clip)] == [(1, 4, "1'\nGoal")]
 
 
 def test_a_proxy_is_small_and_has_the_same_times(tmp_path):

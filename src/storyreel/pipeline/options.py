@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 File = str | Path
 PERSONALISATIONS = ("weights", "bias")
-FINISHING = ("aspect", "captions", "titles", *FILE_EFFECTS)
+FINISHING = ("aspect", "captions", "titles", "heading", *FILE_EFFECTS)
 """The options that make a reel ready to post."""
 
 
@@ -136,6 +136,9 @@ class Options:
     )
     titles: bool | None = _offered(
         "Titles", "", "Add an opening card, the running score and the result.", kind="switch", needs=""
+    )
+    heading: str | None = _offered(
+        "Heading", "TEXT", "The words of the opening card. It turns titles on.", needs=""
     )
     logo: File | None = _offered("Logo", "FILE", "A picture to show in a corner.", kind="file", needs="")
     music: File | None = _offered(

@@ -49,7 +49,11 @@ class Composition:
         finish = Finish.of(plan.effects)
         own = parse_effects({name: value for name, value in plan.effects.items() if name not in NAMES})
         kinds = {effect_class(name): value for name, value in own.items()}
-        titled = titles(plan, finish.titles == ON) if finish.titles != OFF else [[]] * len(plan.clips)
+        titled = (
+            titles(plan, finish.titles == ON, finish.heading)
+            if finish.titles != OFF
+            else [[]] * len(plan.clips)
+        )
         items = []
         for number, clip in enumerate(plan.clips, 1):
             video, start, end = _range(number, clip)

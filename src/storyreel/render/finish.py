@@ -23,6 +23,7 @@ class Finish:
     aspect: Fraction | None = None
     captions: bool = False
     titles: str = OFF
+    heading: str = ""
     brand: Brand = Brand()
     music: str | None = None
 
@@ -42,9 +43,14 @@ class Finish:
                 raise StoryreelError(
                     f"{effects['music']}: it has no sound; give {option('music')} a piece of music"
                 )
-        aspect = ASPECTS.get(effects.get("aspect", SOURCE_ASPECT))
+        heading = effects.get("heading", "")
         return cls(
-            aspect, effects.get("captions") == ON, effects.get("titles", OFF), brand, effects.get("music")
+            ASPECTS.get(effects.get("aspect", SOURCE_ASPECT)),
+            effects.get("captions") == ON,
+            effects.get("titles", ON if heading else OFF),
+            heading,
+            brand,
+            effects.get("music"),
         )
 
     def for_sound(self) -> "Finish":

@@ -12,7 +12,7 @@ LEAST_GRASS = 0.12
 _BALL = 5.0
 """The diameter, in pixels, that is looked for at each zoom."""
 _BALLS_IN_A_PLAYER = 8.0
-_ZOOMS, _PROPOSALS = (1, 2, 3, 4, 6), 60
+_ZOOMS, _PROPOSALS = (1, 1.5, 2, 3, 4, 6), 60
 _ANGLES = np.arange(24) * np.pi / 12
 _RINGS = np.round(np.stack([np.sin(_ANGLES), np.cos(_ANGLES)])[:, None] * [[4.4], [6], [8]]).astype(int)
 _PLANE_WEIGHTS = np.array([1, 0.7, 1.5], np.float32)

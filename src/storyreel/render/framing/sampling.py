@@ -25,7 +25,7 @@ from storyreel.video.frames import decode
 from storyreel.video.probe import Source
 from storyreel.video.workers import cores, in_order
 
-VERSION = 1
+VERSION = 2
 """Raise it when a change would alter the cues that are cached."""
 RATE = 8
 """Samples a second."""

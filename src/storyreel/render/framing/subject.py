@@ -8,10 +8,14 @@ from storyreel.render.framing.cues import COLUMNS, ROWS, Cues
 from storyreel.render.framing.pitch import LEAST_GRASS
 
 CENTRES = (np.arange(COLUMNS) + 0.5) / COLUMNS
+_TOGETHER = 480
+"""Samples of a long shot that are weighed at once, which bounds the memory."""
 _NOISE = 3
 """Levels of change that a still picture has too."""
 _LEAST_SCORE, _NEW_TRACK, _LONGEST_GAP = 0.1, 0.7, 16
 """For a ball's track: what a spot must score to count, the cost of starting afresh, and unseen samples."""
+_FAST, _FLIGHT = 0.15, 0.3
+"""Widths of the picture a second, and the seconds for which such a ball flies on unseen."""
 _FACE_HELD = 5.0
 """Seconds for which a face is taken to be where it was last seen."""
 _SPEAKER = 0.2
@@ -30,6 +34,12 @@ def is_slide(cues: Cues, width: float) -> bool:
 
 def interest(cues: Cues) -> Array:
     """Return how much it matters that each column is shown, with a row for each sample."""
+    firsts = range(0, len(cues.time), _TOGETHER)
+    parts = (Cues(*(field[first : first + _TOGETHER] for field in cues)) for first in firsts)
+    return np.concatenate([_interest(part) for part in parts])
+
+
+def _interest(cues: Cues) -> Array:
     on_pitch = (cues.grass > LEAST_GRASS)[:, None]
     # A camera that follows something keeps it away from the edges.
     framed = 0.25 + np.exp(-0.5 * ((CENTRES - 0.5) / 0.25) ** 2)
@@ -58,10 +68,24 @@ def _ball(cues: Cues) -> Array:
     samples, spots = ball_track(cues)
     if not len(samples):
         return np.zeros((len(cues.time), COLUMNS))
-    unseen = np.abs(cues.time[:, None] - cues.time[samples])
-    trust = (np.exp(-unseen / 0.9) * (spots[:, 2] / 0.4).clip(0, 1)).max(axis=1)
-    positions = np.interp(cues.time, cues.time[samples], spots[:, 0])
+    times, places, scores = _with_flights(cues.time[samples], spots[:, 0], spots[:, 2]).T
+    unseen = np.abs(cues.time[:, None] - times)
+    trust = (np.exp(-unseen / 0.9) * (scores / 0.4).clip(0, 1)).max(axis=1)
+    positions = np.interp(cues.time, times, places)
     return trust[:, None] * _at(positions, 0.012 + 0.04 * unseen.min(axis=1).clip(0, 2))
+
+
+def _with_flights(times: Array, places: Array, scores: Array) -> Array:
+    """The three as rows, with a ball carried on if it is lost in flight, as in a net or against a crowd."""
+    rows = list(zip(times, places, scores, strict=True))
+    gaps = np.diff(times, append=np.inf)
+    for last in np.flatnonzero(gaps > 2 * _FLIGHT):
+        if last and gaps[last - 1] < _FLIGHT:
+            speed = (places[last] - places[last - 1]) / gaps[last - 1]
+            landing = np.clip(places[last] + np.clip(speed, -0.5, 0.5) * _FLIGHT, 0, 1)
+            waits = np.arange(_FLIGHT, min(gaps[last] - _FLIGHT, 1.2), 0.25) if abs(speed) > _FAST else ()
+            rows += [(times[last] + wait, landing, min(scores[last - 1 : last + 1])) for wait in waits]
+    return np.array(sorted(rows))
 
 
 def ball_track(cues: Cues) -> tuple[Array, Array]:

@@ -90,7 +90,7 @@ def _card(card: Card, brand: Brand, frame: _Frame) -> Drawn:
     return Drawn(
         image,
         (frame.width - image.width) / 2,
-        frame.top + (2 * unit if frame.width < 1.3 * frame.height else 0),
+        frame.top + (2 * unit if brand.logo and frame.width < 1.3 * frame.height else 0),
     )
 
 

@@ -3,6 +3,7 @@
 import math
 import re
 from itertools import pairwise
+from pathlib import Path
 
 from storyreel.core.plan import Clip, Plan
 from storyreel.render.graphics.kinds import Card, Graphic, Scoreline, Timed
@@ -14,7 +15,7 @@ _SCORE = re.compile(r"(.+) (\d+-\d+) (.+?)(?: \(([^()]+ \d+-\d+)\))?")
 _FIGURES = re.compile(r"(?<= )\d{1,3} ?[-–] ?\d{1,3}(?= |$)")
 
 
-def titles(plan: Plan, with_cards: bool) -> list[list[Timed]]:
+def titles(plan: Plan, with_cards: bool, heading: str = "") -> list[list[Timed]]:
     """Return each clip's titles, in seconds from its start. Cards lie over the footage, and add no time."""
     scores, known = [], ""
     for clip in plan.clips:
@@ -25,7 +26,7 @@ def titles(plan: Plan, with_cards: bool) -> list[list[Timed]]:
     shown: list[list[Timed]] = [[] for _ in scores]
     if with_cards:
         starts[0] = min(OPENING, plan.clips[0].seconds, plan.seconds / 3)
-        shown[0].append(Timed(-math.inf, starts[0], _opening(plan, result)))
+        shown[0].append(Timed(-math.inf, starts[0], _opening(plan, result, heading)))
     if with_cards and result:
         seconds, last_change = plan.clips[-1].seconds, scores[-1][-1][0]
         begins = min(max(seconds - min(CLOSING, plan.seconds / 3), last_change), seconds - _SHORTEST_CLOSING)
@@ -53,10 +54,14 @@ def _scoreline(text: str) -> Scoreline | None:
     return Scoreline(*found.groups("")) if found else None
 
 
-def _opening(plan: Plan, result: Scoreline | None) -> Graphic:
+def _opening(plan: Plan, result: Scoreline | None, heading: str) -> Graphic:
     if result:
-        return Card("Highlights", (result.home, result.away))
-    title = plan.title.replace("_", " ")
+        return Card(heading or "Highlights", (result.home, result.away))
+    if heading:
+        return Card("", (heading,))
+    # A cut table is titled by its own file, which is seldom named for an audience.
+    is_table = not plan.method and plan.title in (Path(file).stem for file in plan.sources)
+    title = "" if is_table else plan.title.replace("_", " ")
     if plan.style == "highlights":  # It may be the name of a file, which often gives the result.
         title = _FIGURES.sub("", title)
     return Card("Highlights", (title,)) if title.strip() else Card("", ("Highlights",))
