@@ -93,6 +93,16 @@ def test_a_slide_is_fitted_whole_over_a_blurred_copy(tmp_path):
     assert shown[:140].min() > 60 and np.abs(np.diff(shown[:140].astype(int), axis=1)).max() < 6
 
 
+def test_a_fixed_camera_on_a_marked_rink_is_not_taken_for_a_slide(tmp_path):
+    def paint(canvas, time):
+        for x in range(20, 320, 56):
+            canvas.line((x, 0, x, 180), "navy", 2)
+        canvas.rectangle((20 + 60 * time, 80, 32 + 60 * time, 110), "black")
+
+    found = centres(film(tmp_path / "a.mp4", 4, paint, "white"), (0.5, 2, 3.5))
+    assert found == pytest.approx([0.17, 0.46, 0.74], abs=HALF)
+
+
 def test_a_narrower_picture_is_fitted_and_one_of_the_same_shape_is_copied(tmp_path):
     upright = make_video(tmp_path / "a.mp4", 1, size=(90, 160), sound=None)
     shown = picture(

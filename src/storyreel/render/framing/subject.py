@@ -26,9 +26,13 @@ def is_slide(cues: Cues, width: float) -> bool:
     """Return whether a shot is still, mostly of even colour, and has sharp detail that a crop would lose."""
     detail = cues.detail.mean(axis=0)
     held = np.convolve(detail, np.ones(max(1, round(width * COLUMNS)))).max()
-    moving = np.median((cues.motion > _NOISE).mean(axis=(1, 2)))
+    changes = cues.motion > _NOISE
+    (at_rest, moving), often = np.quantile(changes.mean(axis=(1, 2)), (0.2, 0.5)), changes.mean(axis=0)
+    # A presenter's inset moves in one place and a shared screen in bursts, but players go on, all over.
+    roams = at_rest > 0.002 and often[often > 0.3].sum() < 0.3 * often.sum()
+    is_play = roams or (moving > 0 and np.median(cues.grass) > 0.3)
     has_speaker = (cues.faces[:, :, 3].max(axis=1) > _SPEAKER).sum() > 0.4 * np.ptp(cues.time)
-    is_graphic = np.median(cues.flat) > 0.55 and moving < 0.04 and np.median(cues.grass) < 0.3
+    is_graphic = np.median(cues.flat) > 0.55 and moving < 0.04 and not is_play
     return bool(is_graphic and detail.mean() > 0.003 and held < 0.85 * detail.sum() and not has_speaker)
 
 

@@ -5,7 +5,10 @@ import { dialog } from "./notices.js";
 
 const READERS = { number: Number, list: (text) => text.split(",").map((item) => item.trim()).filter(Boolean) };
 
-export function optionsDialog(options, reopen) {
+export function optionsDialog(listed, reopen) {
+  // Those for posting are listed last, and are wanted most.
+  const first = listed.findIndex(({ name }) => name === "aspect");
+  const options = [...listed.slice(first), ...listed.slice(0, first)];
   const inputs = options.map(({ kind, metavar, value }) =>
     kind === "switch" ? h("input", { type: "checkbox", checked: Boolean(value) }) : h("input", {
       type: kind === "number" ? "number" : "text",
