@@ -37,6 +37,7 @@ def test_a_plan_has_the_published_form_and_reads_back_whole(tmp_path):
     data = json.loads(plan.save(tmp_path / "plan.json").read_text(encoding="utf-8"))
     assert data["version"] == 1
     assert data["clips"][0].keys() == {
+        "score",
         "period",
         "start",
         "end",

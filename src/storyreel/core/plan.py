@@ -8,6 +8,14 @@ from storyreel.core.event import Event
 from storyreel.core.progress import Progress, silent
 from storyreel.core.time import Span
 
+CropPath = tuple[tuple[float, float | None], ...]
+"""Video times in order, each with the crop's centre as a share of the width, or None to fit it all in.
+
+The crop moves evenly from one to the next, and jumps where two have the same time.
+"""
+FILE_EFFECTS = ("logo", "music", "brand")
+"""The effects whose setting is a file."""
+
 
 @dataclass(frozen=True, slots=True)
 class Clip:
@@ -19,6 +27,10 @@ class Clip:
     video_end: float | None = None
     reason: str = ""
     events: tuple[Event, ...] = ()
+    score: str = ""
+    """The score as it begins."""
+    crop: CropPath = ()
+    """Where a reel of another shape looks, in place of following the subject."""
 
     @property
     def span(self) -> Span:

@@ -109,6 +109,12 @@ class Timeline:
         ]
         return tuple(sorted(shown, key=lambda event: event.index))
 
+    def score_before(self, span: Span) -> str:
+        """Return the score before any event that a clip of this span shows."""
+        keys, ordered = self._by_middle
+        earlier = bisect_left(keys, (span.period, span.start))
+        return ordered[earlier - 1].score if earlier else self.scores[0].text
+
     def to_the_minute(self) -> Self:
         """As a ticker would have timed it."""
 

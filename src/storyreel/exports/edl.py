@@ -42,6 +42,7 @@ class EdlExporter(TextExporter):
                 # The format has no field for these two, which a reader without the video needs.
                 f"* SOURCE START: {timebase.timecode(media.first)}",
                 f"* FRAME RATE: {timebase.rate}",
+                *(f"* LOC: {timebase.timecode(at)} RED     {name}" for name, _, at in cut.markers),
             ]
         return "".join(f"{one_line(line)}\r\n" for line in lines)
 

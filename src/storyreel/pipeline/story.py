@@ -129,6 +129,7 @@ class Story:
             notes.append(f"There is only {format_seconds(whole)} of the {asked} asked: this is all of it.")
         elif sum(clip.seconds for clip in clips) < CLOSE_TO_LENGTH * seconds:
             notes.append("The reel is shorter than asked, as nothing else worth showing fits.")
+        clips = [replace(clip, score=self.timeline.score_before(clip.span)) for clip in clips]
         plan = replace(
             self.template, clips=tuple(clips), viewer=profile.name, length=seconds, notes=tuple(notes)
         )

@@ -1,12 +1,13 @@
 """A plan as JSON. Nothing is lost: `load_plan` gives back what `plan_text` wrote."""
 
 import json
+from collections.abc import Callable
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 from storyreel.core.errors import StoryreelError
-from storyreel.core.plan import Clip, Plan
+from storyreel.core.plan import FILE_EFFECTS, Clip, Plan
 from storyreel.core.time import LONGEST_TIME
 from storyreel.storage.files import check_version, read_json, validated
 
@@ -31,6 +32,7 @@ def load_plan(source: str | Path) -> Plan:
         plan,
         clips=tuple(_located(clip, folder) for clip in plan.clips),
         sources=tuple(str(folder / name) for name in plan.sources),
+        effects=_with_files(plan.effects, lambda name: str(folder / name)),
     )
 
 
@@ -48,7 +50,9 @@ def plan_data(plan: Plan, folder: Path) -> dict[str, Any]:
 
     clips = [
         {
-            **_fields(clip),
+            **{
+                name: value for name, value in _fields(clip).items() if name not in ("score", "crop") or value
+            },
             "video": clip.video and named(clip.video),
             "events": [_fields(event) for event in clip.events],
         }
@@ -56,10 +60,15 @@ def plan_data(plan: Plan, folder: Path) -> dict[str, Any]:
     ]
     return {
         "version": plan.version,
-        **{name: value for name, value in _fields(plan).items() if name != "effects" or value},
+        **{name: value for name, value in _fields(plan).items() if name != "effects"},
+        **({"effects": _with_files(plan.effects, named)} if plan.effects else {}),
         "clips": clips,
         "sources": [named(file) for file in plan.sources],
     }
+
+
+def _with_files(effects: dict[str, str], rename: Callable[[str], str]) -> dict[str, str]:
+    return {name: rename(value) if name in FILE_EFFECTS else value for name, value in effects.items()}
 
 
 def _fields(item: Any) -> dict[str, Any]:

@@ -76,6 +76,21 @@ def _blocks(
         yield from ((at, rest.to_ndarray()) for rest in resampler.resample(None))
 
 
+def _decoder(stream: Any) -> Any:
+    """These keep state across a seek, such as the seed of their noise, so each reading gets its own."""
+    shared = stream.codec_context
+    if shared.name not in ("aac", "opus"):
+        return shared
+    decoder: Any = av.CodecContext.create(shared.name, "r")
+    decoder.extradata, decoder.sample_rate, decoder.layout = (
+        shared.extradata,
+        shared.sample_rate,
+        shared.layout,
+    )
+    decoder.options = {"pkt_timebase": str(exact(stream.time_base))}
+    return decoder
+
+
 def _frames(
     container: InputContainer, source: Source, track: Track, start: Fraction
 ) -> Iterator[tuple[float, Any]]:
@@ -86,9 +101,10 @@ def _frames(
     # that stretches which are read apart still meet to the sample.
     rounded = time_base * track.rate > 1
     opening = next(packets_from(container, stream, stream.start_time or 0), None) if rounded else None
+    decoder = _decoder(stream)
     for packet in chain(packets_from(container, stream, int((start + source.origin) / time_base)), [None]):
         try:
-            frames = stream.codec_context.decode(packet)
+            frames = decoder.decode(packet)
         except av.FFmpegError:
             continue
         for frame in frames:

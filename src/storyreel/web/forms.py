@@ -27,6 +27,7 @@ _OPTION_TYPES: dict[str, Any] = {
     "text": Text,
     "file": Annotated[str, StringConstraints(max_length=1024)],
     "number": Number,
+    "switch": bool,
     "list": Texts | Text,
 }
 _OPTIONS: dict[str, Any] = {name: (_OPTION_TYPES[spec.kind] | None, None) for name, spec in SPECS.items()}

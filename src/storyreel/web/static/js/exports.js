@@ -5,6 +5,7 @@ import { complain, dialog, toast } from "./notices.js";
 const FORMATS = {
   "To watch or read": [
     [".mp4", "Video, for any phone or computer", true],
+    [".zip", "Each clip as its own video", true],
     [".m4a", "Sound only", true],
     [".html", "A page with the clips and their reasons"],
     [".md", "A written summary"],
