@@ -135,6 +135,7 @@ class Story:
             length is None and self.valuer.natural_length()
         ):
             notes.append("The reel is shorter than asked, as nothing else worth showing fits.")
+        clips = [replace(clip, score=self.timeline.score_before(clip.span)) for clip in clips]
         plan = replace(
             self.template, clips=tuple(clips), viewer=profile.name, length=seconds, notes=tuple(notes)
         )

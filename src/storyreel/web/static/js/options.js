@@ -5,9 +5,12 @@ import { dialog } from "./notices.js";
 
 const READERS = { number: Number, list: (text) => text.split(",").map((item) => item.trim()).filter(Boolean) };
 
-export function optionsDialog(options, reopen) {
+export function optionsDialog(listed, reopen) {
+  // Those for posting are listed last, and are wanted most.
+  const first = listed.findIndex(({ name }) => name === "aspect");
+  const options = [...listed.slice(first), ...listed.slice(0, first)];
   const inputs = options.map(({ kind, metavar, value }) =>
-    h("input", {
+    kind === "switch" ? h("input", { type: "checkbox", checked: Boolean(value) }) : h("input", {
       type: kind === "number" ? "number" : "text",
       value: [value ?? []].flat().join(", "),
       placeholder: kind === "file" ? "a name in your folder" : metavar.toLowerCase() + (kind === "list" ? ", …" : ""),
@@ -17,6 +20,7 @@ export function optionsDialog(options, reopen) {
     event.preventDefault();
     box.close();
     const read = ({ name, kind }, index) => {
+      if (kind === "switch") return [name, inputs[index].checked || null];
       const text = inputs[index].value.trim();
       return [name, text ? (READERS[kind] ?? String)(text) : null];
     };
