@@ -49,7 +49,17 @@ def test_words_in_any_order(read, line):
 
 
 @pytest.mark.parametrize(
-    "theirs", ["goal against", "Goal against us", "they scored", "conceded", "their goal", "opposition goal"]
+    "theirs",
+    [
+        "goal against",
+        "Goal against us",
+        "they scored",
+        "conceded",
+        "their goal",
+        "opposition goal",
+        "own goal by us",
+        "Albion score",
+    ],
 )
 def test_the_other_sides_goal(read, theirs):
     timeline = read("Juniors v Albion", "5:00 goal Sam", f"9:00 {theirs}", "20:00 goal Kit", "Final 2-1")
@@ -116,6 +126,12 @@ def test_the_second_half(read, second_half):
     first = ("10:00 corner Oak", "30:10 goal Oak") if ":1" in second_half[-1] else ("31' goal Oak",)
     timeline = read("Oak v Elm", *first, *second_half)
     assert [event.clock for event in timeline.events if event.type == "goal"] == ["31'", "49'"]
+
+
+def test_teams_are_told_from_players_without_a_title(read):
+    timeline = read("3:00 Goal Oak (Kane)", "6:00 Goal Elm (Cole)", "8:00 corner Elm", "9:00 Goal Oak (Kane)")
+    assert score(timeline) == "Oak 2-1 Elm"
+    assert score(read("Sat 14th v Elm", "3:00 goal Sam", "9:00 goal against")) == "Us 1-1 Elm"
 
 
 def test_a_list_of_scorers(read):

@@ -112,6 +112,11 @@ def test_an_outcome_counts(read, cells, kind, variant):
     assert (event.type, event.details.get("variant")) == (kind, variant)
 
 
+def test_a_third_team_is_named(read):
+    timeline = read("Min,What,Club", "5.0,Goal,Oak", "9.0,Goal,Elm", "12.0,Goal,Oka")
+    assert timeline.notes[-1] == "No score is kept, as there are over two teams: Oak, Elm, Oka."
+
+
 def test_added_time(read):
     timeline = read("minute,extra,type", "45,3,Goal", "46,,Goal", "93,,Goal")
     assert [event.clock for event in timeline.events] == ["45+3'", "46'", "90+3'"]

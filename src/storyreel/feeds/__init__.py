@@ -52,8 +52,6 @@ _TEXT_SUFFIXES = (
     ".txt",
     ".md",
     ".rtf",
-    ".html",
-    ".htm",
     ".json",
     ".xml",
     ".gz",

@@ -127,6 +127,8 @@ def _read(found: Table, given: Domain | None) -> Timeline | None:
         ordered = with_results(entries if forward else entries[::-1], remarks)
         teams, scored = settle_score(ordered, teams, in_order, vocabulary)
         placed += scored
+    if scores and len(teams) > 2:
+        placed.append(f"No score is kept, as there are over two teams: {listed(teams, 4, ', ')}.")
     return Timeline.of(
         domain,
         (entry.event() for entry in entries),

@@ -40,7 +40,7 @@ def _cause(file: FeedFile) -> str:
             f"knows; write them like '12:30 goal Sam', or list your words in a file for {option('domain')}"
         )
     if file.path.suffix.lower() in (".csv", ".tsv"):
-        return "no column holds times; an event table needs the columns time and type"
+        return "no row has a time; an event table needs the columns time and type"
     vocabulary = Vocabulary(file.domain or domain_of_lines([line.text for line in lines]))
     if 3 * sum(bool(told(line.text, vocabulary)) for line in lines) >= max(len(lines), 1):
         return "no line has a time; give each event one, as in '12:30 goal Sam'"

@@ -147,7 +147,7 @@ class _Columns:
         def is_side(cell: str) -> bool:
             return bool(side_word(cell)) or looks_like_team(cell, self._vocabulary)
 
-        self._claim("team", lambda one: self._is_headed(one, "team") and self._sides(one) in (1, 2))
+        self._claim("team", lambda one: self._is_headed(one, "team") and self._sides(one))
         self._claim("team", lambda one: self._sides(one) == 2 and self._mostly(one, is_side, 0.3))
         self._claim("player", lambda one: self._is_headed(one, "player") and not self._is_headed(one, "team"))
         if not self.is_foreign:
@@ -206,7 +206,7 @@ class _Columns:
         return rest != said and rest.isdisjoint(_OF_ANOTHER) and len(rest) <= (3 if self.is_foreign else 1)
 
     def _says_what(self, column: str) -> bool:
-        return self._is_headed(column, "type") and not self._is_headed(column, "player")
+        return self._is_headed(column, "type") and not re.search("player|who|team", column)
 
     def _is_words(self, column: str) -> bool:
         return not self._mostly(column, _is_time, 0.5)

@@ -130,7 +130,7 @@ def _timed(number: int, line: str, stamps: list[Stamp], period: int | None) -> l
     if not colon or heading != line[: min(len(heading), stamps[0].span[0])]:
         heading, rest = "", line
     pieces: list[str] = []
-    for piece in re.split(r"(?:[,;] ?|(?<=\w\w)[.!] )(?![^()]*\))| and (?=\d)", rest):
+    for piece in re.split(r"(?:[,;] ?|(?<=\w\w)[.!] )(?![^()]*\))| and ", rest):
         if pieces and not (find_stamps(piece, stamps[0].style) and find_stamps(pieces[-1], stamps[0].style)):
             pieces[-1] += f", {piece}"
         else:

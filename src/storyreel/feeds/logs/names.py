@@ -72,7 +72,9 @@ def names_in(text: str, vocabulary: Vocabulary) -> list[Name]:
     if names or len(text.split()) > LONGEST_NOTE or any(map(str.isupper, plain)):
         return names
     left = [token for token in TOKEN.finditer(plain) if token[0].isalpha() and not is_common(token[0])]
-    lone = len(left) == 1 and not left[0][0].endswith(("ed", "ing"))
+    # In a line without capitals, a lone unknown word beside the event's is a name.
+    beside = rf"~\W{{1,3}}(?:by |from )?{left[0][0]}|{left[0][0]}\W{{1,3}}~" if len(left) == 1 else None
+    lone = beside and re.search(beside, plain) and not left[0][0].endswith(("ed", "ing"))
     return [Name(*left[0].span(), left[0][0].title())] if lone else []
 
 
@@ -103,7 +105,13 @@ def likely_teams(lines: Sequence[str], vocabulary: Vocabulary) -> tuple[str, ...
 
     def fit(pair: tuple[str, str]) -> tuple[int, ...]:
         covered = sum(len(row & set(pair)) == 1 for row in rows)
-        return covered, sum(name in obvious for name in pair), sum(inside[name] for name in pair)
+        written_alike = bool(inside[pair[0]]) == bool(inside[pair[1]])
+        return (
+            covered,
+            sum(name in obvious for name in pair),
+            written_alike,
+            sum(inside[name] for name in pair),
+        )
 
     candidates = [name for name, _ in counts.most_common(_MOST_CANDIDATES)]
     best = max(combinations(candidates, 2), key=fit, default=None)

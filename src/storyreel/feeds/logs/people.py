@@ -120,5 +120,9 @@ def _entry(phrase: Phrase, text: str, player: Name | None, sides: list[Name], pl
             entry.team = US if re.search(r"(?i)\bthey concede", plain) else conceded_by[0][1]
         elif marks and (not player or min(marks)[0] <= 12 or player.text.startswith("#")):
             _, entry.team, word = min(marks)
-            entry.against = phrase.variant == f"own_{phrase.kind}" and word not in ("against", "for", "us")
+            entry.against = (
+                phrase.variant == f"own_{phrase.kind}"
+                and word not in ("against", "for")
+                and not re.search(rf"(?i)\b(?:for|to) {word}\b", plain)
+            )
     return entry

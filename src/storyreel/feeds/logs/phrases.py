@@ -12,9 +12,11 @@ from storyreel.domains import FOLDER, bundled_names
 
 TOKEN = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _LONGEST_LABEL = 5
+_MOST_PHRASES = 60
 _JOINED = re.compile(r"[ _/>-]{1,2}")
 _SCORES = re.compile(
-    r"\b(?:scores|scored|scorers?|(?:they|we) score|equali[sz]\w+|(?P<conceded>concede[sd]?)(?! by))\b", re.I
+    r"\b(?:scores|scored|scorers?|(?:they|we) score|(?<=~ )score(?! ?[:\d]| is)|equali[sz]\w+|(?P<conceded>concede[sd]?)(?! by))\b",
+    re.I,
 )
 _NOT_A_SCORE = re.compile(
     r"\bgoal[ -]?(?:line|mouth|scoring|keep\w+|side|posts?|area|threat|difference|celebrations?|replays?|"
@@ -84,7 +86,7 @@ class Vocabulary:
             for match in pattern.finditer(text)
         )
         kept: list[Phrase] = []
-        for phrase in sorted(found, key=lambda one: one.start - one.end):
+        for phrase in sorted(found, key=lambda one: one.start - one.end)[:_MOST_PHRASES]:
             if all(phrase.end <= other.start or other.end <= phrase.start for other in kept):
                 kept.append(phrase)
         return sorted(phrase for phrase in kept if phrase.kind)

@@ -35,6 +35,11 @@ _TITLE_WORDS = frozenset(
         " my our from the monday tuesday wednesday thursday friday saturday sunday"
     )
 )
+_DATE_PART = re.compile(
+    r"[\d/.-]{4,}|\d\d?|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun|\d\d(?:st|nd|rd|th)|[4-9]th|"
+    r"jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec",
+    re.I,
+)
 _LONGEST_TITLE = 120
 
 
@@ -72,7 +77,7 @@ def find_fixture(title: str) -> tuple[str, str] | None:
         return None
     first = _TITLE_BREAK.split(plain[: versus.start()])[-1].split()
     second = _TITLE_BREAK.split(plain[versus.end() :])[0].split()
-    while first and (set(words(first[0])) <= _TITLE_WORDS or re.fullmatch(r"[\d/.-]{4,}", first[0])):
+    while first and (set(words(first[0])) <= _TITLE_WORDS or _DATE_PART.fullmatch(first[0])):
         first.pop(0)
     while second and set(words(second[-1])) <= _TITLE_WORDS:
         second.pop()

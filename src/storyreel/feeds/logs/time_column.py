@@ -47,7 +47,7 @@ def restore_times(rows: Sequence[Row], domain: Domain, by_period: bool, in_secon
                 )
             read = list(map(_with_colon, read))
         elif in_seconds is False and all(_is_whole_minute(one) for one in read):
-            read = [one if one.endswith("'") else f"{one}'" for one in read]
+            read = [re.sub(r"(?:[.,]0|')?$", "'", one, count=1) for one in read]
     for (row, column), cell in zip(cells, read, strict=True):
         row.cells[column] = cell
     changed = next(((old, new) for old, new in zip(written, read, strict=True) if old != new), None)
@@ -57,6 +57,8 @@ def restore_times(rows: Sequence[Row], domain: Domain, by_period: bool, in_secon
 def join_clock_columns(rows: Sequence[Row]) -> bool:
     """Join a minute with its added time or its second, and return whether that gave match-clock times."""
     for row in rows:
+        for whole in {"minute", "second"}.intersection(row.cells):
+            row.cells[whole] = re.sub(r"(?<=\d)[.,]0$", "", row[whole])
         column = "minute" if "minute" in row.cells else "time"
         if added := int(re.sub(r"[.,].*|\D", "", row["added"]) or 0):
             row.cells[column] = f"{row[column].rstrip(chr(39))}+{added}"
@@ -151,5 +153,5 @@ def _with_colon(written: str) -> str:
 
 
 def _is_whole_minute(written: str) -> bool:
-    match = re.fullmatch(r"(\d{1,3})(?:\+\d\d?)?'?", written)
+    match = re.fullmatch(r"(\d{1,3})(?:[.,]0|\+\d\d?)?'?", written)
     return match is not None and int(match[1]) < LAST_MINUTE
