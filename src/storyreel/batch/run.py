@@ -29,7 +29,7 @@ from storyreel.render.pieces import describe_damage
 from storyreel.render.tasks import FAILURES
 from storyreel.storage.file_names import UniqueNames
 from storyreel.storage.files import atomic, refuse_to_overwrite
-from storyreel.storage.profile_file import read_profiles
+from storyreel.storage.profile_file import read_profiles, table_notes
 
 _REMEMBERED_PLANS = 512
 
@@ -78,6 +78,7 @@ def run_batch(
     refuse_to_overwrite(report.path, inputs)
     seconds = None if length is None else parse_length(length)
     total = sum(1 for _ in read_profiles(profiles)) * (1 if round_up else len(listed))
+    report.notes += table_notes(profiles)
     with (
         closing(FORMATS[format].open(folder)) as exporter,
         executors.cluster(scheduler) if scheduler else executors.local(workers) as executor,

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from storyreel.core.errors import StoryreelError
+from storyreel.storage.text import decode
 
 LARGEST_TEXT = 256 * 2**20
 
@@ -35,23 +36,8 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """Return the text of a Unicode or Windows-1252 file, with plain line ends."""
-    return decode(read_bytes(path), path)
-
-
-def decode(data: bytes, path: Path) -> str:
-    """Return Unicode or Windows-1252 bytes as text, with plain line ends. `path` is named in any error."""
-    from charset_normalizer import from_bytes
-
-    # A one-byte sample makes the first encoding that fits win: a file with few accents is too little to
-    # guess from, and a guess turns Ødegaard into Řdegaard.
-    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    decoded = from_bytes(
-        data, steps=1, chunk_size=1, threshold=100, cp_isolation=encodings, preemptive_behaviour=False
-    ).best()
-    if decoded is None or "\0" in str(decoded):
-        raise StoryreelError(f"{path}: this is not text; save it as UTF-8 text or CSV")
-    return str(decoded).replace("\r\n", "\n").replace("\r", "\n")
+    """Return the file's text, with plain line ends."""
+    return decode(read_bytes(path), path).text
 
 
 def read_json(path: Path, object_hook: Callable[[dict[str, Any]], Any] | None = None) -> Any:
