@@ -13,6 +13,7 @@ from storyreel.core.plan import Plan
 from storyreel.core.progress import Progress, silent
 from storyreel.exports.base import Delivery
 from storyreel.exports.mp4 import Mp4Exporter
+from storyreel.render.composition import chapter_title
 from storyreel.render.finish import ON, SCORE_ONLY
 from storyreel.render.pieces import Damage
 from storyreel.render.stored_pieces import Assembly
@@ -30,8 +31,9 @@ def single_clips(plan: Plan) -> Iterator[tuple[str, Plan]]:
     effects = plan.effects | ({"titles": SCORE_ONLY} if plan.effects.get("titles") == ON else {})
     digits = max(2, len(str(len(plan.clips))))
     for number, clip in enumerate(plan.clips, 1):
-        name = safe_name(f"{number:0{digits}} {clip.reason.replace(':', ',').replace('/', '-')}")
-        yield f"{name}.mp4", replace(plan, clips=(clip,), title=clip.reason, effects=effects)
+        title = chapter_title(plan, clip)
+        name = safe_name(f"{number:0{digits}} {title.replace(':', ',').replace('/', '-')}")
+        yield f"{name}.mp4", replace(plan, clips=(clip,), title=title, effects=effects)
 
 
 def save_clips(plan: Plan, folder: Path, progress: Progress = silent) -> list[Path]:

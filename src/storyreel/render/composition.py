@@ -65,7 +65,7 @@ class Composition:
                     start,
                     end,
                     effects,
-                    clip.reason,
+                    chapter_title(plan, clip),
                     tuple(words),
                     tuple(titled[number - 1]),
                     clip.crop,
@@ -74,6 +74,12 @@ class Composition:
         return cls(
             tuple(items), plan.title, plan.audio_track, finish, any(clip.events for clip in plan.clips)
         )
+
+
+def chapter_title(plan: Plan, clip: Clip) -> str:
+    """Return a clip's reason. A meeting is sent on, so it gives the topic, and not the viewer's taste."""
+    topics = (event.details.get("topic") for event in clip.events if plan.style != "highlights")
+    return next(filter(None, topics), clip.reason)
 
 
 def _range(number: int, clip: Clip) -> tuple[str, float, float]:

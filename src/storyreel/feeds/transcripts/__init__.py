@@ -5,7 +5,6 @@ import unicodedata
 from pathlib import Path
 
 from storyreel.core import limits
-from storyreel.core.english import is_english
 from storyreel.core.errors import StoryreelError
 from storyreel.core.ontology import Domain
 from storyreel.core.remedies import option
@@ -16,7 +15,7 @@ from storyreel.feeds.fixture import recording_name
 from storyreel.feeds.source import FeedFile
 from storyreel.feeds.transcripts.captions import has_cues, read_captions
 from storyreel.feeds.transcripts.document import DOCUMENT_SUFFIX, read_document
-from storyreel.feeds.transcripts.sentences import phrases, sentences
+from storyreel.feeds.transcripts.sentences import language_notes, phrases, sentences
 from storyreel.feeds.transcripts.speakers import without_stand_ins
 from storyreel.feeds.transcripts.table import TABLE_SUFFIXES, find_phrases, read_phrases
 from storyreel.feeds.transcripts.ticker import looks_like_ticker, read_ticker
@@ -61,11 +60,7 @@ def read_speech(path: Path, domain: Domain) -> Timeline:
     if domain.ranker == "speech":
         speech, notes = read_sentences(path)
         has_periods = False
-        if not is_english(sentence.text for sentence in speech):
-            notes.append(
-                f"{path.name} does not read as English: sentences are chosen by length, timing and "
-                "recurring words, and decisions are not recognised"
-            )
+        notes += language_notes(speech, path.name)
     else:
         cues, notes, has_periods = _read_cues(path)
         speech = _checked(phrases(cues), path)
