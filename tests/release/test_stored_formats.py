@@ -25,10 +25,14 @@ from storyreel.web.workspace.projects import Projects
 STORED = Path(__file__).parent / "stored"
 
 
-def test_a_plan(tmp_path):
-    plan = storyreel.load_plan(shutil.copy(STORED / "plan-1.json", tmp_path))
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_plan(version, tmp_path):
+    plan = storyreel.load_plan(shutil.copy(STORED / f"plan-{version}.json", tmp_path))
     again = json.loads(plan.save(tmp_path / "again.json").read_text(encoding="utf-8"))
-    assert again == json.loads((STORED / "plan-1.json").read_text(encoding="utf-8"))
+    stored = json.loads((STORED / f"plan-{version}.json").read_text(encoding="utf-8"))
+    assert again["version"] == 2
+    assert all(again[key] == value for key, value in stored.items() if key not in ("version", "clips"))
+    assert all(new.items() >= old.items() for new, old in zip(again["clips"], stored["clips"], strict=True))
 
 
 def test_a_profile_with_feedback():

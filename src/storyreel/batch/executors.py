@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
@@ -10,15 +11,21 @@ from contextlib import contextmanager
 
 from storyreel.core.errors import StoryreelError, missing_extra
 from storyreel.core.remedies import option
+from storyreel.core.signals import on_termination
+from storyreel.storage.files import abandon_writing
 from storyreel.video.workers import cores
 
 _CONNECT_SECONDS, _WORKER_SECONDS = 20, 120
+_MOST_ON_WINDOWS = 61
 
 
 @contextmanager
 def local(workers: int | None) -> Iterator[Executor]:
     """Yield a pool of `workers` processes, or of one for each core. Each task's codecs use one thread."""
-    executor = ProcessPoolExecutor(workers or cores(), multiprocessing.get_context("spawn"), _follow_parent)
+    workers = workers or cores()
+    if sys.platform == "win32":
+        workers = min(workers, _MOST_ON_WINDOWS)
+    executor = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
     try:
         yield executor
     except BrokenExecutor:
@@ -58,12 +65,17 @@ def cluster(address: str) -> Iterator[Executor]:
 
 
 def _follow_parent() -> None:
-    """Make this worker ignore Ctrl-C, which the parent handles, and exit if the parent is killed."""
+    """Make this worker ignore Ctrl-C, which the parent handles, and exit tidily if either is ended."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
-    def leave() -> None:
+    def leave(*_: object) -> None:
+        abandon_writing()
+        os._exit(1)
+
+    def wait() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
-            os._exit(1)
+            leave()
 
-    threading.Thread(target=leave, daemon=True).start()
+    on_termination(leave)
+    threading.Thread(target=wait, daemon=True).start()

@@ -14,6 +14,7 @@ from storyreel.cli.terminal import log_to_terminal, printable
 from storyreel.core.errors import StoryreelError
 from storyreel.core.registry import load_class
 from storyreel.core.remedies import options_worded_by
+from storyreel.core.signals import on_termination
 
 # Each is the function of that name in the module beside it.
 COMMANDS = {
@@ -74,12 +75,19 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal can show every name.
     warnings.formatwarning = lambda message, *_, **__: f"storyreel: {printable(str(message))}\n"
+    on_termination(_stop)
     try:
         build_app([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)(prog_name="storyreel")
     except StoryreelError as error:
         _fail(str(error))
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+
+def _stop(number: int) -> None:
+    """Unwind as Ctrl-C does, so that nothing half written stays. A second signal must not cut that short."""
+    on_termination(lambda number: None)
+    sys.exit(128 + number)
 
 
 def _fail(message: str) -> None:

@@ -19,6 +19,8 @@ class Clip:
     video_end: float | None = None
     reason: str = ""
     events: tuple[Event, ...] = ()
+    fingerprint: str | None = field(default=None, compare=False)
+    """Of the video's content when the clip was cut, so that another file is not taken for it."""
 
     @property
     def span(self) -> Span:
@@ -50,7 +52,7 @@ class Plan:
     """The clips' own times are video times, so a video can be added later with no kick-off."""
     sources: tuple[str, ...] = ()
     """The files that it was made from, which no output may overwrite."""
-    version: int = 1
+    version: int = 2
     effects: dict[str, str] = field(default_factory=dict)
     """The effects to render each clip with: a name from `render.effects`, and its setting."""
 

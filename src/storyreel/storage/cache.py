@@ -1,11 +1,14 @@
 """The one cache: slow results, kept by chunk under the content of their inputs. It is safe to delete."""
 
+import atexit
 import hashlib
 import logging
 import os
 import shutil
+import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -30,7 +33,27 @@ def cache_folder() -> Path:
 
 def model_folder(name: str) -> Path:
     """Return where a model that was prepared from a download is kept."""
-    return cache_folder() / "encoders" / name
+    folder = cache_folder() / "encoders" / name
+    # A cache that is read-only may still hold the model.
+    return folder if os.path.isdir(folder) and any(folder.glob("*.json")) else writable(folder.parent) / name
+
+
+def writable(folder: Path) -> Path:
+    """Return the folder if files can be written there, and otherwise one that lasts as long as this run."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        log.info("Nothing is kept in %s: %s", folder, error)
+        return _for_this_run()
+    return folder
+
+
+@cache
+def _for_this_run() -> Path:
+    folder = tempfile.mkdtemp(prefix="storyreel-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
 
 
 class Cache:

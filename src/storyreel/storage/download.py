@@ -1,21 +1,67 @@
 """Downloading a model's files from Hugging Face, once and with progress."""
 
+import hashlib
+import logging
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from storyreel.core.progress import Progress
+from storyreel.storage.cache import writable
+
+
+class _Cancelled(BaseException):
+    """Carries what `progress` raised past the hub's own handling of errors."""
 
 
 def download(repository: str, names: Sequence[str], stage: str, progress: Progress) -> Path:
     """Return the folder in the Hugging Face cache that holds these files, having fetched any that it lacks.
 
-    Raises `OSError` if one cannot be fetched.
+    Raises `OSError` if one cannot be fetched, or is not what the hub said that it would be. Whatever
+    `progress` raises cancels the download, and is passed on.
     """
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    os.environ.setdefault("HF_HUB_DISABLE_XET", "1")  # Its transfers cannot be stopped from a callback.
+    from huggingface_hub import constants, try_to_load_from_cache
+
+    held = [try_to_load_from_cache(repository, name) for name in names]
+    if all(isinstance(file, str) for file in held):
+        return Path(str(held[-1])).parent
+    progress(stage, 0.0)
+    cache = writable(Path(constants.HF_HUB_CACHE))
+    with _as_one_error():
+        files = [_fetch(repository, name, cache, _reporter(stage, progress)) for name in names]
+    return files[-1].parent
+
+
+def _fetch(repository: str, name: str, cache: Path, reporter: Any) -> Path:
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+    # Asking first fails at once when offline, where a download would retry for half a minute.
+    promised = get_hf_file_metadata(hf_hub_url(repository, name), timeout=constants.HF_HUB_ETAG_TIMEOUT)
+    file = Path(hf_hub_download(repository, name, cache_dir=cache, tqdm_class=reporter))
+    try:
+        _check(file, promised.etag or "")
+    except BaseException:  # A file that is left in the cache is trusted from then on.
+        file.resolve().unlink()
+        file.unlink(missing_ok=True)
+        raise
+    return file
+
+
+def _check(file: Path, etag: str) -> None:
+    """The hub's tag is the SHA-256 of a large file, and Git's hash of a small one."""
+    digests = {64: hashlib.sha256(), 40: hashlib.sha1(b"blob %d\0" % file.stat().st_size)}
+    if digest := digests.get(len(etag)):
+        with file.open("rb") as content:
+            if hashlib.file_digest(content, lambda: digest).hexdigest() != etag:
+                raise OSError(f"{file.name} arrived damaged")
+
+
+def _reporter(stage: str, progress: Progress) -> Any:
     from tqdm import tqdm
 
     class Reporter(tqdm):  # type: ignore[misc]
@@ -24,22 +70,25 @@ def download(repository: str, names: Sequence[str], stage: str, progress: Progre
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
-            progress(stage, min(self.n / (self.total or math.inf), 1.0))
+            try:
+                progress(stage, min(self.n / (self.total or math.inf), 1.0))
+            except Exception as error:
+                raise _Cancelled(error) from None
 
-    for name in names:
-        found = try_to_load_from_cache(repository, name)
-        if not isinstance(found, str):
-            progress(stage, 0.0)
-            _reach(repository, name)
-            found = hf_hub_download(repository, name, tqdm_class=Reporter)
-    return Path(str(found)).parent
+    return Reporter
 
 
-def _reach(repository: str, name: str) -> None:
-    """Ask once for the file. Offline, a download would retry for half a minute, with warnings."""
-    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
-
+@contextmanager
+def _as_one_error() -> Iterator[None]:
+    """Turn any failure into `OSError`, without the hub's warning about each retry."""
+    log = logging.getLogger("huggingface_hub")
+    level = log.level
+    log.setLevel(logging.CRITICAL)
     try:
-        get_hf_file_metadata(hf_hub_url(repository, name), timeout=constants.HF_HUB_ETAG_TIMEOUT)
+        yield
+    except _Cancelled as cancelled:
+        raise cancelled.args[0] from None
     except Exception as error:  # Which HTTP library's errors they are depends on the release.
         raise OSError(str(error)) from error
+    finally:
+        log.setLevel(level)

@@ -1,5 +1,7 @@
 """Reading and writing whole files safely."""
 
+import atexit
+import hashlib
 import json
 import os
 import tomllib
@@ -12,8 +14,11 @@ from typing import Any, TypeVar
 from storyreel.core.errors import StoryreelError
 
 LARGEST_TEXT = 256 * 2**20
+HASHED = "sha256:"
 
 T = TypeVar("T")
+
+_being_written: set[Path] = set()
 
 
 def require_file(path: Path) -> Path:
@@ -99,7 +104,8 @@ def validated(kind: type[T], data: Any, path: Path) -> T:
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a temporary path to write to, which is renamed to `path` once the block has finished."""
-    scratch = path.with_name(f".{uuid.uuid4().hex}.part")
+    scratch = path.with_name(f".{_tag(path.name)}{uuid.uuid4().hex[-16:]}.part")
+    _being_written.add(scratch)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield scratch
@@ -111,6 +117,30 @@ def atomic(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             scratch.unlink()
+        _being_written.discard(scratch)
+
+
+@atexit.register
+def abandon_writing() -> None:
+    """Remove the temporary files that any thread is still writing, since this process is about to end."""
+    for scratch in tuple(_being_written):
+        with suppress(OSError):
+            scratch.unlink()
+
+
+def remove_leftovers(paths: Iterable[Path]) -> None:
+    """Remove what a killed process had half written of these files, and nothing else."""
+    leftovers: dict[Path, list[Path]] = {}
+    for path in paths:
+        if path.parent not in leftovers:
+            leftovers[path.parent] = list(path.parent.glob(".*.part"))
+        for scratch in leftovers[path.parent]:
+            if scratch.name.startswith(f".{_tag(path.name)}"):
+                scratch.unlink(missing_ok=True)
+
+
+def _tag(text: str) -> str:
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:16]
 
 
 def write_text(path: Path, text: str) -> None:
@@ -119,7 +149,16 @@ def write_text(path: Path, text: str) -> None:
         scratch.write_text(text, encoding="utf-8", newline="")
 
 
+def hashed_path(path: str | Path) -> str:
+    """Return a stand-in for a path, by which the file can be recognised but its folders cannot be read."""
+    return f"{HASHED}{_tag(os.path.normcase(os.path.realpath(path)))}"
+
+
 def refuse_to_overwrite(output: Path, inputs: Iterable[str | Path]) -> None:
-    """Raise `StoryreelError` if the output is one of the inputs."""
-    if output.exists() and any(Path(source).exists() and output.samefile(source) for source in inputs):
+    """Raise `StoryreelError` if the output is one of the inputs, each a path or a `hashed_path`."""
+    # `absent/../input.csv` does not exist, until the folder is made for the output.
+    target, hashed = os.path.realpath(output), hashed_path(output)
+    if os.path.exists(target) and any(
+        source == hashed or (os.path.exists(source) and os.path.samefile(target, source)) for source in inputs
+    ):
         raise StoryreelError(f"{output}: this is one of the inputs; choose another name for the output")

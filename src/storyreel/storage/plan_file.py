@@ -1,14 +1,17 @@
-"""A plan as JSON. Nothing is lost: `load_plan` gives back what `plan_text` wrote."""
+"""A plan as JSON, which may be passed on: `load_plan` gives back what `plan_text` wrote."""
 
 import json
+import os
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 from storyreel.core.errors import StoryreelError
-from storyreel.core.plan import Clip, Plan
+from storyreel.core.plan import Plan
 from storyreel.core.time import LONGEST_TIME
-from storyreel.storage.files import check_version, read_json, validated
+from storyreel.storage.files import HASHED, check_version, hashed_path, read_json, validated
+from storyreel.storage.fingerprint import sized_fingerprint
+from storyreel.storage.footage import locate, relative_name, remember
 
 
 def load_plan(source: str | Path) -> Plan:
@@ -26,11 +29,16 @@ def load_plan(source: str | Path) -> Plan:
             raise StoryreelError(
                 f"{path}: clip {number}: its times must be seconds, each end after its start"
             )
-    folder = path.absolute().parent
+    folder = Path(os.path.realpath(path.parent))
+    videos = {key: str(locate(folder, *key)) for key in _footage(plan)}
     return replace(
         plan,
-        clips=tuple(_located(clip, folder) for clip in plan.clips),
-        sources=tuple(str(folder / name) for name in plan.sources),
+        version=Plan.version,
+        clips=tuple(
+            replace(clip, video=videos[clip.video, clip.fingerprint]) if clip.video else clip
+            for clip in plan.clips
+        ),
+        sources=tuple(name if name.startswith(HASHED) else str(folder / name) for name in plan.sources),
     )
 
 
@@ -40,16 +48,12 @@ def plan_text(plan: Plan, path: Path, indent: int | None = None) -> str:
 
 
 def plan_data(plan: Plan, folder: Path) -> dict[str, Any]:
-    """Return the plan as JSON values. Paths under `folder` are made relative, so that it can be moved."""
-
-    def named(file: str) -> str:
-        whole = Path(file).absolute()
-        return whole.relative_to(folder).as_posix() if whole.is_relative_to(folder) else str(whole)
-
+    """Return the plan as JSON values, for a file in `folder`. They name no folder outside it."""
+    videos = {key: _video_fields(folder, *key) for key in _footage(plan)}
     clips = [
         {
             **_fields(clip),
-            "video": clip.video and named(clip.video),
+            **(videos[clip.video, clip.fingerprint] if clip.video else {}),
             "events": [_fields(event) for event in clip.events],
         }
         for clip in plan.clips
@@ -58,8 +62,24 @@ def plan_data(plan: Plan, folder: Path) -> dict[str, Any]:
         "version": plan.version,
         **{name: value for name, value in _fields(plan).items() if name != "effects" or value},
         "clips": clips,
-        "sources": [named(file) for file in plan.sources],
+        "sources": [
+            file if file.startswith(HASHED) else relative_name(file, folder) or hashed_path(file)
+            for file in plan.sources
+        ],
     }
+
+
+def _footage(plan: Plan) -> set[tuple[str, str | None]]:
+    return {(clip.video, clip.fingerprint) for clip in plan.clips if clip.video}
+
+
+def _video_fields(folder: Path, video: str, fingerprint: str | None) -> dict[str, str | None]:
+    file, name = Path(video), relative_name(video, folder)
+    if file.is_file():
+        fingerprint = fingerprint or sized_fingerprint(file)
+        if not name:
+            remember(file, fingerprint)
+    return {"video": name or file.name, "fingerprint": fingerprint}
 
 
 def _fields(item: Any) -> dict[str, Any]:
@@ -75,7 +95,3 @@ def _without_nulls(item: dict[str, Any]) -> dict[str, Any]:
 
 def _is_range(start: float | None, end: float | None) -> bool:
     return start is not None and end is not None and -LONGEST_TIME <= start < end <= LONGEST_TIME
-
-
-def _located(clip: Clip, folder: Path) -> Clip:
-    return replace(clip, video=str(folder / clip.video)) if clip.video else clip

@@ -55,8 +55,9 @@ def original(size: str, progress: Progress = silent) -> Path:
     except OSError as error:
         log.info("The download failed: %s", error)
         raise ModelUnavailableError(
-            f"cannot download {repository} ({megabytes}, once, to hear speech): go online and free the "
-            f"space, or give a folder with a copy as {option('speech_model')}"
+            f"cannot download {repository} ({megabytes}, once, to hear speech): check the connection, "
+            f"any proxy and the free space, and try again; or give a folder with a copy "
+            f"as {option('speech_model')}"
         ) from error
 
 
@@ -83,7 +84,7 @@ def _prepare(checkpoint: Path, folder: Path) -> None:
                 os.replace(Path(scratch, name), folder / name)
     except OSError as error:
         raise ModelUnavailableError(
-            f"{folder}: the speech model cannot be written ({error.strerror}); check the folder's free space"
+            f"the speech model cannot be written to the cache ({error.strerror}); check its free space"
         ) from error
     write_text(folder / "sizes.json", json.dumps(sizes))
 

@@ -23,8 +23,9 @@ def default_checkpoint(progress: Progress) -> Path:
         return download(DEFAULT_ENCODER, FILES, f"Downloading {DEFAULT_ENCODER} (813 MB, once)", progress)
     except OSError as error:
         raise StoryreelError(
-            f"cannot download {DEFAULT_ENCODER} (813 MB, once, to look at pictures): go online and "
-            f"free the space, or put {', '.join(FILES)} in a folder and give it as {option('encoder')}"
+            f"cannot download {DEFAULT_ENCODER} (813 MB, once, to look at pictures): check the connection, "
+            f"any proxy and the free space, and try again; or put {', '.join(FILES)} in a folder and "
+            f"give it as {option('encoder')}"
         ) from error
 
 
