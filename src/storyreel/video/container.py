@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,9 @@ _FORMATS = (
     "mov,matroska,mpegts,mpeg,avi,flv,asf,mxf,ogg,dv,nut,ivf,wtv,rm,gif,yuv4mpegpipe,"
     "mp3,wav,w64,flac,aac,ac3,eac3,aiff,caf,amr,au,wv"
 )
+_IS_AV_18 = av.__version__.startswith("18.")
 # av 18 fails on tags that are not UTF-8 unless told otherwise; av 19 has no such setting.
-_LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
+_LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if _IS_AV_18 else {}
 
 
 def open_media(path: str | Path) -> InputContainer:
@@ -28,7 +30,7 @@ def open_media(path: str | Path) -> InputContainer:
     file = require_file(Path(path))
     options = {"format_whitelist": _FORMATS, "protocol_whitelist": "file"}
     try:
-        return av.open(f"file:{file.absolute()}", "r", container_options=options, **_LENIENT_TAGS)
+        container = av.open(f"file:{file.absolute()}", "r", container_options=options, **_LENIENT_TAGS)
     except PermissionError:
         raise StoryreelError(f"{path}: cannot be read; check its permissions") from None
     except av.FFmpegError:
@@ -36,6 +38,11 @@ def open_media(path: str | Path) -> InputContainer:
             f"{path}: not a video or sound file that can be read (a playlist, or a recording that was "
             "never finished?); give the recording itself, as MP4, MOV, MKV, TS or the like"
         ) from None
+    # av 18 frees a list of channels twice, and so crashes, unless the decoder has let go of it.
+    for decoder in (stream.codec_context for stream in container.streams.audio if _IS_AV_18):
+        if decoder and " channels (" in (layout := decoder.layout).name:
+            decoder.layout = f"{layout.nb_channels} channels"
+    return container
 
 
 def exact(ratio: Any) -> Fraction:
@@ -47,9 +54,22 @@ def read_packets(container: InputContainer, stream: Stream) -> Iterator[Packet]:
     """Yield the stream's packets from the current position, for as long as they can be read."""
     _attend_to(container, stream)
     try:
-        yield from (packet for packet in container.demux(stream) if packet.size)
+        packets = (packet for packet in container.demux(stream) if packet.size)
+        yield from _without_joins(packets) if container.format.name == "mpegts" else packets
     except av.FFmpegError:
         return
+
+
+def _without_joins(packets: Iterator[Packet]) -> Iterator[Packet]:
+    """Where two transport streams were joined, the jump in their counters is no loss of data.
+
+    It is reported two pictures before the keyframe that the second one begins with.
+    """
+    for packet in packets:
+        following = list(islice(packets, 2)) if packet.is_corrupt and packet.stream.type == "video" else []
+        if following and following[-1].is_keyframe:
+            packet.is_corrupt = False
+        yield from (packet, *following)
 
 
 def packets_from(container: InputContainer, stream: Stream, tick: int) -> Iterator[Packet]:

@@ -1,8 +1,8 @@
 """Decoding frames, and the packets that they need."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from heapq import heappop, heappush
-from itertools import chain
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import av
@@ -12,6 +12,7 @@ from av.container import InputContainer
 from storyreel.core.errors import StoryreelError
 from storyreel.video.container import Packet, open_media, packets_from
 from storyreel.video.display import SDR, DisplayFilter
+from storyreel.video.pixel_shape import ShapeKeeper
 from storyreel.video.probe import Source
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _FRAMES_REORDERED = 4
+_KEYFRAMES_BACK = 2
 
 
 def video_packets(container: InputContainer, source: Source, start: int, end: int) -> Iterator[Packet]:
@@ -26,7 +28,7 @@ def video_packets(container: InputContainer, source: Source, start: int, end: in
     if source.video_stream is None:
         raise StoryreelError(f"{source.path}: it has sound but no picture; give a video")
     # Apple's files may show a frame before its decoding time, so the search runs on a little.
-    last = end + round(_FRAMES_REORDERED / source.rate / source.time_base)
+    last = end + _margin(source)
     later: list[Packet] = []
     for packet in packets_from(container, container.streams[source.video_stream], start):
         if packet.dts is not None and packet.dts >= last:
@@ -49,14 +51,59 @@ def decode(
     decoder: Any = container.streams[source.video_stream or 0].codec_context
     if not decoder.is_open:
         decoder.thread_count, decoder.thread_type = threads, "AUTO"
-    # AVI stamps H.264 frames in decoding order, so there the stamps are dealt out again in rising order.
-    restamp = source.format == "avi" and source.codec == "h264"
+    shape = ShapeKeeper(source, decoder)
+    for frame in _recovered(container, source, start, end, on_damage):
+        wanted = start <= frame.pts < end
+        if frame.is_corrupt:
+            on_damage(frame.pts)
+        if wanted or frame.key_frame:
+            frame = shape.fitted(frame)
+        if wanted:
+            yield frame
+
+
+def _recovered(
+    container: InputContainer, source: Source, start: int, end: int, on_damage: Callable[[int], None]
+) -> Iterator[Any]:
+    """Frames from the latest keyframe that gives a whole picture by `start`.
+
+    A stream that refreshes gradually shows nothing for a while after the keyframe that decoding begins at.
+    """
+    since = start - (source.stamp_lead or 0)
+    for earlier in range(_KEYFRAMES_BACK, -1, -1):
+        packets = video_packets(
+            container, source, since, end + _margin(source) * (source.stamp_lead is not None)
+        )
+        if (key := next(packets, None)) is None:
+            return
+        frames = _decoded(source, chain([key], packets), key.stream.codec_context, start, end, on_damage)
+        first = list(islice(frames, 1))
+        at_start = key.pts is None or key.pts <= source.tick(0)
+        if (
+            at_start
+            or not earlier
+            or (first and first[0].pts <= max(start, key.pts + (source.stamp_lead or 0)))
+        ):
+            yield from chain(first, frames)
+            return
+        since = key.pts - 1
+
+
+def _decoded(
+    source: Source,
+    packets: Iterable[Packet],
+    decoder: Any,
+    start: int,
+    end: int,
+    on_damage: Callable[[int], None],
+) -> Iterator[Any]:
     stamps: list[int] = []
-    last = end + round(_FRAMES_REORDERED / source.rate / source.time_base) if restamp else end
-    for packet in chain(video_packets(container, source, start, last), [None]):
+    for packet in chain(packets, [None]):
         tick = start if packet is None or packet.pts is None else packet.pts
-        if restamp and packet is not None:
-            heappush(stamps, tick)
+        if source.stamp_lead is not None and packet is not None:
+            # The stamps are dealt out again in rising order, so the decoder must hide no frame.
+            heappush(stamps, tick + source.stamp_lead)
+            packet = av.Packet(bytes(packet)) if packet.is_discard else packet
         elif source.codec == "h264":
             decoder.skip_frame = "DEFAULT" if start <= tick < end else "NONREF"
         try:
@@ -67,12 +114,13 @@ def decode(
         for frame in frames:
             if stamps:
                 frame.pts = heappop(stamps)
-            if frame.pts is None:
-                continue
-            if frame.is_corrupt:
-                on_damage(frame.pts)
-            if start <= frame.pts < end:
+            if frame.pts is not None:
                 yield frame
+
+
+def _margin(source: Source) -> int:
+    """Ticks by which the order of decoding may differ from that of showing."""
+    return round(_FRAMES_REORDERED / source.rate / source.time_base)
 
 
 def frames_between(

@@ -1,7 +1,10 @@
 """What a media file holds, measured from its timestamps rather than taken from its header."""
 
 import struct
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice, pairwise
@@ -14,12 +17,19 @@ from av.stream import Disposition, Stream
 
 from storyreel.core.errors import StoryreelError
 from storyreel.storage.files import require_file
+from storyreel.storage.fingerprint import has_content, sized_fingerprint
+from storyreel.video.clock_resets import refuse_clock_reset
 from storyreel.video.container import exact, open_media, packets_from, read_packets
+from storyreel.video.tracks import Track, tracks_of
 
 __all__ = ["Colours", "Source", "Track", "open_media", "probe"]
 
 LARGEST_PICTURE = 8192 * 8192
 UNSPECIFIED = 2
+_PACKETS_TO_REORDER = 64
+# An iPhone keeps the first through an export, which resets the second.
+_DATE_TAGS = ("com.apple.quicktime.creationdate", "creation_time")
+_UNSET_CLOCK = 1980
 _HDR_TRANSFERS = (16, 18)
 _INTERLACED_FIELD_ORDERS = (2, 3, 4, 5)
 
@@ -37,15 +47,6 @@ class Colours(NamedTuple):
         return self.transfer in _HDR_TRANSFERS
 
 
-class Track(NamedTuple):
-    """One sound track."""
-
-    stream: int
-    rate: int
-    channels: int
-    is_default: bool
-
-
 @dataclass(frozen=True)
 class Source:
     """The description of one media file that `probe` returns."""
@@ -53,6 +54,8 @@ class Source:
     path: Path
     stamp: tuple[int, int]
     """The file's size and modification time, which tell when a cached result is stale."""
+    fingerprint: str
+    """Of its content, as `storage.fingerprint.sized_fingerprint` gives it."""
     format: str
     duration: float
     """Seconds from the first frame shown to the end of the last one that can be read."""
@@ -62,6 +65,8 @@ class Source:
     tracks: tuple[Track, ...]
     timecode: str | None
     """Of the first frame, as the file writes it: 10:00:00:00, or 10:00:00;00 for drop-frame."""
+    filmed_at: float | None = None
+    """When the camera says that it began, in seconds since 1970."""
     video_stream: int | None = None
     codec: str = ""
     rate: Fraction = Fraction(25)
@@ -77,6 +82,10 @@ class Source:
     colours: Colours = Colours()
     interlaced: bool = False
     codec_header: bytes = b""
+    pixel_shape: Fraction = Fraction(1)
+    """As the codec gives it for the first frame. The container may overrule it in `size`."""
+    stamp_lead: int | None = None
+    """Only where timestamps give the order of decoding, not of showing: the ticks by which they are early."""
 
     def __hash__(self) -> int:
         return hash((self.path, self.stamp))
@@ -104,6 +113,14 @@ class Source:
     def time(self, tick: int) -> Fraction:
         """Return the video time of a timestamp."""
         return tick * self.time_base - self.origin
+
+    def require_unchanged(self) -> None:
+        """Raise `StoryreelError` if the file no longer holds what it did. It may have grown."""
+        if not has_content(self.path, self.fingerprint):
+            raise StoryreelError(
+                f"{self.path}: it was changed or removed while it was being read; "
+                "run this again once nothing else is writing to it"
+            )
 
     def track(self, number: int | None = None) -> Track | None:
         """Return the sound track with this number, counted from 1, or else the default one."""
@@ -134,26 +151,61 @@ def _probe(path: Path, stamp: tuple[int, int]) -> Source:
             raise StoryreelError(f"{path}: it holds no video and no sound; give the recording itself")
         stream = max(pictures or sounds, key=_is_default)
         first = _first_frame(container, stream, path)
+        start, lead = _start(container, stream, first.pts) if pictures else (first.pts, None)
         picture = _picture_fields(container, stream, first) if pictures else {}
         time_base = exact(stream.time_base)
         usual_step = round(1 / picture["rate"] / time_base) if pictures else 0
         tags = [stream.metadata, container.metadata, *(other.metadata for other in container.streams)]
+        refuse_clock_reset(container, stream, path, stamp[0])
+        duration = float((_last_tick(container, stream, start, usual_step) + (lead or 0) - start) * time_base)
         return Source(
             path=path,
             stamp=stamp,
+            fingerprint=sized_fingerprint(path),
+            stamp_lead=lead,
             format=container.format.name.split(",")[0],
-            duration=float((_last_tick(container, stream, first.pts, usual_step) - first.pts) * time_base),
-            origin=first.pts * time_base,
+            duration=duration,
+            origin=start * time_base,
             time_base=time_base,
-            tracks=tuple(map(_track, sounds)),
+            tracks=tracks_of(container, sounds, start * time_base, duration),
             timecode=next((found["timecode"] for found in tags if "timecode" in found), None),
+            filmed_at=_filmed_at(tags),
             **picture,
         )
 
 
-def _track(stream: Any) -> Track:
+def _start(container: InputContainer, stream: Any, first: int) -> tuple[int, int | None]:
+    """The first timestamp that is shown, and `Source.stamp_lead`.
+
+    AVI has no times of showing, and nor has an MP4 that lacks its `ctts` table.
+    """
     decoder = stream.codec_context
-    return Track(stream.index, decoder.sample_rate, decoder.channels, _is_default(stream))
+    if container.format.name == "avi":
+        return first, 0 if decoder.codec.canonical_name == "h264" else None
+    if not decoder.reorder_depth or not container.format.name.startswith("mov"):
+        return first, None
+    packets = list(islice(packets_from(container, stream, first), _PACKETS_TO_REORDER))
+    stamps = [packet.pts for packet in packets if packet.pts is not None]
+    if stamps != sorted(stamps):
+        return first, None
+    shown: list[int] = []
+    with suppress(av.FFmpegError):
+        for packet in packets:
+            shown += [frame.pts for frame in decoder.decode(packet)]
+    if shown == sorted(shown):
+        return first, None
+    # An edit list that was meant to take up the decoder's delay hides as many packets.
+    hidden = min(sum(packet.is_discard for packet in packets), len(stamps) - 1)
+    return stamps[hidden], stamps[min(hidden, decoder.reorder_depth)] - stamps[0]
+
+
+def _filmed_at(tags: Sequence[Mapping[str, str]]) -> float | None:
+    for written in (found[name] for name in _DATE_TAGS for found in tags if name in found):
+        with suppress(ValueError):
+            time = datetime.fromisoformat(written.strip())
+            if time.year > _UNSET_CLOCK:
+                return time.replace(tzinfo=time.tzinfo or UTC).timestamp()
+    return None
 
 
 def _is_default(stream: Stream) -> bool:
@@ -204,6 +256,7 @@ def _picture_fields(container: InputContainer, stream: Any, first: Any) -> dict[
         "pixel_format": first.format.name,
         "colours": Colours(first.colorspace, first.color_primaries, first.color_trc, first.color_range == 2),
         "interlaced": first.interlaced_frame or stream.codec_context.field_order in _INTERLACED_FIELD_ORDERS,
+        "pixel_shape": exact(stream.codec_context.sample_aspect_ratio) or Fraction(1),
         "codec_header": stream.codec_context.extradata or b"",
     }
 

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
+from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
@@ -12,12 +13,14 @@ from storyreel.core.coverage import shows
 from storyreel.core.errors import StoryreelError
 from storyreel.core.placement import Placement
 from storyreel.core.plan import Clip
-from storyreel.core.time import Span, intersect
+from storyreel.core.time import Span, format_seconds, intersect
+from storyreel.storage.footage import distinct_names
 
 if TYPE_CHECKING:
     from storyreel.video.probe import Source
 
 _LEAST_PLACED = 0.001
+_MOSTLY = 0.75
 
 
 class Part(NamedTuple):
@@ -49,6 +52,24 @@ class Recording:
     def spans(self) -> list[Span]:
         """The time that was filmed."""
         return [placement.span for placement in self.placements]
+
+    @property
+    def is_in_long_parts(self) -> bool:
+        """Whether it is mostly files of like length, as a match's halves or chunks are and a trip is not."""
+        durations = [source.duration for source in self.sources.values()]
+        return sum(one for one in durations if one >= max(durations) / 2) >= _MOSTLY * self.seconds
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Each file's name, with its folder if another has the same."""
+        return list(distinct_names(self.sources).values())
+
+    def clock(self, time: float) -> str:
+        """Return a time of the joined files in words, with the name of its file if there are several."""
+        if len(self.sources) < 2:
+            return format_seconds(time)
+        file = self.file_at(time)
+        return f"{format_seconds(time - self.starts[file])} of {self.names[file]}"
 
     def aligned(self, placements: Sequence[Placement]) -> Self:
         aligned = copy(self)
@@ -95,6 +116,7 @@ class Recording:
                             start=start,
                             end=end,
                             video=placement.video,
+                            fingerprint=self.sources[placement.video].fingerprint,
                             video_start=start + placement.offset,
                             video_end=end + placement.offset,
                             events=tuple(e for e in clip.events if part == clip.span or shows([part], e)),

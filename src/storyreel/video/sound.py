@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cache
 from itertools import chain
 from math import remainder
 from typing import Any
@@ -98,4 +99,27 @@ def _frames(
             if opening is not None and opening.pts is not None:
                 error = remainder(time - opening.pts * unit, frame.samples / frame.sample_rate)
                 time -= error if abs(error) < 1.5 * unit else 0
-            yield time - origin, frame
+            yield time - origin, _mixable(frame)
+
+
+def _mixable(frame: Any) -> Any:
+    """The frame; or its first two channels, if nothing says where its channels belong, as in a DV capture."""
+    if _can_mix(frame.layout.name):
+        return frame
+    rows = frame.to_ndarray()
+    rows = rows[:2] if frame.format.is_planar else rows.reshape(-1, frame.layout.nb_channels).T[:2]
+    layout = "mono" if len(rows) == 1 else "stereo"
+    pair = av.AudioFrame.from_ndarray(np.ascontiguousarray(rows), frame.format.planar.name, layout)
+    pair.sample_rate = frame.sample_rate
+    return pair
+
+
+@cache
+def _can_mix(layout: str) -> bool:
+    try:
+        trial = av.AudioFrame("s16", layout, 64)
+        trial.sample_rate = 48000
+        av.AudioResampler("fltp", "stereo", 44100).resample(trial)
+    except (av.FFmpegError, ValueError):
+        return False
+    return True

@@ -26,8 +26,9 @@ class Reader:
 
     def container(self, source: Source) -> InputContainer:
         """Return an open container for the source, for use by this thread only."""
+        source.require_unchanged()
         thread = threading.get_ident()
-        if thread in self._open and self._open[thread][0].path != source.path:
+        if thread in self._open and self._open[thread][0] != source:
             self._open.pop(thread)[1].close()
         if thread not in self._open:
             self._open[thread] = source, open_media(source.path)
@@ -36,8 +37,12 @@ class Reader:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        sources = [source for source, _ in self._open.values()]
         self.close()
+        if isinstance(error, Exception):  # A file that changes as it is read can cause any error.
+            for source in sources:
+                source.require_unchanged()
 
     def close(self) -> None:
         """Close every open container."""

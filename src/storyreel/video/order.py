@@ -1,0 +1,87 @@
+"""The order in which files were filmed."""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from storyreel.video.probe import Source
+
+_GOPRO = re.compile(r"g(?:opr|[hxp](\d\d))(\d{4})", re.IGNORECASE)
+_NAMED_TIME = re.compile(
+    r"(?<!\d)(20\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:\D{0,4}(\d\d)[-_.:h]?(\d\d)[-_.:m]?(\d\d)|(?!\d))"
+)
+
+
+def chunks_in_order(videos: Sequence[Path]) -> list[Path]:
+    """Return a recording's files as given, unless they are a numbered series in alphabetical order.
+
+    That is how a shell lists `p*.mp4`: p1, p10, p2. Any other order was chosen, and is kept.
+    """
+    is_listing = _is_series(videos) and any(
+        list(videos) == sorted(videos, key=lambda video: form(str(video)))
+        for form in (str, str.lower, _letters)
+    )
+    return sorted(videos, key=by_number) if is_listing else list(videos)
+
+
+def filming_order(sources: Sequence["Source"]) -> list[int]:
+    """Return the indexes of these files from the first filmed to the last.
+
+    The evidence is the camera's own tag, then a date in the name, and then the file's date. A file with none
+    stays behind the one that it follows now.
+    """
+    times = [source.filmed_at or _named_time(source.path) for source in sources]
+    if not _is_series([source.path for source in sources]) and _dated_as_filmed(sources):
+        times = [
+            time or _modified(source) - source.duration for time, source in zip(times, sources, strict=True)
+        ]
+    latest, known = 0.0, []
+    for time in times:
+        known.append(latest := time or latest)
+    return sorted(range(len(sources)), key=known.__getitem__)
+
+
+def by_number(video: Path) -> list[str | int]:
+    """Return a key that sorts names by the numbers in them. A GoPro names the chunk before the recording."""
+    gopro = _GOPRO.fullmatch(video.stem)
+    stem = f"gopro{gopro[2]}-{gopro[1] or 0}" if gopro else video.stem
+    parts = re.split(r"([0-9]+)", str(video.parent / stem).casefold())
+    return [int(part) if place % 2 else part for place, part in enumerate(parts)]
+
+
+def _is_series(videos: Sequence[Path]) -> bool:
+    """Whether the names differ only in their numbers. The first of a series may have none."""
+    return len({"".join(filter(str.isalpha, "".join(map(str, by_number(one)[::2])))) for one in videos}) == 1
+
+
+def _letters(name: str) -> str:
+    """A name as most locales compare it."""
+    return "".join(filter(str.isalnum, name.lower()))
+
+
+def _named_time(path: Path) -> float | None:
+    found = _NAMED_TIME.search(path.stem)
+    if not found:
+        return None
+    year, month, day, hour, minute, second = map(int, found.groups("12"))
+    try:
+        return datetime(year, month, day, hour, minute, second, tzinfo=UTC).timestamp()
+    except ValueError:
+        return None
+
+
+def _modified(source: "Source") -> float:
+    return source.stamp[1] / 1e9
+
+
+def _dated_as_filmed(sources: Sequence["Source"]) -> bool:
+    """Copies are dated one straight after another, but a camera needs a file's length in which to make it."""
+    ordered = sorted(sources, key=_modified)
+    return all(
+        _modified(later) - _modified(earlier) >= max(later.duration, 1)
+        for earlier, later in pairwise(ordered)
+    )
