@@ -8,14 +8,15 @@ import numpy as np
 from storyreel.core.arrays import Array
 from storyreel.core.errors import StoryreelError
 from storyreel.core.observation import SHOT, UNREADABLE, Observation
+from storyreel.core.placement import Placement
 from storyreel.core.remedies import option
 from storyreel.core.time import Span, subtract
 from storyreel.core.timeline import Timeline
 from storyreel.detectors.base import Detector
 from storyreel.detectors.shots.changes import SPIKE, SURE_CUT
-from storyreel.detectors.shots.samples import SAME_SHOT, UNSEEN, Samples, sample_video
+from storyreel.detectors.shots.samples import SAME_SHOT, UNSEEN, Samples, sample_videos
 from storyreel.detectors.shots.sampling import STEP
-from storyreel.detectors.shots.thumbnails import BLACK, BLURRED, FLAWLESS, FROZEN
+from storyreel.detectors.shots.thumbnails import BLACK, BLACK_LEVEL, BLURRED, FLAWLESS, FROZEN
 from storyreel.video.recording import Recording
 from storyreel.video.scenes import encoder
 
@@ -30,22 +31,35 @@ class ShotDetector(Detector):
     name = "shots"
 
     def detect(self, recording: Recording, spans: Sequence[Span], known: Timeline) -> Iterator[Observation]:
-        for placement, parts in recording.parts(spans):
-            source, period = recording.sources[placement.video], placement.span.period
+        placed = list(recording.parts(spans))
+        sources = [recording.sources[placement.video] for placement, _ in placed]
+        for (placement, _), source in zip(placed, sources, strict=True):
             if not source.has_video:
                 raise StoryreelError(
                     f"{placement.video}: it has sound but no picture; add a transcript as {option('events')}"
                 )
-            model = encoder.load_encoder(self.options.encoder, self.progress)
-            ranges = [(part.start, part.end) for part in parts]
-            samples = sample_video(source, model, self.progress, ranges, recording.audio_track)
-            shots = list(self._shots(samples, source.duration, period, placement.offset))
+        if not placed:
+            return
+        model = encoder.load_encoder(self.options.encoder, self.progress)
+        ranges = [[(part.start, part.end) for part in parts] for _, parts in placed]
+        sampled = sample_videos(
+            list(zip(sources, ranges, strict=True)), model, self.progress, recording.audio_track
+        )
+        all_dark = all(_is_dark(samples) for samples in sampled if len(samples.times))
+        for (placement, parts), source, samples in zip(placed, sources, sampled, strict=True):
+            shots = []
+            if len(samples.times):
+                # Among other files, one that is dark throughout was filmed in a pocket.
+                flaws = samples.flaws if _is_dark(samples) and not all_dark else _flaws(samples)
+                shots = list(self._shots(samples, flaws, source.duration, placement))
             yield from shots
             unseen = subtract([part.span for part in parts], _seen(shots))
             yield from (Observation(self.name, UNREADABLE, span, lasts=True) for span in unseen)
 
-    def _shots(self, samples: Samples, duration: float, period: int, offset: float) -> Iterator[Observation]:
-        flaws = _flaws(samples)
+    def _shots(
+        self, samples: Samples, flaws: Array, duration: float, placement: Placement
+    ) -> Iterator[Observation]:
+        period, offset = placement.span.period, placement.offset
         extents, opens_shot = _divide(samples, flaws, duration)
         grey = samples.cells.mean(axis=3, dtype=np.float32)
         columns = {
@@ -55,7 +69,7 @@ class ShotDetector(Detector):
             "loudness": samples.loudness,
             "brightness": grey.mean(axis=(1, 2)),
             "contrast": grey.std(axis=(1, 2)),
-            "opens_run": np.append(False, np.diff(samples.times) > UNSEEN),
+            "opens_run": np.append(True, np.diff(samples.times) > UNSEEN),
         }
         for first, last in pairwise([0, *np.flatnonzero(opens_shot), len(flaws)]):
             yield Observation(
@@ -104,6 +118,10 @@ def _divide(samples: Samples, flaws: Array, duration: float) -> tuple[Array, Arr
     finish = duration if duration - times[-1] <= 1.5 * STEP else times[-1]
     extents = np.column_stack([np.append(begin, starts), np.append(ends, finish)])
     return extents, opens_shot
+
+
+def _is_dark(samples: Samples) -> bool:
+    return bool(np.all(samples.flaws == BLACK) and samples.cells.mean() < BLACK_LEVEL)
 
 
 def _flaws(samples: Samples) -> Array:

@@ -1,5 +1,6 @@
 """Sampling a video's frames, in chunks that run side by side and are cached as each one finishes."""
 
+import functools
 import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -40,6 +41,8 @@ SAME_SHOT = 0.9
 UNSEEN = 3 * STEP
 STAGE = "Looking at the video"
 
+Ranges = Sequence[tuple[float, float]] | None
+
 
 class Samples(NamedTuple):
     """A row for each frame that was looked at, in order."""
@@ -60,40 +63,73 @@ def sample_video(
     source: Source,
     encoder: Encoder,
     progress: Progress = silent,
-    ranges: Sequence[tuple[float, float]] | None = None,
+    ranges: Ranges = None,
     audio_track: int | None = None,
 ) -> Samples:
     """Return samples of the whole video, or of only the chunks that some ranges of it touch."""
-    if source.duration > LONGEST_VIDEO:
-        raise StoryreelError(f"{source.path}: over the limit of 24 hours for looking at pictures; split it")
-    cache = Cache("samples", VERSION, fingerprint(source.path), encoder.fingerprint, audio_track)
-    numbers = [
-        number
-        for number in range(math.ceil(source.duration / CHUNK))
-        # A chunk begins and ends at a keyframe, somewhat after its nominal time.
-        if ranges is None
-        or any(start < (number + 1.5) * CHUNK and end > number * CHUNK for start, end in ranges)
+    (samples,) = sample_videos([(source, ranges)], encoder, progress, audio_track)
+    return samples
+
+
+def sample_videos(
+    wanted: Sequence[tuple[Source, Ranges]],
+    encoder: Encoder,
+    progress: Progress = silent,
+    audio_track: int | None = None,
+) -> list[Samples]:
+    """Return what `sample_video` does for each file. One whose pictures cannot be read has no samples."""
+    sources = [source for source, _ in wanted]
+    if sum(source.duration for source in sources) > LONGEST_VIDEO:
+        raise StoryreelError(
+            f"{sources[0].path}: over the limit of 24 hours for looking at pictures; split it"
+        )
+    caches = [
+        Cache("samples", VERSION, fingerprint(one.path), encoder.fingerprint, audio_track) for one in sources
     ]
-    chunks = {number: Samples(**stored) if (stored := cache.get(number)) else None for number in numbers}
-    if missing := [number for number, chunk in chunks.items() if chunk is None]:
-        progress(STAGE, 1 - len(missing) / len(chunks))
-        index, stop = FrameIndex.of(source), Event()
-        pool = ThreadPoolExecutor(_workers(source))
+    chunks = [
+        {number: Samples(**stored) if (stored := cache.get(number)) else None for number in _numbers(*each)}
+        for each, cache in zip(wanted, caches, strict=True)
+    ]
+    missing = [
+        (file, number) for file, own in enumerate(chunks) for number, chunk in own.items() if not chunk
+    ]
+    if missing:
+        total, stop = sum(map(len, chunks)), Event()
+        progress(STAGE, 1 - len(missing) / total)
+        pool, index = ThreadPoolExecutor(min(map(_workers, sources))), functools.cache(FrameIndex.of)
         try:
             jobs = {
-                pool.submit(_sample, index, encoder, audio_track, number, cache, stop): number
-                for number in missing
+                pool.submit(
+                    _sample, index(sources[file]), encoder, audio_track, number, caches[file], stop
+                ): (file, number)
+                for file, number in missing
             }
-            for done, job in enumerate(as_completed(jobs), len(chunks) - len(missing) + 1):
-                chunks[jobs[job]] = job.result()
-                progress(STAGE, done / len(chunks))
+            for done, job in enumerate(as_completed(jobs), total - len(missing) + 1):
+                file, number = jobs[job]
+                chunks[file][number] = job.result()
+                progress(STAGE, done / total)
         finally:
             stop.set()
             pool.shutdown(cancel_futures=True)
-    whole = _joined([chunk for chunk in chunks.values() if chunk])
-    if not len(whole.times):
-        raise StoryreelError(f"{source.path}: none of its pictures can be read; it is damaged or too short")
-    return whole._replace(embeddings=unit(whole.embeddings.astype(np.float32)))
+    joined = [_joined([chunk for chunk in own.values() if chunk]) for own in chunks]
+    if not any(len(whole.times) for whole in joined):
+        raise StoryreelError(
+            f"{sources[0].path}: none of its pictures can be read; it is damaged or too short"
+        )
+    return [
+        whole._replace(embeddings=unit(whole.embeddings.astype(np.float32))) if len(whole.times) else whole
+        for whole in joined
+    ]
+
+
+def _numbers(source: Source, ranges: Ranges) -> list[int]:
+    """The chunks that these ranges touch. One begins and ends at a keyframe, after its nominal time."""
+    return [
+        number
+        for number in range(math.ceil(source.duration / CHUNK))
+        if ranges is None
+        or any(start < (number + 1.5) * CHUNK and end > number * CHUNK for start, end in ranges)
+    ]
 
 
 def _sample(

@@ -10,6 +10,7 @@ from storyreel.core.arrays import Array
 from storyreel.core.episode import Episode
 from storyreel.core.errors import StoryreelError
 from storyreel.core.observation import UNREADABLE, Observation
+from storyreel.core.ontology import SHORTEST_CLIP
 from storyreel.core.plan import Plan
 from storyreel.core.profile import Profile
 from storyreel.core.progress import Progress
@@ -23,6 +24,7 @@ from storyreel.pipeline.valuers.base import Valuation, Valuer
 from storyreel.ranking.scenes.ranker import SceneRanker
 from storyreel.selection import Candidates, Need, Target
 from storyreel.selection.bounds import Bounds
+from storyreel.video.recording import Recording
 from storyreel.video.scenes import encoder
 from storyreel.video.scenes.model import SceneModel
 from storyreel.video.scenes.vocabulary import vocabulary
@@ -35,7 +37,11 @@ MOST_ALTERNATIVES = 12
 
 
 def scene_ranker(
-    shots: Sequence[Observation], model: SceneModel, options: Options, progress: Progress
+    shots: Sequence[Observation],
+    model: SceneModel,
+    options: Options,
+    progress: Progress,
+    files: Sequence[Span] = (),
 ) -> SceneRanker:
     """Return a ranker of these shots, with the encoder that the options name."""
     loaded = encoder.load_encoder(options.encoder, progress)
@@ -44,22 +50,31 @@ def scene_ranker(
             f"{options.model}: it learned from another encoder's features; "
             f"train it on videos, or with {option('general')}"
         )
-    return SceneRanker(shots, loaded, vocabulary(loaded, progress), model.ranker)
+    return SceneRanker(shots, loaded, vocabulary(loaded, progress), model.ranker, files)
 
 
 class SceneValuer(Valuer):
-    def __init__(self, timeline: Timeline, model: SceneModel, options: Options, progress: Progress) -> None:
-        self._timeline, self._is_personal = timeline, bool(options.model)
-        self.ranker = scene_ranker(timeline.observations, model, options, progress)
+    def __init__(
+        self,
+        timeline: Timeline,
+        model: SceneModel,
+        recording: Recording,
+        options: Options,
+        progress: Progress,
+    ) -> None:
+        self._timeline, self._recording, self._is_personal = timeline, recording, bool(options.model)
+        self._files = recording.spans if len(recording.sources) > 1 else []
+        self.ranker = scene_ranker(timeline.observations, model, options, progress, self._files)
         self._candidates = lru_cache(maxsize=16)(self._make_candidates)
 
     def valuation(self, profile: Profile, length: float) -> Valuation:
         prefer, avoid = profile.prefer, profile.avoid
         candidates = self._candidates(prefer, avoid, tuple(self.ranker.bounds(prefer, avoid, length)))
-        notes = [*self.ranker.notes(prefer, avoid), *self._left_out]
+        notes = [*self.ranker.notes(prefer, avoid, self._recording.clock), *self._left_out]
         if not (wanted := list(self.ranker.matches(prefer).values())):
             themes = (
-                f'"{one.name}" ({one.share:.0%}, at {format_seconds(one.time)})' for one in self.themes()
+                f'"{one.name}" ({one.share:.0%}, at {self._recording.clock(one.time)})'
+                for one in self.themes()
             )
             notes.append(f"Themes to pick from with {option('prefer')}: {', '.join(themes)}.")
         # With no wish and no model of the viewer's own, a reel is to stand for the whole video.
@@ -68,6 +83,11 @@ class SceneValuer(Valuer):
         )
         needs = [self._need(candidates, scores) for scores in wanted]
         extras = [self._need(candidates, self.ranker.theme_samples(theme), by_worth=True) for theme in main]
+        if self._files and not prefer:
+            # Each file comes before a second clip of any. A default length grows for them, up to its limit.
+            each = self._one_of_each_file(candidates)
+            most = int(self._timeline.domain.default_length / SHORTEST_CLIP)
+            needs, extras = each[:most], each[most:]
         return Valuation(candidates, np.ones(len(candidates.episodes)), notes, needs, extras)
 
     def appraise(self, plan: Plan, profile: Profile, valuation: Valuation) -> Plan:
@@ -87,7 +107,21 @@ class SceneValuer(Valuer):
             f'Some of "{phrase}" is shown, as it is also preferred or nothing else is left.'
             for phrase in stayed
         ]
+        used = {self._file_of(clip.span) for clip in plan.clips}
+        if unused := [name for file, name in enumerate(self._recording.names) if file not in used]:
+            notes.append(f"Nothing is shown of {listed(unused, NAMED_RANGES, ', ')}.")
         return replace(plan, notes=(*plan.notes, *notes))
+
+    def _one_of_each_file(self, candidates: Candidates) -> list[Need]:
+        """A need for the best episode of each file, the best files first."""
+        episodes = candidates.episodes
+        rows: dict[int, list[Target]] = {}
+        for row in sorted(range(len(episodes)), key=lambda row: -episodes[row].priority):
+            rows.setdefault(self._file_of(episodes[row].windows[0].spans[0]), []).append(Target(row))
+        return [Need(targets[:MOST_ALTERNATIVES]) for targets in rows.values()]
+
+    def _file_of(self, span: Span) -> int:
+        return self._recording.file_at((span.start + span.end) / 2)
 
     def _need(self, candidates: Candidates, scores: Array, by_worth: bool = False) -> Need:
         """One of the episodes whose shortest window shows the most of these samples."""
@@ -110,9 +144,8 @@ class SceneValuer(Valuer):
         self, prefer: tuple[str, ...], avoid: tuple[str, ...], spans: tuple[Span, ...]
     ) -> Candidates:
         domain = self._timeline.domain
-        return Candidates(
-            self.ranker.episodes(prefer, avoid), Bounds(spans, domain.join_gap, domain.length_tolerance)
-        )
+        bounds = Bounds(spans, domain.join_gap, domain.length_tolerance, self.ranker.short_files(spans))
+        return Candidates(self.ranker.episodes(prefer, avoid), bounds)
 
     @cached_property
     def _left_out(self) -> list[str]:
@@ -120,9 +153,14 @@ class SceneValuer(Valuer):
         skipped = {flaw: layout.runs(layout.flaws == flaw) for flaw in np.unique(layout.flaws) if flaw}
         unread = [one.span for one in self._timeline.observations if one.kind == UNREADABLE]
         skipped["unreadable or without frames"] = unread
-        return [f"Left out as {name}: {_ranges(spans)}." for name, spans in skipped.items() if spans]
+        return [
+            f"Left out as {name}: {listed(list(map(self._range, spans)), NAMED_RANGES, ', ')}."
+            for name, spans in skipped.items()
+            if spans
+        ]
 
-
-def _ranges(spans: Sequence[Span]) -> str:
-    named = [f"{format_seconds(start // 1)}-{format_seconds(-(-end // 1))}" for _, start, end in spans]
-    return listed(named, NAMED_RANGES, ", ")
+    def _range(self, span: Span) -> str:
+        file = self._file_of(span)
+        start, end = (round(time - self._recording.starts[file], 6) for time in span[1:])
+        where = f" of {self._recording.names[file]}" if self._files else ""
+        return f"{format_seconds(start // 1)}-{format_seconds(-(-end // 1))}{where}"

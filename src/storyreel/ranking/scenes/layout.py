@@ -1,7 +1,7 @@
 """A video's shots as arrays by sample, and the stretches of it in which clips may lie."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -27,7 +27,7 @@ class Layout(NamedTuple):
     """By sample, the start and end of the time that it stands for."""
     opens_shot: Array
     opens_run: Array
-    """By sample, whether time that was not seen lies before it."""
+    """By sample, whether it begins a file, or time that was not seen lies before it."""
 
     @classmethod
     def of(cls, shots: Sequence[Observation]) -> Self:
@@ -39,7 +39,11 @@ class Layout(NamedTuple):
 
     def runs(self, kept: Array) -> list[Span]:
         """Unbroken stretches of the kept samples, whatever cuts they hold."""
-        return self._spans(kept, self.opens_run)
+        runs = self._spans(kept, self.opens_run)
+        return [
+            run._replace(end=run.end - SEAM) if later and later.start - run.end < SEAM else run
+            for run, later in zip_longest(runs, runs[1:])
+        ]
 
     def takes(self, kept: Array, wanted: Array) -> list[Span]:
         """Shots that are long enough for a clip, and series of quick ones that are so together.

@@ -1,6 +1,7 @@
 """A video judged by its pictures and sound alone, and by preferences in plain words."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -15,12 +16,14 @@ from storyreel.core.theme import Theme
 from storyreel.core.time import Span, format_seconds, total_seconds
 from storyreel.ranking.multiranker import MultiRanker
 from storyreel.ranking.multiranker.arrays import ranks
-from storyreel.ranking.scenes.layout import Layout, overlaps
+from storyreel.ranking.scenes.layout import SEAM, Layout, overlaps
 from storyreel.ranking.scenes.phrases import Head, TextEncoder, Vocabulary, WordHeads
 from storyreel.ranking.scenes.segments import Segments
 from storyreel.ranking.scenes.themes import find_themes
 
 MOST_PHRASES = 100
+SHORTEST_FILE = 0.9
+"""Seconds. Anything shorter is a slip of the finger."""
 SOUND_SHARE = 0.25
 LOUD = 10.0
 """Decibels above the video's usual level."""
@@ -43,8 +46,15 @@ class SceneRanker:
     """Ranks one video's shots. Once its words are embedded, a preference takes milliseconds."""
 
     def __init__(
-        self, observations: Sequence[Observation], encoder: TextEncoder, names: Vocabulary, model: MultiRanker
+        self,
+        observations: Sequence[Observation],
+        encoder: TextEncoder,
+        names: Vocabulary,
+        model: MultiRanker,
+        files: Sequence[Span] = (),
     ) -> None:
+        """`files` are where each of several videos lies, if they were laid end to end."""
+        self._files = files
         self._encoder, self._vocabulary, self._model = encoder, names, model
         self.layout = Layout.of([shot for shot in observations if shot.kind == SHOT])
         self._flawless = self.layout.flaws == ""
@@ -55,8 +65,19 @@ class SceneRanker:
     def bounds(self, prefer: Phrases = (), avoid: Phrases = (), length: float = 0.0) -> list[Span]:
         """Where clips may lie: inside shots, or across them if the shots alone cannot fill the length."""
         kept = self._kept(prefer, avoid)
-        takes = self.layout.takes(kept, self._best(prefer) >= MATCH)
-        return takes if total_seconds(takes) > length else self.layout.runs(kept)
+        takes, runs = self.layout.takes(kept, self._best(prefer) >= MATCH), self.layout.runs(kept)
+        # A file that is too short to hold a take is still shown, in its longest unbroken stretch.
+        for file in self._files:
+            if not _starting_in(file, takes):
+                longest = max(_starting_in(file, runs), key=lambda run: run.seconds, default=None)
+                takes = sorted([*takes, longest]) if longest and longest.seconds >= SHORTEST_FILE else takes
+        return takes if total_seconds(takes) > length else runs
+
+    def short_files(self, spans: Sequence[Span]) -> list[Span]:
+        """Return those of these bounds that are under the shortest clip, but are all that a file offers."""
+        offered = (_starting_in(file, spans) for file in self._files)
+        longest = (max(own, key=lambda span: span.seconds) for own in offered if own)
+        return [span for span in longest if SHORTEST_FILE <= span.seconds < SHORTEST_CLIP]
 
     def episodes(self, prefer: Phrases = (), avoid: Phrases = ()) -> list[Episode]:
         segments = Segments(self.bounds(prefer, avoid), self.layout)
@@ -103,9 +124,12 @@ class SceneRanker:
     def themes(self) -> list[Theme]:
         return self._themes[0]
 
-    def notes(self, prefer: Phrases = (), avoid: Phrases = ()) -> list[str]:
+    def notes(
+        self, prefer: Phrases = (), avoid: Phrases = (), clock: Callable[[float], str] = format_seconds
+    ) -> list[str]:
         notes = [
-            f'Nothing in the video clearly matches "{phrase}"; the nearest is at {self._nearest(phrase)}.'
+            f'Nothing in the video clearly matches "{phrase}"; '
+            f"the nearest is at {clock(self._nearest(phrase))}."
             for phrase in _meant(prefer)
             if not self._head(phrase).found
         ]
@@ -128,7 +152,13 @@ class SceneRanker:
 
     @cached_property
     def _loud(self) -> Array:
-        return ((self.layout.loudness - np.median(self.layout.loudness)) / LOUD).clip(-1, 1)
+        """Against the usual level of its own file, since cameras differ."""
+        files = np.split(
+            self.layout.loudness, np.searchsorted(self.layout.times, [file.start for file in self._files])
+        )
+        return (np.concatenate([levels - np.median(levels) for levels in files if len(levels)]) / LOUD).clip(
+            -1, 1
+        )
 
     @cached_property
     def _themes(self) -> tuple[list[Theme], Array]:
@@ -212,8 +242,8 @@ class SceneRanker:
         faded = np.concatenate([shot / (FULL_CONTRAST * np.quantile(shot, 0.75) + 1e-9) for shot in shots])
         return (np.minimum(faded, 1) * np.minimum(layout.brightness / DIM, 1)) ** 2
 
-    def _nearest(self, phrase: str) -> str:
-        return format_seconds(self.layout.times[np.argmax(self._head(phrase).scores * self._flawless)])
+    def _nearest(self, phrase: str) -> float:
+        return float(self.layout.times[np.argmax(self._head(phrase).scores * self._flawless)])
 
     def _label(self, row: int, prefer: Phrases, matches: Sequence[Array]) -> tuple[str, str]:
         """Why a sample would be shown, and what it shows."""
@@ -224,6 +254,12 @@ class SceneRanker:
         usual = "it stands out" if self._learned[row].max() > 0.5 else "for variety"
         subject = self._vocabulary.nearest(self.layout.embeddings[row])
         return f"Looks like {subject}: {'a loud moment' if self._loud[row] > 0.5 else usual}", subject
+
+
+def _starting_in(file: Span, spans: Sequence[Span]) -> Sequence[Span]:
+    """`spans` are in order."""
+    first, last = (bisect_left(spans, edge - SEAM / 2, key=lambda span: span.start) for edge in file[1:])
+    return spans[first:last]
 
 
 def _meant(phrases: Phrases) -> list[str]:
