@@ -17,7 +17,7 @@ def render(
     cut: Annotated[Path, Argument(metavar="CUT", help="A plan, a cut table, an EDL or an OTIO file.")],
     video: Annotated[
         list[Path] | None,
-        Option(metavar="FILE", help="The footage; repeat it for a recording in several files."),
+        Option(metavar="FILE", help="The footage, or its folder; repeat it for several files."),
     ] = None,
     output: flags.Outputs = None,
     options: Options = Options(),

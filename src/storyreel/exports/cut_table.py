@@ -8,6 +8,7 @@ from storyreel.core.plan import Clip, Plan
 from storyreel.core.progress import Progress
 from storyreel.exports.base import TextExporter
 from storyreel.exports.templating import one_line
+from storyreel.storage.footage import distinct_names, relative_name
 
 
 class CutTableExporter(TextExporter):
@@ -22,16 +23,18 @@ class CutTableExporter(TextExporter):
         table = io.StringIO()
         writer = csv.DictWriter(table, [*columns, "reason"], extrasaction="ignore")
         writer.writeheader()
-        writer.writerows(map(_row, plan.clips))
+        names = distinct_names({clip.video for clip in plan.clips if clip.video})
+        names = {video: relative_name(video, path.parent) or name for video, name in names.items()}
+        writer.writerows(_row(clip, names.get(clip.video or "", "")) for clip in plan.clips)
         return table.getvalue()
 
 
-def _row(clip: Clip) -> dict[str, object]:
+def _row(clip: Clip, video: str) -> dict[str, object]:
     times = {name: getattr(clip, name) for name in ("start", "end", "video_start", "video_end")}
     return {
         "period": clip.period,
         **{name: f"{time:.6f}".rstrip("0").rstrip(".") for name, time in times.items() if time is not None},
-        "video": as_text(Path(clip.video or "").name),
+        "video": as_text(video),
         "reason": as_text(clip.reason),
     }
 

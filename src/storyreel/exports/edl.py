@@ -8,6 +8,7 @@ from storyreel.core.progress import Progress
 from storyreel.exports.base import TextExporter
 from storyreel.exports.edit import Edit, Media
 from storyreel.exports.templating import one_line
+from storyreel.storage.footage import distinct_names
 
 _LONGEST_TITLE = 70
 
@@ -25,8 +26,10 @@ class EdlExporter(TextExporter):
             f"TITLE: {edit.title[:_LONGEST_TITLE]}",
             f"FCM: {'' if timebase.drop_frame else 'NON-'}DROP FRAME",
         ]
+        names = distinct_names(media.source.path for media in edit.media)
         for number, cut in enumerate(edit.cuts, start=1):
             media = cut.media
+            name = names[str(media.source.path)]
             frames = (
                 media.first + cut.source_in,
                 media.first + cut.source_out,
@@ -38,6 +41,7 @@ class EdlExporter(TextExporter):
                 "",
                 f"{number:03}  AX       {_channels(media):<5} C        {times}",
                 f"* FROM CLIP NAME: {media.source.path.name}",
+                *[f"* SOURCE FILE: {name}"] * (name != media.source.path.name),
                 f"* COMMENT: {cut.name}",
                 # The format has no field for these two, which a reader without the video needs.
                 f"* SOURCE START: {timebase.timecode(media.first)}",

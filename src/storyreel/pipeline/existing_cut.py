@@ -12,8 +12,11 @@ from storyreel.core.remedies import option
 from storyreel.core.time import format_seconds
 from storyreel.core.timeline import Timeline
 from storyreel.domains import load_domain
+from storyreel.pipeline.inputs import footage
 from storyreel.pipeline.options import Options
+from storyreel.pipeline.relinking import relinked
 from storyreel.storage.files import require_file
+from storyreel.storage.fingerprint import sized_fingerprint
 
 CLOCKED_DOMAIN = "soccer"
 """Whose periods an on-screen clock is read by, since a cut names no domain."""
@@ -31,7 +34,8 @@ def load_cut(
     `audio_track` and `effect` apply.
     """
     path = Path(cut)
-    files = [require_file(Path(video)).absolute() for video in videos]
+    given = [video if video.is_dir() else require_file(video) for video in map(Path, videos)]
+    files = [file.absolute() for file in footage(given, keep_order=True)[0]]
     plan = _read(path, files)
     sources = (*plan.sources, str(path.absolute()), *map(str, files))
     plan = replace(
@@ -43,10 +47,11 @@ def load_cut(
     if not files:
         return plan
     if not options.kickoff and all(clip.video_start is not None for clip in plan.clips):
-        return _relink(plan, path, files)
+        return relinked(plan, path, files)
     if not options.kickoff and plan.on_video_clock and len(files) == 1:
+        video, fingerprint = str(files[0]), sized_fingerprint(files[0])
         clips = (
-            replace(clip, video=str(files[0]), video_start=clip.start, video_end=clip.end)
+            replace(clip, video=video, fingerprint=fingerprint, video_start=clip.start, video_end=clip.end)
             for clip in plan.clips
         )
         return replace(plan, clips=tuple(clips))
@@ -67,17 +72,6 @@ def _read(path: Path, videos: Sequence[Path]) -> Plan:
             clips[index], video=str(path.absolute().parent / video), video_start=start, video_end=end
         )
     return Plan(tuple(clips), title=path.stem, on_video_clock=table.on_video_clock)
-
-
-def _relink(plan: Plan, path: Path, files: Sequence[Path]) -> Plan:
-    named = list(dict.fromkeys(clip.video for clip in plan.clips))
-    if len(named) != len(files):
-        raise StoryreelError(
-            f"{path}: its clips come from {len(named)} file(s); "
-            f"give {option('video')} once for each, in order"
-        )
-    moved = dict(zip(named, map(str, files), strict=True))
-    return replace(plan, clips=tuple(replace(clip, video=moved[clip.video]) for clip in plan.clips))
 
 
 def _align(plan: Plan, path: Path, files: Sequence[Path], options: Options, progress: Progress) -> Plan:

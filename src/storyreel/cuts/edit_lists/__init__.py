@@ -9,6 +9,7 @@ from pathlib import Path
 from storyreel.core.errors import StoryreelError
 from storyreel.core.time import Span, format_seconds
 from storyreel.cuts.edit_lists.use import Use
+from storyreel.cuts.matching import files_named, path_parts, same_sources
 from storyreel.video.probe import Source, probe
 
 
@@ -35,7 +36,7 @@ def read_edit_list(path: Path, video: Path | Sequence[Path] | None = None) -> li
                     "that it still has the start timecode that the list was made with"
                 )
             spans.append(Span(1, starts[files[use.name]] + max(start, 0.0), starts[files[use.name]] + end))
-    if others := sorted({use.name or "unnamed" for use in uses if use.name not in files}):
+    if others := sorted({path_parts(use.name)[-1] or "unnamed" for use in uses if use.name not in files}):
         warnings.warn(f"{path}: clips from other sources are left out: {', '.join(others[:5])}", stacklevel=2)
     return spans
 
@@ -52,23 +53,31 @@ def _read(path: Path) -> Sequence[Use]:
 
 def _match(uses: Sequence[Use], sources: Sequence[Source], path: Path) -> dict[str, int]:
     """The list's names for the recording, and which of its files each is. Titles and music are left out."""
-    stems = {source.path.stem.casefold(): index for index, source in enumerate(sources)}
-    named = {
-        use.name: stems[stem]
-        for use in uses
-        for stem in (Path(use.name).stem.casefold(), use.name.casefold())
-        if stem in stems
-    }
-    if not named and len(sources) > 1:
+    spellings = same_sources(use.name for use in uses)
+    paths = [source.path for source in sources]
+    fits = {name: files_named(name, paths) for name in dict.fromkeys(spellings.values())}
+    for name, fit in fits.items():
+        # Two sources of one name must not become one file.
+        rivals = [
+            other for other in fits if fits[other] == fit and path_parts(other)[-1] == path_parts(name)[-1]
+        ]
+        if len(fit) > 1 or (fit and len(rivals) > 1):
+            raise StoryreelError(
+                f"{path}: it is not clear which video is {name}; "
+                "give each video of that name, in the folder that the list names"
+            )
+    if named := {name: fits[spelling][0] for name, spelling in spellings.items() if fits[spelling]}:
+        return named
+    if len(sources) > 1:
         raise StoryreelError(f"{path}: it names none of these videos; give them the names that it uses")
     seconds: Counter[str] = Counter()
     for use in uses:
-        seconds[use.name] += round(use.seconds)
-    return named or {seconds.most_common(1)[0][0]: 0}
+        seconds[spellings[use.name]] += round(use.seconds)
+    return {name: 0 for name, spelling in spellings.items() if spelling == seconds.most_common(1)[0][0]}
 
 
 def _beside(path: Path, name: str) -> Source | None:
     try:
-        return probe(path.parent / name)
+        return probe(path.parent / path_parts(name)[-1])
     except (StoryreelError, OSError):
         return None

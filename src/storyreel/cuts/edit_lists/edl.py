@@ -9,7 +9,6 @@ from pathlib import Path
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.timecode import TIMECODE, Timebase, fields, is_drop_frame
-from storyreel.cuts.edit_lists.use import file_name
 from storyreel.storage.files import read_text
 from storyreel.video.probe import Source
 from storyreel.video.timecode import numbering
@@ -40,7 +39,7 @@ class _Event:
     @property
     def name(self) -> str:
         names = (self.notes.get(key) for key in ("TO CLIP NAME", "SOURCE FILE", "FROM CLIP NAME"))
-        return file_name(next(filter(None, names), self.reel))
+        return next(filter(None, names), self.reel).strip()
 
     @property
     def seconds(self) -> float:

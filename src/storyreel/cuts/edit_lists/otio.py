@@ -13,7 +13,6 @@ import opentimelineio as otio
 from storyreel.core.errors import StoryreelError
 from storyreel.core.time import LONGEST_TIME
 from storyreel.core.timecode import editing_rate
-from storyreel.cuts.edit_lists.use import file_name
 from storyreel.storage.files import read_json
 from storyreel.video.probe import Source
 from storyreel.video.timecode import numbering
@@ -75,7 +74,7 @@ def _clip(path: Path, clip: Any) -> _Clip:
     shown, media = clip.trimmed_range(), clip.media_reference
     speed = math.prod(getattr(effect, "time_scalar", 1.0) for effect in clip.effects)
     url = getattr(media, "target_url", "")
-    name = file_name(unquote(url) if "://" in url else url) or media.name
+    name = (unquote(url) if "://" in url else url) or media.name
     media_start = _seconds(media.available_range.start_time) if media.available_range else None
     return _Clip(path, name, _seconds(shown.start_time), _seconds(shown.duration) * abs(speed), media_start)
 

@@ -1,6 +1,5 @@
 """The clip type that EDL and OTIO files are both read into."""
 
-import re
 from typing import Protocol
 
 from storyreel.video.probe import Source
@@ -11,7 +10,7 @@ class Use(Protocol):
 
     @property
     def name(self) -> str:
-        """The source's file name without its folder, or whatever else the list calls the source."""
+        """The source's path or file name, or whatever else the list calls the source."""
 
     @property
     def seconds(self) -> float:
@@ -19,8 +18,3 @@ class Use(Protocol):
 
     def video_times(self, source: Source | None) -> tuple[float, float]:
         """Return the clip's start and end in the video time of `source`."""
-
-
-def file_name(written: str) -> str:
-    """Return the last part of a path that was written on any operating system."""
-    return re.split(r"[/\\]", written.strip())[-1]
