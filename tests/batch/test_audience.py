@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.audience import files_in, report_rows, write_fans, write_match
+from support.audience import files_in, listed_in, playlists_in, report_rows, write_fans, write_match
 from support.command import storyreel
 from support.media import frame_numbers, read_frames, read_wave
 from support.reels import beep_errors, captions_of, chapters_of, frames_asked
@@ -67,15 +67,16 @@ def test_viewers_with_one_taste_cost_no_more_encoding(match, tmp_path, kind):
         fans.write_text("name,length\n" + "".join(f"fan{number},20\n" for number in range(count)))
         made.append(run_batch(match, fans, tmp_path / "out", format=kind).shared_files_made)
     assert made[0] > 0 == made[1]
-    assert len({data for name, data in files_in(tmp_path / "out").items() if name.startswith("fan")}) == 1
+    assert len({data for name, data in files_in(tmp_path / "out").items() if "/" not in name}) == 1
 
 
 def test_a_playlist_strings_together_exactly_the_planned_frames(match, tmp_path):
     fans, out = write_fans(tmp_path / "fans.csv", 3), tmp_path / "out"
     run_batch(match, fans, out, format="hls")
     for name, plan in single_plans(match, fans).items():
-        lines = (out / f"{name}.m3u8").read_text().splitlines()
-        numbers = [number for line in lines if line[0] != "#" for number in frame_numbers(out / line)]
+        (playlist,) = listed_in(playlists_in(out)[name])
+        lines = playlist.read_text().splitlines()
+        numbers = [number for segment in listed_in(playlist) for number in frame_numbers(segment)]
         assert numbers == frames_asked(ranges_of(plan), 10)
         assert lines.count("#EXT-X-DISCONTINUITY") == len(plan.clips) - 1
         assert sum(float(line[8:-1]) for line in lines if "EXTINF" in line) == pytest.approx(plan.seconds)
@@ -85,7 +86,7 @@ def test_a_playlist_strings_together_exactly_the_planned_frames(match, tmp_path)
 def test_a_playlist_decodes_cleanly_in_ffmpeg(match, tmp_path):
     run_batch(match, write_fans(tmp_path / "fans.csv", 4), tmp_path / "out", format="hls")
     for playlist in (tmp_path / "out").glob("*.m3u8"):
-        command = ["ffmpeg", "-v", "warning", "-xerror", "-i", playlist, "-f", "null", "-"]
+        command = ["ffmpeg", "-v", "warning", "-xerror", "-i", *listed_in(playlist), "-f", "null", "-"]
         done = subprocess.run(command, capture_output=True, text=True)
         assert (done.returncode, done.stderr) == (0, "")
 

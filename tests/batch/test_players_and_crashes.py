@@ -6,7 +6,7 @@ import time
 from contextlib import ExitStack
 
 import pytest
-from support.audience import files_in, write_fans, write_match
+from support.audience import files_in, playlists_in, write_fans, write_match
 from support.browser import play
 from support.command import storyreel
 from support.reels import frames_asked
@@ -53,10 +53,10 @@ def test_a_playlist_plays_through_with_hls_js(tmp_path):
     match = write_match(tmp_path, seconds=70, rate=25, gop=50, size=(320, 192))
     (tmp_path / "fans.csv").write_text("name,length,events\nAda,21,foul\n")
     for kind in ("hls", "json"):
-        run_batch(match, tmp_path / "fans.csv", tmp_path, format=kind)
-    clips = load_plan(tmp_path / "Ada.json").clips
+        run_batch(match, tmp_path / "fans.csv", tmp_path / kind, format=kind)
+    clips = load_plan(tmp_path / "json" / "Ada.json").clips
     wanted = frames_asked([(clip.video_start, clip.video_end) for clip in clips])
-    seen = play(tmp_path / "Ada.m3u8", [1.02, 19.02])
+    seen = play(playlists_in(tmp_path / "hls")["Ada"], [1.02, 19.02])
     assert len(clips) > 1 and seen.duration == pytest.approx(len(wanted) / 25, abs=0.2)
     assert all(abs(wanted.index(number) / 25 - time) < 0.25 for time, number in seen.played)
     assert [wanted.index(number) for number in seen.sought] == pytest.approx([25, 475], abs=5)

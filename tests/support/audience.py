@@ -35,6 +35,18 @@ def files_in(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in wanted}
 
 
+def playlists_in(folder):
+    """Each viewer's playlist in an HLS folder, by name."""
+    return {
+        row["viewer"]: folder / row["file"] for row in report_rows(folder.with_name(f"{folder.name}.private"))
+    }
+
+
+def listed_in(playlist):
+    """The files that a playlist leads to, apart from its captions."""
+    return [playlist.parent / line for line in playlist.read_text().splitlines() if line[0] != "#"]
+
+
 def report_rows(folder):
     with (folder / "report.csv").open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))

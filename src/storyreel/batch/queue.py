@@ -34,7 +34,7 @@ class OrderQueue:
 
     def __init__(self, executor: Executor) -> None:
         self._executor = executor
-        self._seen: set[Path] = set()
+        self.shared_files: set[Path] = set()
         self._failures: dict[Path, str] = {}
         self.shared_files_made = 0
         self.damage: set[Damage] = set()
@@ -47,8 +47,8 @@ class OrderQueue:
 
     def _supply(self, group: list[Order | Entry]) -> tuple[list[Order | Entry], list[Future[Outcome]]]:
         needs = (need for order in group if isinstance(order, Order) for need in order.delivery.needs)
-        new = {need.path: need for need in needs if need.path not in self._seen}
-        self._seen.update(new)
+        new = {need.path: need for need in needs if need.path not in self.shared_files}
+        self.shared_files.update(new)
         missing = [need for path, need in new.items() if not path.is_file()]
         self.shared_files_made += len(missing)
         return group, self._submit(missing, _SHARED_IN_A_TASK)

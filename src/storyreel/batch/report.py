@@ -1,14 +1,17 @@
 """The report of a batch, with a row for each viewer that is written as the run goes."""
 
 import csv
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
+from storyreel.core.errors import StoryreelError
 from storyreel.exports.cut_table import as_text
 
 REPORT_NAME = "report.csv"
+SERVED_FORMAT = "hls"
 MOST_KEPT = 20
 
 
@@ -36,6 +39,26 @@ class Report:
     """The first few."""
     notes: list[str] = field(default_factory=list)
     """What is true of a recording, whoever watches it."""
+
+
+def private_folder(output: Path, format: str) -> Path:
+    """Return where the files that name viewers go: in the output, or beside one that is to be served."""
+    output = output.resolve()
+    return output.parent / f"{output.name}.private" if format == SERVED_FORMAT else output
+
+
+def refuse_other_report(path: Path) -> None:
+    """Raise `StoryreelError` if something that no batch wrote is where the report will go."""
+    if path.exists() and not is_report(path):
+        raise StoryreelError(f"{path}: this is not a batch's report; move it, or choose another folder")
+
+
+def is_report(path: Path) -> bool:
+    """Return whether the file has a report's headings, even if a spreadsheet has saved it again."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return re.findall(r"[a-z]+", file.readline(200).decode("latin-1")) == list(Entry._fields)
 
 
 class ReportWriter:

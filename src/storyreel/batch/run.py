@@ -1,16 +1,28 @@
 """A batch: analyse each recording once, plan for every viewer, and deliver."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from storyreel.batch import executors
 from storyreel.batch.manifest import Match
 from storyreel.batch.queue import Order, OrderQueue
-from storyreel.batch.report import REPORT_NAME, Entry, Report, ReportWriter
+from storyreel.batch.register import REGISTER_NAME, Register
+from storyreel.batch.report import (
+    REPORT_NAME,
+    SERVED_FORMAT,
+    Entry,
+    Report,
+    ReportWriter,
+    is_report,
+    private_folder,
+    refuse_other_report,
+)
 from storyreel.core.errors import StoryreelError
 from storyreel.core.plan import Plan
 from storyreel.core.profile import Profile
@@ -19,7 +31,9 @@ from storyreel.core.remedies import option
 from storyreel.core.time import parse_length
 from storyreel.exports import FORMATS, Format
 from storyreel.exports.base import Exporter
+from storyreel.exports.cut_table import as_text
 from storyreel.exports.hls import SEGMENTS_FOLDER
+from storyreel.exports.mp4 import WORK_FOLDER
 from storyreel.pipeline.analysis import analyse
 from storyreel.pipeline.inputs import split_inputs
 from storyreel.pipeline.options import Options
@@ -28,7 +42,8 @@ from storyreel.pipeline.valuers.followed import NotInRecording
 from storyreel.render.pieces import describe_damage
 from storyreel.render.tasks import FAILURES
 from storyreel.storage.file_names import UniqueNames
-from storyreel.storage.files import atomic, refuse_to_overwrite
+from storyreel.storage.files import atomic, refuse_to_overwrite, remove_leftovers
+from storyreel.storage.footage import refuse_replaced
 from storyreel.storage.profile_file import read_profiles
 
 _REMEMBERED_PLANS = 512
@@ -69,26 +84,43 @@ def run_batch(
         raise StoryreelError(
             f"{option('transcript')} belongs to one recording: leave it out, or run each alone"
         )
-    folder, profiles = Path(output).absolute(), Path(profiles)
+    folder, profiles = Path(output).resolve(), Path(profiles)
     if folder.exists() and not folder.is_dir():
         raise StoryreelError(f"{output}: this is a file; name a folder for the viewers' files")
     inputs = [profiles, *(file for match in listed for file in match.files)]
     inputs += options.files
-    report = Report(folder / REPORT_NAME)
+    private, is_served = private_folder(folder, format), format == SERVED_FORMAT
+    report = Report(private / REPORT_NAME)
     refuse_to_overwrite(report.path, inputs)
+    refuse_other_report(report.path)
+    if is_served and is_report(folder / REPORT_NAME):
+        raise StoryreelError(
+            f"{output}: it holds an earlier batch's {REPORT_NAME}, which names every viewer; "
+            "give a folder of its own to what will be served"
+        )
     seconds = None if length is None else parse_length(length)
-    total = sum(1 for _ in read_profiles(profiles)) * (1 if round_up else len(listed))
+    viewers = Counter(as_text(viewer.name) for viewer in read_profiles(profiles))
+    total = viewers.total() * (1 if round_up else len(listed))
+    folder.mkdir(parents=True, exist_ok=True)
+    private.mkdir(0o700, exist_ok=True)
     with (
+        (private / REGISTER_NAME).open("a+", encoding="utf-8", errors="replace") as lines,
         closing(FORMATS[format].open(folder)) as exporter,
         executors.cluster(scheduler) if scheduler else executors.local(workers) as executor,
     ):
+        register = Register(folder, lines, report.path, unguessable=is_served)
         planner = _OrderPlanner(
             folder,
             profiles,
+            partial(
+                register.namer,
+                suffix=FORMATS[format].suffixes[0],
+                viewers=viewers,
+                inputs=[*inputs, report.path],
+            ),
             FORMATS[format],
             exporter,
             seconds,
-            [*inputs, report.path],
             options,
             report,
             progress,
@@ -107,8 +139,8 @@ def run_batch(
             for done, entry in enumerate(queue.run(orders), 1):
                 writer.add(entry)
                 progress("Delivering", min(done / total, 1.0))
-    # What a killed run or worker had half written.
-    for leftover in folder.rglob(f".{'[0-9a-f]' * 32}.part"):
+    remove_leftovers(chain([report.path], register.files, queue.shared_files))
+    for leftover in folder.glob(f"{WORK_FOLDER}/receipts/.*.part"):
         leftover.unlink(missing_ok=True)
     report.shared_files_made = queue.shared_files_made
     report.notes += describe_damage(sorted(queue.damage))
@@ -121,10 +153,10 @@ class _OrderPlanner:
 
     folder: Path
     profiles: Path
+    namer: Callable[[Path], Callable[[str, Profile], Path]]
     format: Format
     exporter: Exporter
     length: float | None
-    inputs: list[Path]
     options: Options
     report: Report
     progress: Progress
@@ -168,7 +200,9 @@ class _OrderPlanner:
                 f"{feed}: reels need footage; give its video, or use {option('format', 'json')}"
             )
         kickoff = (match.kickoff if videos else None) or self.options.kickoff
-        story = analyse(videos, feed, options=self.options, kickoff=kickoff, progress=self.progress)
+        story = analyse(
+            match.videos, match.events, options=self.options, kickoff=kickoff, progress=self.progress
+        )
         self.report.notes += [f"{match.label}: {note}" for note in story.template.notes]
         return story
 
@@ -181,18 +215,13 @@ class _OrderPlanner:
     ) -> Iterator[Order | Entry]:
         """Yield an order for each viewer. `common_notes` are left out, since the report gives them once."""
         planned = lru_cache(maxsize=_REMEMBERED_PLANS)(planner)
-        suffix = self.format.suffixes[0]
-        files = (
-            file for given in self.inputs for file in (given.parent.resolve() / given.name, given.resolve())
-        )
-        names = UniqueNames(
-            f.stem for f in files if f.parent == folder.resolve() and f.suffix.lower() == suffix
-        )
+        path_for = self.namer(folder)
         for viewer in read_profiles(self.profiles):
-            path = folder / f"{names.claim(viewer.name)}{suffix}"
             try:
                 profile = viewer.load()
                 plan = replace(planned(replace(profile, name=""), self.length), viewer=profile.name)
+                refuse_replaced(plan.clips)
+                path = path_for(viewer.name, profile)
                 delivery = self.exporter.deliver(plan, path)
             except FAILURES as error:
                 yield Entry(label, viewer.name, "failed", message=str(error))

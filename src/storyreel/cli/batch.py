@@ -49,10 +49,10 @@ def batch(
     """Make a reel for every viewer. Run it again to resume, or after a change."""
     from storyreel.batch import Match, read_manifest, run_batch
     from storyreel.batch.manifest import is_manifest
-    from storyreel.batch.report import REPORT_NAME
+    from storyreel.batch.report import REPORT_NAME, private_folder
     from storyreel.storage.files import refuse_to_overwrite
 
-    refuse_to_overwrite(output / REPORT_NAME, inputs)
+    refuse_to_overwrite(private_folder(output, format) / REPORT_NAME, inputs)
     many = len(inputs) == 1 and is_manifest(inputs[0])
     if many and (events or options.kickoff):
         raise StoryreelError(

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from heapq import merge
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import av
 
 from storyreel.render import h264
+from storyreel.render.continuity import with_whole_cycles
 from storyreel.render.effects.base import SoundEffect
 from storyreel.render.encoder import parameter_sets
 from storyreel.render.gops import LONGEST_LAG
@@ -19,9 +21,8 @@ from storyreel.render.sound_pieces import Stretch, source_sound
 from storyreel.storage.files import atomic
 from storyreel.video.workers import Reader
 
-_CLOCK_AT_ZERO = 10  # Seconds, so that no decoding time is negative.
-# The flag tells a demuxer that packet counters start afresh in each segment.
-_OPTIONS = {"mpegts_flags": "initial_discontinuity", "mpegts_copyts": "1", "fflags": "+bitexact"}
+CLOCK_AT_ZERO = 10  # Seconds, so that no decoding time is negative.
+_OPTIONS = {"mpegts_copyts": "1", "fflags": "+bitexact"}
 
 
 def write_segment(
@@ -41,17 +42,15 @@ def write_segment(
     damage: list[Damage] = []
     frames: list[Any] = []
     sound: list[Any] = []
-    with (
-        atomic(path) as scratch,
-        av.open(f"file:{scratch}", "w", "mpegts", container_options=_OPTIONS) as output,
-    ):
+    content = BytesIO()
+    with av.open(content, "w", "mpegts", container_options=_OPTIONS) as output:
         width, height = settings.size
         time_base = Fraction(1, settings.timescale)
         video = output.add_mux_stream("h264", settings.rate, width=width, height=height, time_base=time_base)
         for piece in pictures:
             coded = piece.make(reader)
             units = [_with_parameter_sets(unit, sets) for unit in coded.units]
-            at = settings.ticks(piece.start + _CLOCK_AT_ZERO)
+            at = settings.ticks(piece.start + CLOCK_AT_ZERO)
             frames += picture_packets(video, units, at, piece.ticks, lag, settings)
             damage += coded.damage
         if settings.channels:
@@ -60,10 +59,13 @@ def write_segment(
             )
             track = source.track(audio_track) if source.has_audio else None
             at, heard = source_sound(Stretch(source, track, first, last, effects=effects), settings)
-            coded, at = heard.make(reader), at + _CLOCK_AT_ZERO * settings.sample_rate
+            coded, at = heard.make(reader), at + CLOCK_AT_ZERO * settings.sample_rate
             sound += sound_packets(add_sound(output, settings), coded.units, at, settings, at + heard.ticks)
             damage += coded.damage
         output.mux(list(merge(frames, sound, key=lambda packet: packet.dts * float(packet.time_base))))
+    source.require_unchanged()
+    with atomic(path) as scratch:
+        scratch.write_bytes(with_whole_cycles(content.getvalue()))
     return damage
 
 

@@ -1,0 +1,109 @@
+"""Whose each file of a batch is, so that a run replaces only what was written for the same viewer."""
+
+import csv
+import hashlib
+import json
+import os
+import secrets
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+from storyreel.batch.report import Entry
+from storyreel.core.profile import Profile
+from storyreel.exports.cut_table import as_text
+from storyreel.storage.file_names import UniqueNames
+
+REGISTER_NAME = ".viewers.jsonl"
+
+
+class Claim(NamedTuple):
+    """One line of the register."""
+
+    file: str
+    """From the output folder."""
+    viewer: str
+    taste: str
+    """A hash of the profile, which tells apart viewers of one name."""
+
+
+class Register:
+    """A line is added before its file is written, so even a run that is killed knows its own files again."""
+
+    def __init__(self, folder: Path, lines: TextIO, report: Path, unguessable: bool) -> None:
+        """`lines` is open to append. With `unguessable`, files get random names in place of viewers'."""
+        self._folder, self._lines, self._unguessable = folder, lines, unguessable
+        self._claims: dict[str, Claim] = {}
+        lines.seek(0)
+        for line in lines:
+            with suppress(ValueError, TypeError):  # A killed run may leave half a line.
+                claim = Claim(*map(str, json.loads(line)))
+                self._claims[claim.file] = claim
+        if self._claims:
+            lines.write("" if line.endswith("\n") else "\n")
+        else:
+            for claim in _reported(report):
+                self._add(claim)
+
+    @property
+    def files(self) -> Iterator[Path]:
+        return (self._folder / file for file in self._claims)
+
+    def namer(
+        self, folder: Path, suffix: str, viewers: Counter[str], inputs: Iterable[Path]
+    ) -> Callable[[str, Profile], Path]:
+        """Return a function that gives each of these viewers, by name and profile, a file in `folder`."""
+        prefix = folder.relative_to(self._folder)
+        forbidden = {os.path.realpath(file) for file in inputs}
+        own = [
+            claim
+            for claim in self._claims.values()
+            if claim.file.endswith(suffix) and Path(claim.file).parent == prefix
+        ]
+        present = [*folder.glob("*"), *(file for file in inputs if file.parent == folder)]
+        taken = [*present, *(Path(claim.file) for claim in own)]
+        names = UniqueNames(file.stem for file in taken if file.suffix.lower() == suffix)
+        namesakes = Counter(claim.viewer for claim in own)
+
+        def key(viewer: str, taste: str) -> tuple[str, str]:
+            # One of several viewers of a name is known only by their taste. Someone alone may change theirs.
+            return viewer, "" if viewers[viewer] == namesakes[viewer] == 1 else taste
+
+        free: dict[tuple[str, str], list[Claim]] = {}
+        for claim in reversed(own):
+            if os.path.realpath(self._folder / claim.file) not in forbidden:
+                free.setdefault(key(claim.viewer, claim.taste), []).append(claim)
+
+        def path_for(viewer: str, profile: Profile) -> Path:
+            viewer, taste = as_text(viewer), _taste(profile)
+            if held := free.get(key(viewer, taste)):
+                file = held.pop().file
+            else:
+                stem = secrets.token_hex(16) if self._unguessable else names.claim(viewer.removeprefix("'"))
+                file = (prefix / f"{stem}{suffix}").as_posix()
+            self._add(Claim(file, viewer, taste))
+            return self._folder / file
+
+        return path_for
+
+    def _add(self, claim: Claim) -> None:
+        if self._claims.get(claim.file) != claim:
+            self._claims[claim.file] = claim
+            print(json.dumps(claim), file=self._lines, flush=True)
+
+
+def _taste(profile: Profile) -> str:
+    given = [(name, value) for name, value in vars(profile).items() if value]
+    return hashlib.sha256(ascii(given).encode()).hexdigest()[:16]
+
+
+def _reported(report: Path) -> list[Claim]:
+    """Where the register is lost, the last run's report still says which files that run wrote."""
+    try:
+        with report.open(encoding="utf-8", errors="replace", newline="") as file:
+            entries = [Entry(*row) for row in list(csv.reader(file))[1:] if len(row) == len(Entry._fields)]
+    except (OSError, csv.Error):
+        return []
+    return [Claim(entry.file, entry.viewer, "") for entry in entries if entry.file]
