@@ -72,6 +72,26 @@ def test_edges_leave_no_flash_of_another_shot(edited):
     assert (moved[0].video_end, moved[1].video_end) == (19.6, 30.52)
 
 
+@pytest.mark.parametrize("other", ["another shot", "black"])
+def test_a_cut_away_and_back_between_two_keyframes_is_found(folder, other):
+    def draw(number, size):
+        return (
+            shots(number, size) if not 60 <= number < 90 else shots(300 + number, size) * (other != "black")
+        )
+
+    footage = Recording([make_video(folder / "away.mp4", 10, draw=draw, sound=None, gop=50)])
+    around = edges.EdgeIndex(footage.sources[str(folder / "away.mp4")])
+    around.read(range(10), snap=False)
+    assert ShotChanges(around).exact([(2, 2.9), (3.1, 4)], screened=True) == [[2.4], [3.6]]
+
+
+def test_one_steady_shot_is_not_decoded(folder, monkeypatch):
+    video = make_video(folder / "still.mp4", 20, draw=lambda _, size: shots(0, size), sound=None, gop=50)
+    footage = Recording([video])
+    monkeypatch.setattr("storyreel.detectors.shots.changes.decode", None)
+    assert video_times(snapped(footage, clips_in(footage, (4.3, 12.3)), 8)) == [(4, 12)]
+
+
 def test_a_pan_is_no_shot_change(edited):
     footage = Recording([edited])
     assert video_times(snapped(footage, clips_in(footage, (2, 8)), 6)) == [(2, 8)]

@@ -107,7 +107,7 @@ def _snap(
         revised = set()
         for video, finder in shots.items():
             ends = [(row, *end) for row in rows[video] for end in zip(edges[row], chosen[row], strict=True)]
-            found = finder.exact([edge.behind(time) for _, edge, time in ends])
+            found = finder.exact([edge.behind(time) for _, edge, time in ends], screened=True)
             for (row, edge, _time), changes in zip(ends, found, strict=True):
                 if not edge.shot_changes.issuperset(changes):
                     edge.shot_changes.update(changes)

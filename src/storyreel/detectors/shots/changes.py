@@ -4,17 +4,20 @@ An encoder that is free to do so marks each new shot in its packets, which costs
 wherever the exact frame matters, neighbouring frames are compared.
 """
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
-from numpy.typing import NDArray
 
 from storyreel.core.arrays import Array
 from storyreel.core.time import Span
+from storyreel.detectors.shots.screening import cells, dots, suspect_part
 from storyreel.video.container import open_media
 from storyreel.video.edges import EdgeIndex
 from storyreel.video.frame_index import FrameIndex
@@ -28,6 +31,8 @@ _LEAST_CHANGE, _SUDDENNESS = 9.0, 2.5
 """A new shot changes a thumbnail by this much out of 255, and this many times more than motion near it."""
 
 Range = tuple[float, float]
+Run = tuple[float, ...]
+"""The times of consecutive frames."""
 
 
 class ShotChanges:
@@ -36,6 +41,7 @@ class ShotChanges:
     def __init__(self, edges: EdgeIndex) -> None:
         self._edges, self.source = edges, edges.source
         self._changes: dict[float, float] = {}
+        self._suspect: dict[Run, Run] = {}
 
     def likely(self, index: FrameIndex, start: float, end: float, suspect: Sequence[Span]) -> Array:
         """Return `encoded_cuts`; or where the encoder marks none, the same for the `suspect` stretches."""
@@ -46,38 +52,53 @@ class ShotChanges:
         found = [time for gap in suspect for time in self.exact([(gap.start, gap.end)])[0]]
         return np.array([(time, time, SURE_CUT) for time in found])
 
-    def exact(self, ranges: Sequence[Range]) -> list[list[float]]:
-        """Return, for each range that the edge index has read, when new shots begin in it."""
+    def exact(self, ranges: Sequence[Range], screened: bool = False) -> list[list[float]]:
+        """Return, for each range that the edge index has read, when new shots begin in it.
+
+        If `screened`, only the part of a range that its packets and keyframes leave in doubt is decoded.
+        """
         if not self.source.has_video:
             return [[] for _ in ranges]
         frames = [self._edges.boundaries(*one).times.tolist() for one in ranges]
-        frames = [[time for time in times if time < self.source.duration] for times in frames]
-        unseen = [times for times in frames if any(time not in self._changes for time in times[1:])]
-        if workers := min(len(unseen), cores(), 4):
+        runs = [tuple(time for time in times if time < self.source.duration) for times in frames]
+        # What is found in a range must not depend on which others were asked about before it.
+        if screened:
+            self._share(self._screen, [run for run in runs if run and run not in self._suspect])
+            runs = [self._suspect.get(run, ()) for run in runs]
+        self._share(
+            self._compare, [run for run in runs if any(time not in self._changes for time in run[1:])]
+        )
+        return [_sudden(run[1:], [self._changes[time] for time in run[1:]]) for run in runs]
+
+    def _share(self, work: Callable[[InputContainer, VideoReformatter, Run], None], runs: list[Run]) -> None:
+        """Do the work for each run, on a few threads that each keep the file open."""
+        waiting = deque(runs)
+
+        def drain(_: int) -> None:
+            with open_media(self.source.path) as container:
+                decoder: Any = container.streams[self.source.video_stream or 0].codec_context
+                # Blocks don't show in a thumbnail.
+                decoder.thread_count, decoder.options = 1, {"skip_loop_filter": "all"}
+                shrinker = VideoReformatter()
+                for run in _taken(waiting):
+                    work(container, shrinker, run)
+
+        if workers := min(len(runs), cores(), 4):
             with ThreadPoolExecutor(workers) as pool:
-                for changes in pool.map(self._compare, (unseen[n::workers] for n in range(workers))):
-                    self._changes |= changes
-        return [_sudden(times[1:], [self._changes[time] for time in times[1:]]) for times in frames]
+                list(pool.map(drain, range(workers)))
 
-    def _compare(self, runs: Sequence[Sequence[float]]) -> dict[float, float]:
-        """How much each frame differs from the one before it; nothing, where it cannot be decoded."""
-        source, shrinker = self.source, VideoReformatter()
+    def _screen(self, container: InputContainer, shrinker: VideoReformatter, run: Run) -> None:
+        tick = self.source.tick
+        part = suspect_part(container, self.source, tick(run[0]), tick(run[-1]), shrinker)
+        self._suspect[run] = tuple(time for time in run if part and part[0] <= tick(time) <= part[1])
 
-        def thumbnail(frame: Any) -> NDArray[np.float32]:
-            dots = shrinker.reformat(frame, 96, 54, "rgb24", interpolation="POINT", threads=1).to_ndarray()
-            return dots.reshape(18, 3, 96, 3).sum(1, np.float32).reshape(18, 32, 3, 3).sum(2) / 9
-
-        changes = {time: 0.0 for times in runs for time in times[1:]}
-        with open_media(source.path) as container:
-            decoder: Any = container.streams[source.video_stream or 0].codec_context
-            decoder.options = {"skip_loop_filter": "all"}  # Blocks don't show in a thumbnail.
-            for times in runs:
-                frames = decode(container, source, source.tick(times[0]), source.tick(times[-1]) + 1)
-                small = ((float(source.time(frame.pts or 0)), thumbnail(frame)) for frame in frames)
-                changes |= {
-                    time: float(np.abs(new - old).mean()) for (_, old), (time, new) in pairwise(small)
-                }
-        return changes
+    def _compare(self, container: InputContainer, shrinker: VideoReformatter, run: Run) -> None:
+        """Note how much each frame differs from the one before it; nothing, where it cannot be decoded."""
+        source = self.source
+        frames = decode(container, source, source.tick(run[0]), source.tick(run[-1]) + 1)
+        small = ((float(source.time(frame.pts or 0)), cells(dots(frame, shrinker))) for frame in frames)
+        found = {time: float(np.abs(new - old).mean()) for (_, old), (time, new) in pairwise(small)}
+        self._changes.update(dict.fromkeys(run[1:], 0.0) | found)
 
 
 def encoded_cuts(index: FrameIndex, start: float, end: float) -> Array:
@@ -99,6 +120,12 @@ def encoded_cuts(index: FrameIndex, start: float, end: float) -> Array:
     found = 1 + np.flatnonzero(spikes[1:] > SPIKE)
     cuts = np.column_stack([index.times[anchors[found - 1] + 1], index.times[anchors[found]], spikes[found]])
     return cuts[(cuts[:, 1] >= start) & (cuts[:, 1] < end)]
+
+
+def _taken(runs: deque[Run]) -> Iterator[Run]:
+    with suppress(IndexError):
+        while True:
+            yield runs.popleft()
 
 
 def _marks_cuts(index: FrameIndex) -> bool:

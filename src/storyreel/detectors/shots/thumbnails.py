@@ -32,9 +32,13 @@ def thumbnail(pixels: Array) -> Thumbnail:
 
     image = Image.fromarray(pixels)
     cells = np.asarray(image.resize((CELLS, CELLS), Image.Resampling.BOX))
-    red, green, blue = (pixels[::2, ::2].reshape(-1, 3).T >> 5).astype(np.intp)
-    colours = np.sqrt(np.bincount(red * 64 + green * 8 + blue, minlength=512) / len(red))
-    return Thumbnail(cells, colours, _flaw(np.asarray(image.convert("L"), np.float32)))
+    return Thumbnail(cells, palette(pixels[::2, ::2]), _flaw(np.asarray(image.convert("L"), np.float32)))
+
+
+def palette(pixels: Array) -> Array:
+    """Return the square root of the share of each of 512 colours, which makes a unit vector."""
+    red, green, blue = (pixels.reshape(-1, 3).T >> 5).astype(np.intp)
+    return np.sqrt(np.bincount(red * 64 + green * 8 + blue, minlength=512) / len(red))
 
 
 def representatives(thumbnails: Sequence[Thumbnail], times: Array, economy: float) -> tuple[list[int], Array]:
