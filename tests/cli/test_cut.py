@@ -35,7 +35,7 @@ def test_help_imports_no_heavy_library():
 def test_a_plan_has_the_published_form_and_reads_back_whole(tmp_path):
     plan = storyreel.cut(events=write_table(match(), tmp_path / "match.csv"), length="1m")
     data = json.loads(plan.save(tmp_path / "plan.json").read_text(encoding="utf-8"))
-    assert data["version"] == 1
+    assert data["version"] == 2
     assert data["clips"][0].keys() == {
         "period",
         "start",

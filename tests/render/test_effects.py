@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from support.audience import listed_in
 from support.media import make_video, number_in, read_wave, tone
 from support.reels import plan_of
 
@@ -52,7 +53,7 @@ def test_effects_are_kept_in_the_plan_and_rendered(video, tmp_path):
 
 def test_one_plan_as_hls_has_its_effects(video, tmp_path):
     playlist = plan_of((video, 2, 8), effects={"gain": "-6"}).save(tmp_path / "reel.m3u8")
-    segments = [tmp_path / line for line in playlist.read_text().splitlines() if line.endswith(".ts")]
+    segments = listed_in(*listed_in(playlist))
     assert [loudest(segment) for segment in segments] == pytest.approx([0.25, 0.25], abs=0.03)
 
 

@@ -16,7 +16,7 @@ from storyreel.pipeline.options import Options
 def cut(
     inputs: Annotated[
         list[Path] | None,
-        Argument(metavar="INPUT...", help="A video or a feed; or a recording's files, in order."),
+        Argument(metavar="INPUT...", help="A video or a feed; a recording's files, in order; or a folder."),
     ] = None,
     events: flags.Events = None,
     length: flags.Length = None,
@@ -36,11 +36,12 @@ def cut(
     from storyreel.pipeline.inputs import split_inputs
 
     videos, _ = split_inputs(inputs, events, options.transcript)
-    outputs = output or [_beside(video) for video in videos[:1]]
+    folders = [path.resolve() for path in inputs or () if path.is_dir()]
+    outputs = output or [_beside(first) for first in [*folders, *videos][:1]]
     for path in outputs:
         check_output(
             path,
-            [file for file in (*(inputs or ()), events, profile, *options.files) if file],
+            [file for file in (*videos, *(inputs or ()), events, profile, *options.files) if file],
             has_video=bool(videos),
         )
     with progress_bar() as progress:
@@ -53,7 +54,6 @@ def cut(
 
 def _beside(video: Path) -> Path:
     """A name that the user did not choose never replaces a file."""
-    names = (
-        video.with_name(f"{video.stem}.reel{f'-{number}' if number > 1 else ''}.mp4") for number in count(1)
-    )
+    stem = video.name if video.is_dir() else video.stem
+    names = (video.with_name(f"{stem}.reel{f'-{number}' if number > 1 else ''}.mp4") for number in count(1))
     return next(name for name in names if not name.exists())

@@ -13,6 +13,7 @@ from storyreel.core.registry import load_class
 from storyreel.core.stages import logged
 from storyreel.exports.base import Exporter
 from storyreel.storage.files import refuse_to_overwrite
+from storyreel.storage.footage import refuse_replaced
 
 
 class Format(NamedTuple):
@@ -65,6 +66,7 @@ def save(plan: Plan, path: Path, progress: Progress = silent) -> Path:
     """Write the plan in the format that the suffix names, and return the path."""
     videos = {clip.video for clip in plan.clips}
     check_output(path, [*plan.sources, *filter(None, videos)], has_video=None not in videos)
+    refuse_replaced(plan.clips)
     with logged(log, f"Writing {path}"), closing(format_of(path).open(path.absolute().parent)) as exporter:
         exporter.write(plan, path, progress)
     return path

@@ -1,6 +1,7 @@
 """A report in one HTML file: a timeline, and each clip with its picture, its reason and its events."""
 
 import io
+import os
 from base64 import b64encode
 from itertools import groupby
 from pathlib import Path
@@ -31,7 +32,8 @@ class HtmlExporter(TextExporter):
             try:
                 thumbnail = _thumbnail(clip)
             except StoryreelError as error:
-                thumbnail, notes[f"A picture is missing. {error}"] = None, None
+                why = str(error).replace(f"{Path(clip.video or '').absolute().parent}{os.sep}", "")
+                thumbnail, notes[f"A picture is missing. {why}"] = None, None
             cells = dict(zip(headings, row, strict=True))
             lines = [line for line, _ in groupby(_line(event, plan) for event in clip.events)]
             cards.append({"clip": clip, "cells": cells, "thumbnail": thumbnail, "lines": lines})

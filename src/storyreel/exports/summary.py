@@ -5,6 +5,7 @@ import re
 from storyreel.core.plan import Clip, Plan
 from storyreel.core.time import format_seconds
 from storyreel.core.wording import describe
+from storyreel.storage.footage import distinct_names
 
 
 def headline(plan: Plan) -> str:
@@ -28,9 +29,15 @@ def clip_rows(plan: Plan) -> tuple[list[str], list[list[str]]]:
     reel_times = [0.0]
     for clip in plan.clips[:-1]:
         reel_times.append(reel_times[-1] + clip.seconds)
+    # Among several files, a time in one of them says more than a time in them all.
+    files = distinct_names({clip.video for clip in plan.clips if clip.video and plan.on_video_clock})
+    files = files if len(files) > 1 else {}
     columns = {
         "Reel": [format_seconds(time) for time in reel_times],
-        "When": [_when(clip, plan) for clip in plan.clips],
+        "File": [files.get(clip.video or "", "") for clip in plan.clips],
+        "When": [
+            format_seconds(clip.video_start or 0) if files else _when(clip, plan) for clip in plan.clips
+        ],
         "Video": [
             "" if plan.on_video_clock or clip.video_start is None else format_seconds(clip.video_start)
             for clip in plan.clips

@@ -75,20 +75,23 @@ def analyse(
     """Do all the work that is the same for every viewer, and return the story to plan reels from.
 
     Args:
-        video: One file, or a recording's files in order. A feed may stand in its place.
+        video: One file, a recording's files in order, or a folder. A feed may stand in its place.
         events: The feed.
         options: The choices of this run. Any of its fields may also be given as a keyword.
         people: Names to listen for in the commentary, where there is no line-up.
         progress: Called with a stage and the fraction done. It cancels the work by raising.
     """
     options = replace(options or Options(), **choices)
-    videos, feed = inputs.split_inputs(video, events, options.transcript)
+    given = inputs.gather_inputs(video, events, options.transcript)
+    videos, feed = given.videos, given.feed
     model = models.read_model(options)
     timeline, recording = _observed_as_recognised(videos, feed, options, model, people, progress)
     with logged(log, "Loading the model"):
         model = models.model_for(require_events(timeline), model, options)
     read = [*videos, *filter(None, [feed]), *filter(Path.is_file, options.files)]
-    return Story(timeline, model, recording, options, progress, [str(file.absolute()) for file in read])
+    return Story(
+        given.named(timeline), model, recording, options, progress, [str(file.absolute()) for file in read]
+    )
 
 
 def detect(source: File, *, options: Options = Options(), progress: Progress = silent) -> Timeline:

@@ -16,7 +16,7 @@ MOSTLY, PARTLY = 0.6, 0.25
 
 def recognised_domain(recording: Recording, progress: Progress) -> Domain | None:
     """Return the bundled domain of which this is a match, if there is one."""
-    if recording.seconds < SHORTEST_MATCH:
+    if recording.seconds < SHORTEST_MATCH or not recording.is_in_long_parts:
         return None
     from storyreel.detectors.scoreboard.survey import shows_match
     from storyreel.detectors.surface import surface_share

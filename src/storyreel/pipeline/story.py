@@ -176,7 +176,7 @@ class Story:
             return EventValuer(self.index, model, self.recording, self.options, progress)
         from storyreel.pipeline.valuers.scenes import SceneValuer
 
-        return SceneValuer(self.timeline, model, self.options, progress)
+        return SceneValuer(self.timeline, model, self.recording, self.options, progress)
 
     def _make_feedback_model(self, candidates: Candidates) -> FeedbackModel:
         return FeedbackModel(candidates.episodes, self.timeline)

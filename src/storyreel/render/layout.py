@@ -30,7 +30,7 @@ class Layout(NamedTuple):
 def lay_out(composition: Composition, reader: Reader) -> Layout:
     """Return the layout of a composition. A part that its file lacks is left out, and named in the notes."""
     sources = {video: probe(video) for video in dict.fromkeys(item.video for item in composition.items)}
-    settings = settings_for(list(sources.values()), composition.audio_track)
+    settings = settings_for([sources[item.video] for item in composition.items], composition.audio_track)
     takes, items, notes = [], [], []
     for item in composition.items:
         video, start, end = item.video, item.start, item.end

@@ -68,6 +68,8 @@ def write_mp4(path: Path, reel: Reel, labels: Labels, made: Iterable[tuple[Place
             output.mux(list(packets))
             damage += coded.damage
         output.mux(captions[::-1])
+        for source in {take.source for take in reel.takes}:
+            source.require_unchanged()
     return damage
 
 

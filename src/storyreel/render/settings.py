@@ -46,11 +46,12 @@ class Settings(NamedTuple):
 
 
 def settings_for(sources: Sequence[Source], audio_track: int | None = None) -> Settings:
-    """Return the settings of the source with the largest picture, so that nothing is scaled down."""
+    """Return the settings of the largest picture that lies as most do. `sources` has one for each clip."""
     tracks = [track for source in sources if source.has_audio and (track := source.track(audio_track))]
     sample_rate = 44100 if {track.rate for track in tracks} == {44100} else 48000
     channels = min(2, max((track.channels for track in tracks), default=0))
-    lead = max(sources, key=lambda source: source.width * source.height)
+    portrait = 2 * sum(source.height > source.width for source in sources) > len(sources)
+    lead = max(sources, key=lambda s: (s.has_video, (s.height > s.width) == portrait, s.width * s.height))
     if not lead.has_video:
         return Settings(_BLANK_SIZE, lead.rate, SDR, (), sample_rate, channels)
     sets = _copyable_sets(lead)
@@ -79,7 +80,7 @@ def _copyable_sets(source: Source) -> tuple[bytes, ...]:
     """The parameter sets of H.264 that every player shows rightly as it is; else none."""
     ordinary = (
         source.codec == "h264"
-        and source.format != "avi"  # It has no times of showing.
+        and source.stamp_lead is None  # Otherwise it has no times of showing.
         and source.pixel_format in ("yuv420p", "yuvj420p")
         and source.size == source.stored_size == even(source.size)
         and not (source.turns or source.interlaced or needs_mapping(source.colours))

@@ -17,15 +17,20 @@ class Bounds:
         spans: Iterable[Span],
         join_gap: float = Domain.join_gap,
         length_tolerance: float = Domain.length_tolerance,
+        short: Iterable[Span] = (),
     ) -> None:
+        """A span under the shortest clip is dropped, unless it is among `short` or there is no other."""
+        self._short = set(short)
         self.join_gap, self._close_enough = join_gap, length_tolerance
         merged = merge_spans(spans)
-        self.spans = [span for span in merged if span.seconds >= SHORTEST_CLIP] or merged
+        self.spans = [
+            span for span in merged if span.seconds >= SHORTEST_CLIP or span in self._short
+        ] or merged
         self.seconds = sum(span.seconds for span in self.spans)
         self._starts = [(span.period, span.start) for span in self.spans]
 
     def without(self, holes: Iterable[Span]) -> "Bounds":
-        return Bounds(subtract(self.spans, holes), self.join_gap, self._close_enough)
+        return Bounds(subtract(self.spans, holes), self.join_gap, self._close_enough, self._short)
 
     def fit(self, spans: Iterable[Span]) -> tuple[Span, ...]:
         """The parts that lie inside. One cut short by an edge, or under the shortest clip, grows inwards."""
@@ -57,7 +62,7 @@ class Bounds:
             for clip in clips
             for reach in [max(LEAST_REACH, clip.seconds / 2)]
         )
-        return Bounds(intersect(self.spans, wider), self.join_gap, self._close_enough)
+        return Bounds(intersect(self.spans, wider), self.join_gap, self._close_enough, self._short)
 
     def stretch(self, spans: Sequence[Span], length: float) -> list[Span]:
         """Lengthen joined clips evenly, until they fill the length or have nowhere to grow."""
