@@ -35,7 +35,7 @@ def _is_talk(recording: Recording) -> bool:
 
 
 def _sport(recording: Recording, progress: Progress) -> Domain | None:
-    if recording.seconds < SHORTEST_MATCH:
+    if recording.seconds < SHORTEST_MATCH or not recording.is_in_long_parts:
         return None
     from storyreel.detectors.scoreboard.sport import shows_sport
     from storyreel.detectors.scoreboard.survey import shows_match

@@ -37,7 +37,9 @@ def lay_out(composition: Composition, reader: Reader, progress: Progress = silen
     """Return the layout of a composition. A part that its file lacks is left out, and named in the notes."""
     sources = {video: probe(video) for video in dict.fromkeys(item.video for item in composition.items)}
     finish = composition.finish
-    settings = settings_for(list(sources.values()), composition.audio_track, finish.aspect)
+    settings = settings_for(
+        [sources[item.video] for item in composition.items], composition.audio_track, finish.aspect
+    )
     if finish.music:
         settings = settings._replace(channels=2)
     present, notes = [], []

@@ -82,6 +82,8 @@ def _mux(
             output.mux(list(packets))
             damage += coded.damage
         output.mux(captions[::-1])
+        for source in {take.source for take in reel.takes}:
+            source.require_unchanged()
     return damage
 
 

@@ -52,11 +52,15 @@ class Settings(NamedTuple):
 def settings_for(
     sources: Sequence[Source], audio_track: int | None = None, aspect: Fraction | None = None
 ) -> Settings:
-    """Return the settings of the source with the largest picture, in the shape `aspect` if one is given."""
+    """Return the settings of the largest picture that lies as most do, or in the shape `aspect`.
+
+    `sources` has one for each clip.
+    """
     tracks = [track for source in sources if source.has_audio and (track := source.track(audio_track))]
     sample_rate = 44100 if {track.rate for track in tracks} == {44100} else 48000
     channels = min(2, max((track.channels for track in tracks), default=0))
-    lead = max(sources, key=lambda source: source.width * source.height)
+    portrait = 2 * sum(source.height > source.width for source in sources) > len(sources)
+    lead = max(sources, key=lambda s: (s.has_video, (s.height > s.width) == portrait, s.width * s.height))
     if aspect and not (lead.has_video and has_shape(lead.size, aspect)):
         short = min(max(min(lead.size), _SHORT_SIDES[0]), _SHORT_SIDES[1]) // 72 * 72
         size = even((round(short * aspect), short) if aspect > 1 else (short, round(short / aspect)))
@@ -95,7 +99,7 @@ def _copyable_sets(source: Source) -> tuple[bytes, ...]:
     """The parameter sets of H.264 that every player shows rightly as it is; else none."""
     ordinary = (
         source.codec == "h264"
-        and source.format != "avi"  # It has no times of showing.
+        and source.stamp_lead is None  # Otherwise it has no times of showing.
         and source.pixel_format in ("yuv420p", "yuvj420p")
         and source.size == source.stored_size == even(source.size)
         and not (source.turns or source.interlaced or needs_mapping(source.colours))

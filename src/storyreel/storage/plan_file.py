@@ -1,16 +1,18 @@
-"""A plan as JSON. Nothing is lost: `load_plan` gives back what `plan_text` wrote."""
+"""A plan as JSON, which may be passed on: `load_plan` gives back what `plan_text` wrote."""
 
 import json
-from collections.abc import Callable
+import os
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 from storyreel.core import limits
 from storyreel.core.errors import StoryreelError
-from storyreel.core.plan import FILE_EFFECTS, Clip, Plan
+from storyreel.core.plan import FILE_EFFECTS, Plan
 from storyreel.core.time import LONGEST_TIME
-from storyreel.storage.files import check_version, read_json, validated
+from storyreel.storage.files import HASHED, check_version, hashed_path, read_json, validated
+from storyreel.storage.fingerprint import sized_fingerprint
+from storyreel.storage.footage import locate, relative_name, remember
 
 
 def load_plan(source: str | Path) -> Plan:
@@ -29,12 +31,19 @@ def load_plan(source: str | Path) -> Plan:
             raise StoryreelError(
                 f"{path}: clip {number}: its times must be seconds, each end after its start"
             )
-    folder = path.absolute().parent
+    folder = Path(os.path.realpath(path.parent))
+    videos = {key: str(locate(folder, *key)) for key in _footage(plan)}
+    known = validated(dict[str, str], data.get("fingerprints", {}), path)
     return replace(
         plan,
-        clips=tuple(_located(clip, folder) for clip in plan.clips),
-        sources=tuple(str(folder / name) for name in plan.sources),
-        effects=_with_files(plan.effects, lambda name: str(folder / name)),
+        version=Plan.version,
+        clips=tuple(
+            replace(clip, video=videos[clip.video, clip.fingerprint]) if clip.video else clip
+            for clip in plan.clips
+        ),
+        sources=tuple(name if name.startswith(HASHED) else str(folder / name) for name in plan.sources),
+        effects=plan.effects
+        | {name: str(locate(folder, file, known.get(name))) for name, file in _files(plan)},
     )
 
 
@@ -44,18 +53,17 @@ def plan_text(plan: Plan, path: Path, indent: int | None = None) -> str:
 
 
 def plan_data(plan: Plan, folder: Path) -> dict[str, Any]:
-    """Return the plan as JSON values. Paths under `folder` are made relative, so that it can be moved."""
-
-    def named(file: str) -> str:
-        whole = Path(file).absolute()
-        return whole.relative_to(folder).as_posix() if whole.is_relative_to(folder) else str(whole)
-
+    """Return the plan as JSON values, for a file in `folder`. They name no folder outside it."""
+    videos = {
+        key: dict(zip(("video", "fingerprint"), _stored(folder, *key), strict=True)) for key in _footage(plan)
+    }
+    files = {name: _stored(folder, file, None) for name, file in _files(plan)}
     clips = [
         {
             **{
                 name: value for name, value in _fields(clip).items() if name not in ("score", "crop") or value
             },
-            "video": clip.video and named(clip.video),
+            **(videos[clip.video, clip.fingerprint] if clip.video else {}),
             "events": [_fields(event) for event in clip.events],
         }
         for clip in plan.clips
@@ -63,14 +71,36 @@ def plan_data(plan: Plan, folder: Path) -> dict[str, Any]:
     return {
         "version": plan.version,
         **{name: value for name, value in _fields(plan).items() if name != "effects"},
-        **({"effects": _with_files(plan.effects, named)} if plan.effects else {}),
+        **(
+            {"effects": plan.effects | {name: file for name, (file, _) in files.items()}}
+            if plan.effects
+            else {}
+        ),
+        **({"fingerprints": {name: content for name, (_, content) in files.items()}} if files else {}),
         "clips": clips,
-        "sources": [named(file) for file in plan.sources],
+        "sources": [
+            file if file.startswith(HASHED) else relative_name(file, folder) or hashed_path(file)
+            for file in plan.sources
+        ],
     }
 
 
-def _with_files(effects: dict[str, str], rename: Callable[[str], str]) -> dict[str, str]:
-    return {name: rename(value) if name in FILE_EFFECTS else value for name, value in effects.items()}
+def _files(plan: Plan) -> list[tuple[str, str]]:
+    return [(name, value) for name, value in plan.effects.items() if name in FILE_EFFECTS]
+
+
+def _footage(plan: Plan) -> set[tuple[str, str | None]]:
+    return {(clip.video, clip.fingerprint) for clip in plan.clips if clip.video}
+
+
+def _stored(folder: Path, path: str, fingerprint: str | None) -> tuple[str, str | None]:
+    """The name and the fingerprint by which a file is found again."""
+    file, name = Path(path), relative_name(path, folder)
+    if file.is_file():
+        fingerprint = fingerprint or sized_fingerprint(file)
+        if not name:
+            remember(file, fingerprint)
+    return name or file.name, fingerprint
 
 
 def _fields(item: Any) -> dict[str, Any]:
@@ -86,7 +116,3 @@ def _without_nulls(item: dict[str, Any]) -> dict[str, Any]:
 
 def _is_range(start: float | None, end: float | None) -> bool:
     return start is not None and end is not None and -LONGEST_TIME <= start < end <= LONGEST_TIME
-
-
-def _located(clip: Clip, folder: Path) -> Clip:
-    return replace(clip, video=str(folder / clip.video)) if clip.video else clip
