@@ -38,6 +38,7 @@ def test_a_plan_has_the_published_form_and_reads_back_whole(tmp_path):
     assert data["version"] == 2
     assert data["clips"][0].keys() == {
         "score",
+        "fingerprint",
         "period",
         "start",
         "end",

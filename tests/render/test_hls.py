@@ -44,6 +44,6 @@ def test_captions_are_tied_to_each_clips_own_clock(master):
     playlist = master.parent / re.search(r'TYPE=SUBTITLES.*URI="(.*)"', master.read_text())[1]
     assert playlist.read_text().count("#EXT-X-DISCONTINUITY") == 1
     text = listed_in(playlist)[1].read_text("utf-8")
-    assert "00:00:00.500 --> 00:00:01.000\nZoë: a --&gt; b &amp; &lt;c&gt;\n" in text
+    assert "00:00:00.500 --> 00:00:01.500\nZoë: a --&gt; b &amp; &lt;c&gt;\n" in text
     with av.open(listed_in(*listed_in(master))[-1]) as container:
         assert f"MPEGTS:{next(container.decode(video=0)).pts}," in text

@@ -88,7 +88,7 @@ def analyse(
     model = models.read_model(options)
     timeline, recording = _observed_as_recognised(videos, feed, options, model, people, progress)
     with logged(log, "Loading the model"):
-        model = models.model_for(require_events(timeline), model, options)
+        model = models.model_for(require_events(timeline, recording), model, options)
     read = [*videos, *filter(None, [feed]), *filter(Path.is_file, options.files)]
     return Story(
         given.named(timeline), model, recording, options, progress, [str(file.absolute()) for file in read]

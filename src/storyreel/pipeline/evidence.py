@@ -73,11 +73,15 @@ def _as_transcript(timeline: Timeline) -> Timeline:
     return replace(timeline, speech=said, domain=domain, notes=notes)
 
 
-def require_events(timeline: Timeline) -> Timeline:
+def require_events(timeline: Timeline, recording: Recording | None = None) -> Timeline:
     """Return the timeline, unless its domain ranks events and none was found."""
     if not (timeline.events or timeline.speech) and timeline.domain.ranker == "speech":
         failures = [note.partition(NOT_USED)[2].rstrip(".") for note in timeline.notes if NOT_USED in note]
-        cause = failures[0] if failures else "no speech was heard in it; give a recording of talk"
+        is_blind = recording and not any(source.has_video for source in recording.sources.values())
+        unheard = (
+            f"{'it has no picture, and ' * bool(is_blind)}no speech was heard in it; give a recording of talk"
+        )
+        cause = failures[0] if failures else unheard
         raise StoryreelError(f"{timeline.name}: {cause}, or give a transcript as {option('events')}")
     if not timeline.events and timeline.domain.ranker != "scenes":
         raise StoryreelError(
