@@ -16,7 +16,12 @@ WITH_TRANSCRIPT = "meeting"
 
 
 def bundled_names() -> list[str]:
-    return sorted(path.parent.name for path in FOLDER.glob("*/domain.toml"))
+    return list(_names_in(FOLDER))
+
+
+@cache
+def _names_in(folder: Path) -> list[str]:
+    return sorted(path.parent.name for path in folder.glob("*/domain.toml"))
 
 
 def is_bundled(domain: Domain) -> bool:
