@@ -5,6 +5,7 @@ from functools import cache
 import pytest
 from support.matches import TEAMS, match, soccer
 
+import storyreel
 from storyreel import Profile, StoryreelError
 from storyreel.core.event import Event
 from storyreel.core.time import Span, intersect
@@ -218,3 +219,9 @@ def test_a_suspected_goal_is_not_counted_or_forced_in():
     )
     assert plan.title == "Harbour City 1-0 Millbrook United"
     assert (len(shown(plan, "goal")), plan.notes) == (1, ())
+
+
+def test_a_feed_of_nothing_but_routine_shows_it_and_says_so(tmp_path):
+    (tmp_path / "quiet.csv").write_text("period,time,type,team\n1,0,kick_off,Rovers\n1,300,throw_in,Albion\n")
+    plan = storyreel.cut(events=tmp_path / "quiet.csv", length=30)
+    assert plan.clips and "The feed holds only routine events, so those are shown." in plan.notes

@@ -50,7 +50,11 @@ def it_is_the_length_asked_or_says_why_not(cut):
 
 
 def no_clip_is_padding(cut):
-    if "this is all of it" in cut.notes or cut.profile != Profile() or cut.story.options.only:
+    if (
+        re.search("this is all of it|only routine events", cut.notes)
+        or cut.profile != Profile()
+        or cut.story.options.only
+    ):
         return
     for clip in cut.plan.clips:
         is_dull = clip.events and all(cut.is_a(event, *cut.domain.filler) for event in clip.events)

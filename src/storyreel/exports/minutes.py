@@ -112,7 +112,7 @@ def _topics(events: Sequence[Event], listed: set[Event]) -> Iterator[Section]:
             for at, event in enumerate(_in_paragraphs(rest))
         ]
         if lines or listed.isdisjoint(topic):
-            yield Section(f"{format_seconds(topic[0].time)} {title}".rstrip(), lines)
+            yield Section(f"{format_seconds(topic[0].time)} {title or 'Discussion'}", lines)
 
 
 def _in_paragraphs(events: Sequence[Event]) -> list[Event]:

@@ -98,6 +98,8 @@ class EventValuer(Valuer):
         dull = members.all_of(self._index.of_class(*self._timeline.domain.filler) & ~asked)
         if (prefer or avoid) and self._pictures:
             dull &= by_pictures < PICTURED
+        if len(dull) and dull.all():
+            dull, notes = ~dull, [*notes, "The feed holds only routine events, so those are shown."]
         return Valuation(table, weights, notes, essential, further, needed_rows, dull)
 
     def reason(self, span: Span, episodes: Sequence[Episode], profile: Profile) -> str:
