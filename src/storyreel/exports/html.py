@@ -14,7 +14,7 @@ from storyreel.core.progress import Progress
 from storyreel.core.time import format_seconds
 from storyreel.core.wording import describe
 from storyreel.exports.base import TextExporter
-from storyreel.exports.summary import clip_rows, facts
+from storyreel.exports.summary import clip_rows, extent, omissions
 from storyreel.exports.templating import fill_template
 
 _THUMBNAIL_WIDTH = 400
@@ -30,7 +30,7 @@ class HtmlExporter(TextExporter):
             title = plan.title or "Minutes"
             return fill_template("minutes.html", title=title, sections=sections(plan), caution=caution(plan))
         headings, rows = clip_rows(plan) if plan.clips else ([], [])
-        notes = dict.fromkeys(plan.notes)
+        notes = dict.fromkeys(omissions(plan))
         cards = []
         for number, (clip, row) in enumerate(zip(plan.clips, rows, strict=True), start=1):
             progress("Writing the report", number / len(rows))
@@ -43,7 +43,7 @@ class HtmlExporter(TextExporter):
             lines = [line for line, _ in groupby(_line(event) for event in clip.events)]
             cards.append({"clip": clip, "cells": cells, "thumbnail": thumbnail, "lines": lines})
         return fill_template(
-            "report.html", plan=plan, facts=facts(plan), notes=notes, lanes=_lanes(plan), cards=cards
+            "report.html", plan=plan, extent=extent(plan), notes=notes, lanes=_lanes(plan), cards=cards
         )
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from storyreel.core.plan import Plan
 from storyreel.core.progress import Progress
 from storyreel.exports.base import TextExporter
-from storyreel.exports.summary import clip_rows, escape_markdown, facts, headline
+from storyreel.exports.summary import clip_rows, escape_markdown, extent, headline, omissions
 
 
 class MarkdownExporter(TextExporter):
@@ -25,6 +25,6 @@ def markdown(plan: Plan) -> str:
     return (
         body.rstrip()
         + "\n\n"
-        + "\n\n".join(escape_markdown(line) for line in (*facts(plan), *plan.notes))
+        + "\n\n".join(escape_markdown(line) for line in (f"{extent(plan)}.", *omissions(plan)))
         + "\n"
     )

@@ -7,6 +7,8 @@ from storyreel.core.time import format_seconds
 from storyreel.core.wording import describe
 from storyreel.storage.footage import distinct_names
 
+_OMISSION = re.compile(r"((?:Missing from this reel|Outside the video): .+?)(?: A length of .*)?$")
+
 
 def headline(plan: Plan) -> str:
     """Return the plan's title, with the viewer's name if it has one."""
@@ -14,10 +16,20 @@ def headline(plan: Plan) -> str:
     return f"{title}, for {plan.viewer}" if plan.viewer else title
 
 
+def extent(plan: Plan) -> str:
+    """Return the number of clips and their length. It is all that a page for others says of its making."""
+    return f"{len(plan.clips)} clip{'' if len(plan.clips) == 1 else 's'}, {format_seconds(plan.seconds)}"
+
+
+def omissions(plan: Plan) -> list[str]:
+    """Return the notes that a reader needs too: which events that matter the reel lacks, with no remedy."""
+    found = (_OMISSION.match(note) for note in plan.notes)
+    return [note[1] for note in found if note]
+
+
 def facts(plan: Plan) -> list[str]:
     """Return lines on the length, utility and coherence, and on what one more minute would add."""
-    count = f"{len(plan.clips)} clip{'' if len(plan.clips) == 1 else 's'}, {format_seconds(plan.seconds)}"
-    line = count + (f" of the {format_seconds(plan.length)} asked." if plan.length else ".")
+    line = extent(plan) + (f" of the {format_seconds(plan.length)} asked." if plan.length else ".")
     if plan.utility is not None and plan.coherence is not None:
         utility = f"{plan.utility:g}" if plan.utility else "0 (no favourites shown)"
         line += f" Utility {utility}, coherence {plan.coherence:.2f}."
@@ -43,7 +55,7 @@ def clip_rows(plan: Plan) -> tuple[list[str], list[list[str]]]:
             for clip in plan.clips
         ],
         "Length": [f"{clip.seconds:.0f} s" for clip in plan.clips],
-        "Score": [_figures(clip) for clip in plan.clips],
+        "Score": [score_figures(clip) for clip in plan.clips],
         "Why": [clip.reason for clip in plan.clips],
     }
     filled = {heading: cells for heading, cells in columns.items() if any(cells)}
@@ -66,6 +78,6 @@ def _when(clip: Clip, plan: Plan) -> str:
     return next((event.clock for event in clip.events if clip.reason.startswith(describe(event))), clocks[0])
 
 
-def _figures(clip: Clip) -> str:
-    """The score without the teams' names, which the headline has."""
+def score_figures(clip: Clip) -> str:
+    """Return the score after a clip, without the teams' names, which the headline has."""
     return ", then ".join(re.findall(r"(?<= )\d+[-/]\d+\b", clip.events[-1].score)) if clip.events else ""
