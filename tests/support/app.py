@@ -36,31 +36,49 @@ def finished(client, response):
 
 
 class Opened:
-    """One recording. `cut` is the latest that the server sent."""
+    """One tab on one recording. It holds the latest of all that the server has sent."""
 
-    def __init__(self, client, *files, **settings):
-        self.client = client
-        self.path = f"/api/projects/{client.post('/api/projects', json={'files': files}).json()['id']}"
-        view = self.send("open", **settings).json()
-        self.recording, self.cut, self.viewers = view["recording"], view["cut"], view.get("viewers")
+    def __init__(self, client, *files, viewer="", is_tagged=False, **options):
+        self.client, self.view = client, {"viewer": viewer}
+        chosen = client.post("/api/projects", json={"files": files, "is_tagged": is_tagged})
+        self.path = f"/api/projects/{finished(client, chosen).json()['id']}"
+        self.do("open")
+        if options:
+            self.do("options", options=options)
+
+    def __getattr__(self, name):
+        return self.view[name]
+
+    def start(self, action, query=None, **body):
+        seen = {"viewer": self.viewer} | ({} if action == "open" else {"revision": self.revision})
+        return self.client.post(f"{self.path}/{action}", json=seen | body, params=query)
 
     def send(self, action, **body):
-        return finished(self.client, self.client.post(f"{self.path}/{action}", json=body))
+        return finished(self.client, self.start(action, **body))
 
     def do(self, action, clip=None, **body):
         place = {key: clip[key] for key in ("period", "start", "end")} if clip else {}
         response = self.send(action, **place, **body)
         assert response.status_code == 200, response.text
-        self.cut = response.json()
+        self.view |= response.json()
         return self.cut
 
     def export(self, suffix):
-        name = self.send("export", suffix=suffix, digest=self.cut["digest"]).json()["name"]
-        return self.client.get(f"/api/exports/{name}")
+        made = self.send("export", suffix=suffix)
+        assert made.status_code == 200, made.text
+        return self.client.get(f"/api/exports/{made.json()['name']}")
 
     @property
     def spans(self):
         return [(clip["period"], clip["start"], clip["end"]) for clip in self.cut["clips"]]
 
+    @property
+    def kept(self):
+        return [clip for clip in self.cut["clips"] if clip["mark"]]
+
     def clip(self, words):
         return next(clip for clip in self.cut["clips"] if words in clip["reason"])
+
+    def event(self, words):
+        events = self.recording["events"]
+        return next(event for event in events if words in f"{event['label']} {event.get('text', '')}")

@@ -1,24 +1,21 @@
 """The app as a viewer meets it, in Chromium, from the first page to a downloaded file."""
 
 import re
-import shutil
 from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
 from support.app import SHORT_MATCH, write_short_match
 from support.media import make_video
-from support.serving import chromium, served
+from support.serving import PATIENCE, download, open_files, open_project, press, served
 
-from storyreel.core.errors import StoryreelError
 from storyreel.core.time import format_seconds
 from storyreel.demo import FANS
 from storyreel.video.probe import probe
 
 expect = pytest.importorskip("playwright.sync_api").expect
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")]
+pytestmark = pytest.mark.slow
 
-PATIENCE = 90_000
 PHONE = {"width": 360, "height": 740}
 MARKUP = "<img src=x onerror=alert(1)>"
 TALK = [
@@ -33,49 +30,6 @@ TALK = [
     ("Cy", "Yes, that is a good idea, I agree with inviting the neighbours."),
     ("Ana", "Thank you all for coming, that is the end of the meeting."),
 ]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=30_000)
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def page(browser):
-    """Fails the test on a script error, an alert, a broken content policy or a request to another host."""
-    page, faults = browser.new_page(viewport={"width": 1280, "height": 720}), []
-    page.set_default_timeout(PATIENCE)
-    page.on("pageerror", faults.append)
-    page.on("dialog", faults.append)
-    page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-    page.on(
-        "request", lambda sent: urlsplit(sent.url).hostname not in ("127.0.0.1", None) and faults.append(sent)
-    )
-    yield page
-    page.close()
-    assert not faults
-
-
-def press(within, name):
-    within.get_by_role("button", name=name).first.click()
-
-
-def open_files(page, url, *names):
-    page.goto(url)
-    for name in names:
-        page.locator(".file", has_text=name).click()
-    press(page, "Make my highlights")
-
-
-def download(page, format_name, folder):
-    press(page, "Export")
-    with page.expect_download() as started:
-        press(page, format_name)
-    path = folder / "downloads" / started.value.suggested_filename
-    started.value.save_as(path)
-    return path
 
 
 def set_length(page, stop):
@@ -99,17 +53,13 @@ def times_played(page, until):
     )
 
 
-def test_a_match_from_dropped_files_to_a_reel(page, tmp_path, monkeypatch):
-    def no_clock(*arguments):
-        raise StoryreelError("no clock is on screen")
-
-    monkeypatch.setattr("storyreel.detectors.scoreboard.clock.read_clock", no_clock)
+def test_a_match_from_dropped_files_to_a_reel(page, tmp_path, no_clock):
     (folder := tmp_path / "served").mkdir()
     video = write_short_match(tmp_path)
     clips, total = page.locator(".clip"), page.locator(".total")
     with served(folder) as url:
         page.goto(url)
-        page.locator("input[type=file]").set_input_files([video, tmp_path / "match.csv"])
+        page.locator("input[type=file]").first.set_input_files([video, tmp_path / "match.csv"])
         expect(page.locator(".file[aria-pressed=true]")).to_have_count(2)
         press(page, "Make my highlights")
         page.get_by_label("Position in the video").fill("3")
@@ -165,7 +115,7 @@ def test_a_meeting_that_needs_a_preview_copy(page, tmp_path):
         open_files(page, url, "board.ts", "board.vtt")
         set_length(page, 4)
         press(page.get_by_label("People to hear"), "Bo")
-        expect(page.locator(".clips")).to_contain_text("a favourite person")
+        expect(page.locator(".reel")).to_contain_text("a favourite person")
         expect(page.locator("video")).to_have_js_property("readyState", 4, timeout=PATIENCE)
         assert page.locator("video").evaluate("video => video.duration") == pytest.approx(60, abs=0.3)
         press(page, "The minutes")
@@ -183,10 +133,13 @@ def test_a_bare_video_steered_by_words(page, tmp_path):
     colours = [(20, 20, 230), (230, 20, 20), (20, 170, 20)]
     make_video(tmp_path / "discs.mp4", 30, rate=5, size=(320, 180), draw=discs, gop=5)
     with served(tmp_path) as url:
+        page.add_locator_handler(
+            page.get_by_role("button", name=re.compile("^Download")), lambda ask: ask.click()
+        )
         open_files(page, url, "discs.mp4")
         page.get_by_label("More of", exact=True).fill("a red circle", timeout=5 * PATIENCE)
         page.keyboard.press("Enter")
-        expect(page.locator(".clips")).to_contain_text('Matches "a red circle"', timeout=PATIENCE)
+        expect(page.locator(".reel")).to_contain_text('Matches "a red circle"', timeout=PATIENCE)
         page.locator(".clip", has_text="a red circle").first.get_by_role("button", name="Keep").click()
         expect(page.locator(".learned")).to_contain_text("red")
         assert "a red circle" in download(page, "The full plan", tmp_path).read_text()
@@ -197,7 +150,7 @@ def test_markup_in_names_and_feeds_stays_text(page, tmp_path):
     (tmp_path / f"{MARKUP}.csv").write_text(feed)
     with served(tmp_path) as url:
         open_files(page, url, MARKUP)
-        expect(page.locator(".clips")).to_contain_text(f"Goal by {MARKUP}")
+        expect(page.locator(".reel")).to_contain_text(f"Goal by {MARKUP}")
         page.get_by_label("None of", exact=True).fill(f"zebra {MARKUP}")
         page.keyboard.press("Enter")
         expect(page.locator(".extras")).to_contain_text(f"zebra {MARKUP}")
@@ -217,9 +170,7 @@ def test_halves_in_two_files_play_as_one_reel_and_any_moment_can_be_added(page, 
     (tmp_path / "match.csv").write_text(SHORT_MATCH)
     files = [make_video(tmp_path / name, 40, rate=5, gop=5).name for name in ("first.mp4", "second.mp4")]
     with served(tmp_path) as url:
-        project = page.request.post(f"{url}api/projects", data={"files": [*files, "match.csv"]}).json()["id"]
-        page.request.post(f"{url}api/projects/{project}/open", data={"kickoff": {1: [1, 0], 2: [2, 0]}})
-        page.goto(f"{url}#{project}")
+        open_project(page, url, *files, "match.csv", kickoff={1: [1, 0], 2: [2, 0]})
         page.get_by_label("Reel for").select_option(label="Someone new…")
         page.get_by_label("Name", exact=True).fill("Noor")
         page.keyboard.press("Enter")

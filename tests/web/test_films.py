@@ -1,28 +1,16 @@
 import io
-import shutil
 
 import numpy as np
 import pytest
 from PIL import Image
-from support.app import KICKOFF, Opened, running, write_short_match
+from support.app import KICKOFF, Opened, finished, running
 from support.media import frame_numbers, make_video, number_in
 
-from storyreel.core.errors import StoryreelError
 from storyreel.video.probe import probe
 
 
-@pytest.fixture(scope="module")
-def filmed(tmp_path_factory):
-    return write_short_match(tmp_path_factory.mktemp("match")).parent
-
-
 @pytest.fixture
-def client(filmed, tmp_path, monkeypatch):
-    def no_clock(*arguments):
-        raise StoryreelError("no clock is on screen")
-
-    monkeypatch.setattr("storyreel.detectors.scoreboard.clock.read_clock", no_clock)
-    shutil.copytree(filmed, tmp_path, dirs_exist_ok=True)
+def client(filmed, tmp_path):
     with running(tmp_path) as client:
         yield client
 
@@ -32,7 +20,8 @@ def test_kick_offs_are_asked_for_checked_and_remembered(client):
     asked = Opened(client, *files)
     assert asked.cut is None
     assert [each["name"] for each in asked.recording["kickoffs"]] == ["First half", "Second half"]
-    assert Opened(client, *files, kickoff={1: [1, 45], 2: [1, 3]}).cut is None
+    refused = asked.send("options", options={"kickoff": {1: [1, 45], 2: [1, 3]}})
+    assert "cannot kick off before" in refused.json()["error"]
     Opened(client, *files, kickoff=KICKOFF)
     again = Opened(client, *files)
     assert [each["anchor"] for each in again.recording["kickoffs"]] == list(KICKOFF.values())
@@ -66,7 +55,7 @@ def test_what_a_browser_cannot_play_gets_a_proxy(client, tmp_path):
     opened = Opened(client, "old.ts", "match.csv")
     assert not opened.recording["films"][0]["plays"]
     assert client.get(f"{opened.path}/films/0/play").status_code == 404
-    assert opened.send("films/0/proxy").json()["has_proxy"]
+    assert finished(client, client.post(f"{opened.path}/films/0/proxy")).json()["has_proxy"]
     (tmp_path / "got.mp4").write_bytes(client.get(f"{opened.path}/films/0/play").content)
     proxy = probe(tmp_path / "got.mp4")
     assert (proxy.codec, proxy.duration) == ("h264", pytest.approx(4, abs=0.05))

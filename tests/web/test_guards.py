@@ -89,7 +89,7 @@ def test_nothing_is_written_through_a_link(client, folder, ours):
         (folder / ours).rename(folder / "moved")
     (folder / ours).symlink_to(folder.parent / "outside")
     answers = [
-        opened.send("export", suffix=".md", digest=opened.cut["digest"]),
+        opened.send("export", suffix=".md"),
         opened.send("taste", length=30),
     ]
     assert 404 in [answer.status_code for answer in answers]
@@ -99,25 +99,25 @@ def test_nothing_is_written_through_a_link(client, folder, ours):
 def test_profiles_behind_a_link_are_not_offered(client, folder):
     (folder.parent / "outside" / "secret.toml").write_text('name = "Secret"')
     (folder / "profiles").symlink_to(folder.parent / "outside")
-    assert Opened(client, "match.csv").viewers == {"my-soccer": ""}
+    assert Opened(client, "match.csv").viewers == {"my-soccer": "Me"}
 
 
 def test_an_upload_stays_inside_and_replaces_nothing(client, folder):
     given = {"match.csv": "match-2.csv", "../outside/x.csv": "x.csv", "..\\é <b>.vtt": "_é _b_.vtt"}
     for name, saved in given.items():
-        assert client.put("/api/files", params={"name": name}, content=b"new").json()["name"] == saved
-        assert (folder / saved).read_bytes() == b"new"
+        assert client.put("/api/files", params={"name": name}, content=name).json()["name"] == saved
+        assert (folder / saved).read_text(encoding="utf-8") == name
     assert (folder / "match.csv").read_text() == SHORT_MATCH
     assert outside(folder) == ["private.csv"]
 
 
 def test_uploads_and_requests_are_limited(client, folder, monkeypatch):
-    monkeypatch.setattr("storyreel.web.workspace.folder.LARGEST_VIDEO", 1000)
+    monkeypatch.setattr("storyreel.web.workspace.uploads.LARGEST_VIDEO", 1000)
     assert client.put("/api/files?name=big.mp4", content=bytes(1001)).status_code == 413
     assert client.put("/api/files?name=endless.mp4", content=iter([bytes(2000)])).status_code == 411
     assert client.put("/api/files?name=run.sh", content=b"echo").status_code == 400
     assert client.post("/api/projects", json={"files": ["x" * 1000] * 100}).status_code == 413
-    monkeypatch.setattr("storyreel.web.workspace.folder.SPARE_DISK", 2**70)
+    monkeypatch.setattr("storyreel.web.workspace.uploads.SPARE_DISK", 2**70)
     assert "no room" in client.put("/api/files?name=small.mp4", content=b"a").json()["error"]
     assert [path.name for path in folder.iterdir()] == ["match.csv"]
 
@@ -125,8 +125,9 @@ def test_uploads_and_requests_are_limited(client, folder, monkeypatch):
 def test_a_viewers_name_cannot_choose_where_files_go(client, folder):
     opened = Opened(client, "match.csv")
     name = "../../outside/<i>#?%"
-    assert opened.do("viewer", name=name)["viewer_name"] == name
-    exported = opened.send("export", suffix=".html", digest=opened.cut["digest"]).json()["name"]
+    opened.do("add-viewer", name=name)
+    assert opened.viewers[opened.viewer] == name
+    exported = opened.send("export", suffix=".html").json()["name"]
     page = client.get(f"/api/exports/{quote(exported)}")
     assert page.headers["content-disposition"].startswith("attachment")
     assert outside(folder) == ["private.csv"]
@@ -138,9 +139,9 @@ def test_a_viewers_name_cannot_choose_where_files_go(client, folder):
         ("taste", {"length": -1}),
         ("taste", {"length": "NaN"}),
         ("taste", {"prefer": ["x" * 201]}),
-        ("mark", {"kind": "keep", "period": 7, "start": 0, "end": 9}),
+        ("keep", {"period": 7, "start": 0, "end": 9}),
         ("trim", {"period": 1, "start": 10, "end": 20, "to": [19, 12]}),
-        ("export", {"suffix": "/../x.md", "digest": "0"}),
+        ("export", {"suffix": "/../x.md"}),
     ],
 )
 def test_bad_changes_get_one_line(client, action, body):
@@ -163,8 +164,9 @@ def test_long_work_reports_progress_is_joined_by_a_reload_and_can_be_cancelled(c
 
     id = client.post("/api/projects", json={"files": ["match.csv"]}).json()["id"]
     with monkeypatch.context() as patch:
-        patch.setattr("storyreel.web.workspace.session.analyse", endless)
-        first, second = (client.post(f"/api/projects/{id}/open", json={}).json() for _ in range(2))
+        patch.setattr("storyreel.web.workspace.analysis.analyse", endless)
+        first = client.post(f"/api/projects/{id}/open", json={}).json()
+        (second,) = client.get("/api/jobs").json()
         assert (second["job"], second["stage"], second["done"]) == (first["job"], "Looking", 0.25)
         client.delete(f"/api/jobs/{first['job']}")
         assert finished(client, client.get(f"/api/jobs/{first['job']}")).json()["cancelled"]

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from storyreel.cli.terminal import printable
+from storyreel.core.signals import on_termination
 
 
 def serve(
@@ -30,4 +31,5 @@ def serve(
         print(f"Serving {printable(str(folder.resolve()))} at {url} (Ctrl-C stops it)", flush=True)
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        on_termination(lambda number: setattr(server, "should_exit", True))
         server.run([listener])

@@ -6,8 +6,10 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, create_mod
 
 from storyreel.core.time import LONGEST_TIME, Span
 from storyreel.pipeline.options import SPECS
+from storyreel.web.workspace.folder import MOST_LISTED
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Name = Annotated[str, StringConstraints(max_length=1024)]
 Texts = Annotated[tuple[Text, ...], Field(max_length=100)]
 Seconds = Annotated[float, Field(ge=-LONGEST_TIME, le=LONGEST_TIME)]
 Number = Annotated[int, Field(ge=1, le=100)]
@@ -19,13 +21,9 @@ class Form(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
-class Files(Form):
-    files: Annotated[list[Annotated[str, StringConstraints(max_length=1024)]], Field(max_length=50)]
-
-
 _OPTION_TYPES: dict[str, Any] = {
     "text": Text,
-    "file": Annotated[str, StringConstraints(max_length=1024)],
+    "file": Name,
     "number": Number,
     "switch": bool,
     "list": Texts | Text,
@@ -36,8 +34,36 @@ SetUp = create_model("SetUp", __base__=Form, **_OPTIONS)
 """Options that are left out stay as they are, and null restores a default."""
 
 
-class Taste(Form):
-    """Changes to a profile. Fields that are left out stay as they are."""
+class Files(Form):
+    files: Annotated[list[Name], Field(max_length=MOST_LISTED)]
+    options: SetUp | None = None  # type: ignore[valid-type]
+    is_tagged: bool = False
+
+
+class Look(Form):
+    """Every request about a recording names its viewer, and the stamp of the recording that the page has."""
+
+    viewer: Name = ""
+    recording: Name = ""
+
+
+class Opening(Look):
+    again: bool = False
+    """Analyse it again, as after a download that failed."""
+
+
+class Change(Look):
+    """A change also names the revision that it was asked of."""
+
+    revision: Text
+
+
+class Options(Change):
+    options: SetUp  # type: ignore[valid-type]
+
+
+class Taste(Change):
+    """Fields that are left out stay as they are."""
 
     length: Annotated[float, Field(gt=0, le=LONGEST_TIME)] | None = None
     team: Text | None = None
@@ -47,11 +73,19 @@ class Taste(Form):
     avoid: Texts = ()
 
 
-class Viewer(Form):
+class Naming(Change):
     name: Text
 
 
-class Moment(Form):
+class Undoing(Change):
+    step: Text | None = None
+
+
+class OnMark(Change):
+    mark: Text
+
+
+class OnClip(Change):
     period: Number
     start: Seconds
     end: Seconds
@@ -61,19 +95,56 @@ class Moment(Form):
         return Span(self.period, self.start, self.end)
 
 
-class Marking(Moment):
-    kind: Literal["keep", "drop", "release"]
-
-
-class Trimming(Moment):
+class Trimming(OnClip):
     to: tuple[Seconds, Seconds]
 
 
-class Export(Form):
+class Cropping(OnClip):
+    centre: Annotated[float, Field(ge=0, le=1)] | None
+
+
+class Adding(Change):
+    period: Number
+    time: Seconds
+    event: int | None = None
+
+
+Words = dict[
+    Literal["type", "team", "player", "text", "variant", "owner", "due"],
+    Annotated[str, StringConstraints(strip_whitespace=True, max_length=5000)],
+]
+
+
+class OnEvent(Change):
+    event: int
+
+
+class Correcting(OnEvent):
+    words: Words = Field(default_factory=dict)
+    at: tuple[Number, Seconds] | None = None
+
+
+class Tagging(Change):
+    film: Annotated[int, Field(ge=0)]
+    time: Seconds
+    speed: Annotated[float, Field(ge=0, le=16)] = 0.0
+    words: Words
+
+
+class TeamNames(Change):
+    names: Annotated[dict[Text, Text], Field(max_length=2)]
+
+
+class Export(Change):
     suffix: Text
-    digest: Text
+
+
+class Framing(Form):
+    start: Seconds
+    end: Seconds
+    aspect: Annotated[float, Field(gt=0.1, lt=10)]
 
 
 def given(form: BaseModel) -> dict[str, Any]:
-    """Return the fields that the page sent."""
-    return form.model_dump(exclude_unset=True)
+    """Return the fields that the page sent, but for those that every change has."""
+    return form.model_dump(mode="json", exclude_unset=True, exclude=set(Change.model_fields))

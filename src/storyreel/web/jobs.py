@@ -1,47 +1,87 @@
-"""Long-running work. A quick job answers at once, and the page polls or cancels a slow one."""
+"""Long-running work. A quick job answers at once, and any page can follow or cancel a slow one."""
 
+import re
 import uuid
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from threading import Lock
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
+from fastapi import Depends, Query
 from fastapi.responses import JSONResponse
 
+from storyreel.core.errors import ModelUnavailableError
 from storyreel.core.progress import Progress
+from storyreel.core.remedies import options_worded_by
+from storyreel.web.wording import as_control
 from storyreel.web.workspace.folder import Missing
+from storyreel.web.workspace.stopping import Cancelled, DownloadNeeded, Interrupted
 
 PATIENCE = 0.4
 """Seconds that a request waits for its work before it reports progress instead."""
 REMEMBERED = 64
+_DOWNLOAD = re.compile(r"Downloading (\S+) \((.+), once\)")
 
 
-class Cancelled(BaseException):
-    """Raised inside a cancelled job. It is not an `Exception`, so handlers of bad input do not catch it."""
+class Consent(NamedTuple):
+    """The user's answers, with one request, to the downloads that its work has asked for."""
+
+    allowed: tuple[str, ...] = ()
+    refused: tuple[str, ...] = ()
+
+
+def _consent(
+    allow: Annotated[tuple[str, ...], Query()] = (), refuse: Annotated[tuple[str, ...], Query()] = ()
+) -> Consent:
+    return Consent(allow, refuse)
+
+
+Consented = Annotated[Consent, Depends(_consent)]
+
+
+class Subject(NamedTuple):
+    """What a job is for, by which a page that has been reloaded finds it."""
+
+    kind: str = ""
+    project: str = ""
 
 
 class Job:
     """One piece of background work, with its progress."""
 
-    def __init__(self, key: str | None) -> None:
-        self.id, self.key = uuid.uuid4().hex, key
-        self.stage, self.done, self.cancelled = "", 0.0, False
+    def __init__(self, subject: Subject, key: str | None, consent: Consent) -> None:
+        self.id, self.subject, self.key, self._consent = uuid.uuid4().hex, subject, key, consent
+        self.stage, self.done = "", 0.0
+        self.stopped: type[Cancelled] | None = None
         self.outcome: Future[Any] = Future()
 
     def report(self, stage: str, done: float) -> None:
-        """Record the job's progress. Raises `Cancelled` if the job has been cancelled."""
-        if self.cancelled:
-            raise Cancelled
+        """Record the job's progress. It raises if the job is cancelled, or begins a download unasked."""
+        if self.stopped:
+            raise self.stopped
+        if (download := _DOWNLOAD.fullmatch(stage)) and download[1] not in self._consent.allowed:
+            if download[1] in self._consent.refused:
+                raise ModelUnavailableError(f"that needs a download of {download[2]}, which you declined")
+            raise DownloadNeeded(*download.groups())
         self.stage, self.done = stage, done
+
+    @property
+    def view(self) -> dict[str, Any]:
+        return {"job": self.id, "stage": self.stage, "done": float(self.done), **self.subject._asdict()}
 
     def answer(self) -> JSONResponse:
         """Wait briefly, and return the job's result, or else its progress with status 202."""
         if not wait([self.outcome], PATIENCE).done:
-            return JSONResponse({"job": self.id, "stage": self.stage, "done": float(self.done)}, 202)
+            return JSONResponse(self.view, 202)
         try:
             return JSONResponse(self.outcome.result())
         except Cancelled:
             return JSONResponse({"error": "cancelled", "cancelled": True}, 409)
+        except DownloadNeeded as needed:
+            download = {"name": needed.name, "size": needed.size}
+            return JSONResponse(
+                {"error": f"that needs a download of {needed.size}", "download": download}, 409
+            )
 
 
 class Jobs:
@@ -52,26 +92,40 @@ class Jobs:
         self._lock = Lock()
         self._threads = ThreadPoolExecutor(16)
 
-    def run(self, work: Callable[[Progress], Any], key: str | None = None) -> JSONResponse:
+    def run(
+        self,
+        work: Callable[[Progress], Any],
+        subject: Subject = Subject(),
+        key: str | None = None,
+        consent: Consent = Consent(),
+    ) -> JSONResponse:
         """Start the work and return its first answer. A running job with the same `key` is reused."""
         with self._lock:
-            running = [job for job in self._jobs.values() if not job.outcome.done()]
-            job = next((job for job in running if key and job.key == key and not job.cancelled), None)
+            running = self.running()
+            job = next((job for job in running if key and job.key == key and not job.stopped), None)
             if not job:
-                job = Job(key)
-                job.outcome = self._threads.submit(work, job.report)
+                job = Job(subject, key, consent)
+                job.outcome = self._threads.submit(_worded, work, job.report)
                 recent = list(self._jobs.values())[-REMEMBERED:]
                 self._jobs = {each.id: each for each in (*running, *recent, job)}
         return job.answer()
 
+    def running(self) -> list[Job]:
+        return [job for job in self._jobs.values() if not job.outcome.done()]
+
     def find(self, id: str) -> Job:
         """Return the job with this id, or raise `Missing`."""
         if id not in self._jobs:
-            raise Missing("the app was restarted while it was working: reload this page")
+            raise Missing("the app was restarted while it was working: try that again")
         return self._jobs[id]
 
     def close(self) -> None:
-        """Cancel every job, and wait until half-written files have been removed."""
+        """Stop every job, and wait until half-written files have been removed."""
         for job in self._jobs.values():
-            job.cancelled = True
+            job.stopped = job.stopped or Interrupted
         self._threads.shutdown(cancel_futures=True)
+
+
+def _worded(work: Callable[[Progress], Any], progress: Progress) -> Any:
+    with options_worded_by(as_control):
+        return work(progress)

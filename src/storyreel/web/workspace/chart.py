@@ -1,22 +1,20 @@
-"""The data for the page's timeline: a recording's periods, its score curve and its notable events."""
+"""The data for the page's timeline: a recording's periods and its score curve."""
 
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
 
-from storyreel.core.event import Event
 from storyreel.core.ontology import Domain
 from storyreel.core.profile import Profile
 from storyreel.core.time import Span
-from storyreel.core.timeline import Timeline
 from storyreel.pipeline.story import Story
 from storyreel.pipeline.valuers.base import Valuation
 from storyreel.ranking.windows import tight_span
+from storyreel.video.recording import Recording
 
 POINTS = 480
-MOST_EVENTS = 90
 
 
 @dataclass(frozen=True)
@@ -26,11 +24,11 @@ class Chart:
     periods: list[Span]
 
     @classmethod
-    def of(cls, story: Story) -> "Chart":
-        """Return the chart of a story."""
-        spans = (
-            story.recording.spans or story.valuation(Profile(), story.default_length).candidates.bounds.spans
-        )
+    def of(cls, story: Story | None, recording: Recording) -> "Chart":
+        """Return the chart of a recording or, where there is no video, of its story."""
+        spans: Sequence[Span] = recording.spans
+        if story and not spans:
+            spans = story.valuation(Profile(), story.default_length).candidates.bounds.spans
         by_period = [list(group) for _, group in groupby(sorted(spans), lambda span: span.period)]
         return cls([Span(parts[0].period, parts[0].start, parts[-1].end) for parts in by_period])
 
@@ -69,20 +67,3 @@ def _worths(valuation: Valuation, must_keep: Domain | None) -> list[tuple[Span, 
             worths += [(span, worth) for span in window.spans]
     best = max((worth for _, worth in worths), default=1.0)
     return worths + [(span, best) for span in needed]
-
-
-def notable_events(timeline: Timeline) -> list[Event]:
-    """Return the events to mark on the timeline.
-
-    Classes are added whole while there is room: must-keep classes and chances first, and then the rarest.
-    """
-    domain = timeline.domain
-    counts = Counter(event.type for event in timeline.events)
-    shown, room = set(), MOST_EVENTS
-    for name in sorted(
-        counts, key=lambda name: (-domain.tier(name), name not in domain.chances, counts[name])
-    ):
-        if domain.tier(name) or counts[name] <= room:
-            shown.add(name)
-            room -= counts[name]
-    return [event for event in timeline.events if event.type in shown]

@@ -2,25 +2,22 @@
 
 import os
 import re
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
-from typing import BinaryIO
 
 from storyreel.core.errors import StoryreelError
-from storyreel.feeds import is_feed
+from storyreel.feeds import UNREAD_DOCUMENTS, is_feed
 from storyreel.storage.file_names import safe_name
-from storyreel.storage.files import LARGEST_TEXT, atomic
 
 DEMO, EXPORTS, VIEWERS, WORK = "demo", "exports", "viewers", ".storyreel"
-LARGEST_VIDEO = 64 * 2**30
-SPARE_DISK = 256 * 2**20
 MOST_LISTED, MOST_FOLDERS, DEEPEST = 500, 200, 2
 _MEDIA = re.compile(
     r"\.(mp4|m4v|mov|mkv|webm|ts|mts|m2ts|mpg|mpeg|avi|flv|wmv|mxf|ogv|3gp|m4a|mp3|wav|flac|ogg|opus|aac)"
+)
+_OTHER_KINDS = dict.fromkeys((".png", ".jpg", ".jpeg", ".webp"), "picture") | dict.fromkeys(
+    (".toml", ".owl"), "settings"
 )
 
 
@@ -28,18 +25,14 @@ class Missing(StoryreelError):
     """Nothing of that name is there, or it lies outside the folder. Callers are not told which."""
 
 
-class TooLarge(StoryreelError):
-    """An upload over its limit, or over the room on the disk."""
-
-
 @dataclass(frozen=True)
 class Entry:
-    """A video or a feed in the folder."""
+    """A file in the folder that the app can use."""
 
     name: str
     """Relative to the folder, with forward slashes."""
     kind: str
-    """video or feed."""
+    """As `kind_of` gives it."""
     size: int
 
 
@@ -74,13 +67,13 @@ class Folder:
         return message.replace(f"{self.root}{os.sep}", "")
 
     def entries(self) -> list[Entry]:
-        """Return the folder's videos and feeds."""
+        """Return the files that the app can use. Pictures and settings come last, and crowd none out."""
         found = (
             Entry(self.name_of(path), kind, path.stat().st_size)
             for path in self._files()
             if (kind := kind_of(path.name)) and self._holds(path) and path.is_file()
         )
-        return list(islice(found, MOST_LISTED))
+        return sorted(found, key=lambda entry: entry.kind not in ("video", "feed"))[:MOST_LISTED]
 
     def unused(self, folder: str, stem: str, suffix: str) -> Path:
         """Return a path with this stem and suffix, changed if needed so that it replaces no file."""
@@ -90,28 +83,6 @@ class Folder:
         )
         place = self.path(folder)
         return next(place / name for name in names if not os.path.lexists(place / name))
-
-    @contextmanager
-    def receiving(self, name: str, size: int) -> Iterator[tuple[BinaryIO, Path]]:
-        """Yield a file to write an upload to, and the path that it gets once it is complete."""
-        kind = kind_of(name)
-        if not kind:
-            raise StoryreelError(f"{name} is neither a video nor a feed of events that storyreel can read")
-        limit = LARGEST_VIDEO if kind == "video" else LARGEST_TEXT
-        if size > limit:
-            raise TooLarge(f"{name} is over the limit of {limit / 2**20:,.0f} MB for adding a {kind} here")
-        if size > shutil.disk_usage(self.root).free - SPARE_DISK:
-            raise TooLarge(
-                f"there is no room on the disk for a copy of {name}; move it into the folder instead"
-            )
-        path = self.unused("", Path(name).stem, Path(name).suffix)
-        path.touch(exist_ok=False)  # Holds the name against another upload.
-        try:
-            with atomic(path) as scratch, scratch.open("wb") as file:
-                yield file, path
-        except BaseException:
-            path.unlink()
-            raise
 
     def _holds(self, path: Path) -> bool:
         try:
@@ -130,8 +101,11 @@ class Folder:
 
 
 def kind_of(name: str) -> str | None:
-    """Return "feed" or "video" according to the file's name, or None if it is neither."""
-    return "feed" if is_feed(name) else "video" if _MEDIA.fullmatch(Path(name).suffix.lower()) else None
+    """Return "feed", "video", "picture" or "settings" according to the file's name, or None."""
+    suffix = Path(name).suffix.lower()
+    if is_feed(name):
+        return None if suffix in UNREAD_DOCUMENTS else "feed"
+    return "video" if _MEDIA.fullmatch(suffix) else _OTHER_KINDS.get(suffix)
 
 
 def _is_shown(name: str) -> bool:

@@ -3,44 +3,71 @@
 import hashlib
 import json
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
+
+from pydantic import TypeAdapter
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.progress import Progress
 from storyreel.pipeline.options import Options
 from storyreel.storage.files import check_version, read_json, validated, write_text
+from storyreel.storage.fingerprint import has_content, sized_fingerprint
+from storyreel.web.workspace.corrections import Correction
 from storyreel.web.workspace.folder import DEMO, WORK, Folder, Missing, kind_of
-from storyreel.web.workspace.marks import Draft
+from storyreel.web.workspace.history import History
+from storyreel.web.workspace.marks import Mark
+from storyreel.web.workspace.state import digest
+from storyreel.web.workspace.upgrade import upgraded
 
-VERSION = 2
-MOST_RECENT = 6
+VERSION = 3
+MOST_RECENT = 12
+
+
+@dataclass(frozen=True)
+class Draft:
+    """One viewer's work on one recording."""
+
+    taste: dict[str, Any] = field(default_factory=dict)
+    marks: dict[str, Mark] = field(default_factory=dict)
+    history: History = field(default_factory=History)
 
 
 @dataclass(frozen=True)
 class Project:
-    """A recording's files, its options, and each viewer's draft."""
+    """A recording's files, its options and corrections, and each viewer's draft."""
 
     videos: tuple[str, ...]
     feed: str | None
     options: dict[str, Any] = field(default_factory=dict)
     """As `Options.to_data` gives them, with files named from the folder."""
     viewer: str = ""
+    """Who made the last change, and so whose reel a new tab shows."""
     drafts: dict[str, Draft] = field(default_factory=dict)
     """By viewer."""
     title: str = ""
+    """Empty until it has opened."""
     is_demo: bool = False
+    is_tagged: bool = False
+    """Its only events are those that were tagged by hand."""
+    corrections: dict[str, Correction] = field(default_factory=dict)
+    fingerprints: tuple[str, ...] = ()
+    """Of the videos that this work was done on."""
     version: int = VERSION
 
     @property
     def id(self) -> str:
         """A hash of the file names, so that choosing the same files reopens the same project."""
-        return hashlib.sha256(json.dumps([self.videos, self.feed]).encode()).hexdigest()[:12]
+        named = [self.videos, self.feed, *["tagged"] * self.is_tagged]
+        return hashlib.sha256(json.dumps(named).encode()).hexdigest()[:12]
 
     @property
     def files(self) -> tuple[str, ...]:
         return (*self.videos, *filter(None, [self.feed]))
+
+
+_PROJECTS = TypeAdapter(Project)
 
 
 class Projects:
@@ -49,37 +76,75 @@ class Projects:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
 
-    def of_files(self, names: list[str]) -> Project:
+    def of_files(self, names: list[str], is_tagged: bool = False) -> Project:
         """Return the project of these files, which are videos in order and at most one feed."""
-        kinds = {name: kind_of(self._folder.file(name).name) for name in names}
-        feeds = [name for name, kind in kinds.items() if kind == "feed"]
-        videos = tuple(name for name, kind in kinds.items() if kind == "video")
-        if not kinds or len(feeds) > 1 or None in kinds.values():
+        paths = {name: self._folder.file(name) for name in names}
+        if empty := [name for name, path in paths.items() if not path.stat().st_size]:
+            raise StoryreelError(f"{empty[0]} is empty: copy or download it again")
+        feeds, videos = ([name for name in paths if kind_of(name) == kind] for kind in ("feed", "video"))
+        if not paths or len(feeds) > 1 or len(feeds) + len(videos) < len(paths):
             raise StoryreelError("choose a video, one feed of events, or both")
-        project = Project(videos, feeds[0] if feeds else None)
+        if is_tagged and (feeds or not videos):
+            raise StoryreelError("to tag by hand, choose a video and no feed")
+        first_with: dict[str, str] = {}
+        for name in videos:
+            if (first := first_with.setdefault(sized_fingerprint(paths[name]), name)) != name:
+                raise StoryreelError(f"{name} is a copy of {first}: choose only one of them")
+        project = Project(tuple(videos), feeds[0] if feeds else None, is_tagged=is_tagged)
         return self.read(project.id) if self._path(project.id).exists() else self.write(project)
 
     def demo(self, progress: Progress) -> Project:
         """Return the project of the demo match, which is filmed the first time that it is asked for."""
         from storyreel.demo import write_match
 
-        if made := next((project for project in self.recent(None) if project.is_demo), None):
+        if made := next((project for project in self._all() if project.is_demo), None):
             return made
         match = write_match(self._folder.path(DEMO), progress)
         kickoff = {period: (1, time) for period, time in match.kickoff.items()}
         video, feed = self._folder.name_of(match.video), self._folder.name_of(match.feed)
-        return self.write(
-            Project(
-                (video,),
-                feed,
-                Options(kickoff=kickoff).to_data(),
-                viewer=match.profiles[-1].stem,
-                is_demo=True,
-            )
-        )
+        options = Options(kickoff=kickoff).to_data()
+        return self.write(Project((video,), feed, options, viewer=match.profiles[-1].stem, is_demo=True))
 
-    def recent(self, most: int | None = MOST_RECENT) -> list[Project]:
-        """Return the `most` latest projects, skipping any that cannot be read or whose files have gone."""
+    def recent(self) -> list[Project]:
+        """Return the latest projects that have opened."""
+        return [project for project in self._all() if project.title][:MOST_RECENT]
+
+    def remove_drafts(self, viewer: str) -> None:
+        """Remove a viewer's work from every project, so that a new viewer of that name starts afresh."""
+        for project in reversed(self._all()):
+            if viewer in project.drafts:
+                drafts = {id: draft for id, draft in project.drafts.items() if id != viewer}
+                self.write(replace(project, drafts=drafts))
+
+    def on_its_footage(self, project: Project) -> Project:
+        """Return the project for the videos that now have its names.
+
+        Work on videos that have been replaced is set aside, and returns if they do.
+        """
+        videos = list(map(self._folder.file, project.videos))
+        if project.fingerprints and all(map(has_content, videos, project.fingerprints)):
+            return project
+        fingerprints = tuple(map(sized_fingerprint, videos))
+        if project.fingerprints:
+            self._path(project.id).replace(self._aside(project.id, project.fingerprints))
+            earlier = self._aside(project.id, fingerprints)
+            fresh = Project(project.videos, project.feed, is_tagged=project.is_tagged)
+            project = _read(earlier) if earlier.exists() else fresh
+        return self.write(replace(project, fingerprints=fingerprints)) if videos else project
+
+    def read(self, id: str) -> Project:
+        """Return the project with this id, or raise `Missing`."""
+        if not re.fullmatch("[0-9a-f]{12}", id) or not (path := self._path(id)).is_file():
+            raise Missing("this recording has not been opened in this folder; choose its files again")
+        return _read(path)
+
+    def write(self, project: Project) -> Project:
+        """Save the project, and return it."""
+        write_text(self._path(project.id), json.dumps(_PROJECTS.dump_python(project, mode="json")))
+        return project
+
+    def _all(self) -> list[Project]:
+        """The latest first, without any that cannot be read or whose files have gone."""
         stored = self._folder.path(WORK, "projects").glob("*.json")
         projects = []
         for path in sorted(stored, key=lambda path: -path.lstat().st_mtime):
@@ -89,28 +154,16 @@ class Projects:
                     projects.append(project)
             except StoryreelError:
                 continue
-        return projects[:most]
-
-    def read(self, id: str) -> Project:
-        """Return the project with this id, or raise `Missing`."""
-        if not re.fullmatch("[0-9a-f]{12}", id) or not (path := self._path(id)).is_file():
-            raise Missing("this recording has not been opened in this folder; choose its files again")
-        data = read_json(path)
-        check_version(data, VERSION, "project", path)
-        return validated(Project, _upgraded(data), path)
-
-    def write(self, project: Project) -> Project:
-        """Save the project, and return it."""
-        write_text(self._path(project.id), json.dumps(asdict(project)))
-        return project
+        return projects
 
     def _path(self, id: str) -> Path:
         return self._folder.path(WORK, "projects", f"{id}.json")
 
+    def _aside(self, id: str, fingerprints: tuple[str, ...]) -> Path:
+        return self._path(f"{id}-{digest(fingerprints)}")
 
-def _upgraded(data: dict[str, Any]) -> dict[str, Any]:
-    """Return a project's data as version 2. Version 1 held its two options as fields of their own."""
-    if data.get("version", 1) > 1:
-        return data
-    options = {name: data[name] for name in ("kickoff", "style") if data.get(name)}
-    return data | {"options": options, "version": VERSION}
+
+def _read(path: Path) -> Project:
+    data = read_json(path)
+    check_version(data, VERSION, "project", path)
+    return validated(Project, upgraded(data, path), path)

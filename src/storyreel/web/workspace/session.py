@@ -1,49 +1,45 @@
-"""One open project: its story, analysed once, and the cut that follows each of the viewer's changes."""
+"""One open project. Each change names its viewer and the revision that it saw, and can be undone."""
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from pathlib import Path
 from threading import Lock
-from typing import Any, Literal
+from typing import Any
 
-from storyreel.core.episode import Episode
 from storyreel.core.errors import StoryreelError
-from storyreel.core.ontology import SHORTEST_CLIP
-from storyreel.core.plan import Clip, Plan
-from storyreel.core.profile import Profile
 from storyreel.core.progress import Progress, silent
-from storyreel.core.time import Span, intersect, subtract, total_seconds
-from storyreel.exports import format_of
-from storyreel.pipeline.analysis import analyse
-from storyreel.pipeline.options import SPECS, Options
-from storyreel.pipeline.story import Story
-from storyreel.storage.file_names import safe_name
-from storyreel.taste.feedback import REMEMBERED, verdict
-from storyreel.web.workspace.chart import Chart
-from storyreel.web.workspace.folder import EXPORTS, Folder
-from storyreel.web.workspace.marks import Draft, Mark, overlaps, revised
-from storyreel.web.workspace.projects import Project, Projects
-from storyreel.web.workspace.viewers import Viewers
+from storyreel.render.finish import Finish
+from storyreel.taste.feedback import REMEMBERED
+from storyreel.web.workspace.analysis import Analyser, Analysis, options_in
+from storyreel.web.workspace.cuts import Cut
+from storyreel.web.workspace.folder import Folder
+from storyreel.web.workspace.history import History, Step
+from storyreel.web.workspace.marks import Mark, revised
+from storyreel.web.workspace.projects import Draft, Project, Projects
+from storyreel.web.workspace.state import State
+from storyreel.web.workspace.viewers import Viewers, is_unnamed, unnamed
 
-USUAL_LENGTHS = range(30, 421, 30)
-"""A ranker may rank anew for a much longer reel. That is done on opening, so that dragging never waits."""
+
+class Stale(StoryreelError):
+    """A change was asked of a state that has since been changed from another tab."""
 
 
 @dataclass(frozen=True)
-class Cut:
+class Work:
+    """One viewer's work as it stands."""
+
     viewer: str
-    profile: Profile
-    draft: Draft
-    plan: Plan
-    problem: str = ""
-    """Why the plan has no clips."""
+    state: State
+    history: History
+    analysis: Analysis
+    cut: Cut | None
 
     @property
-    def digest(self) -> str:
-        """Names these very clips, so that an export can be held to what was previewed."""
-        return hashlib.sha256(repr([clip.span for clip in self.plan.clips]).encode()).hexdigest()[:16]
+    def reel(self) -> Cut:
+        """The cut, for a change that cannot do without one."""
+        if not self.cut:
+            raise StoryreelError(f"there is no reel until this recording has its {self.analysis.needs}")
+        return self.cut
 
 
 class Session:
@@ -51,10 +47,10 @@ class Session:
 
     def __init__(self, folder: Folder, project: Project) -> None:
         self.folder, self.project, self.viewers = folder, project, Viewers(folder)
-        self._lock = Lock()
+        self._projects, self._lock = Projects(folder), Lock()
         self._progress: Progress = silent
-        self._analysed: tuple[object, Story, Chart] | None = None
-        self._cut: Cut | None = None
+        self.analyser = Analyser(folder, lambda stage, done: self._progress(stage, done))
+        self._cuts: dict[str, tuple[object, Cut]] = {}
 
     @contextmanager
     def working(self, progress: Progress) -> Iterator[None]:
@@ -63,191 +59,112 @@ class Session:
             progress("Waiting for earlier work", 0.0)
         try:
             self._progress = progress
+            # Another copy of the app may serve the same folder.
+            self.project = self._projects.on_its_footage(self._projects.read(self.project.id))
             yield
         finally:
             self._lock.release()
 
-    @property
-    def videos(self) -> list[Path]:
-        return [self.folder.file(name) for name in self.project.videos]
+    def begin_with(self, options: dict[str, Any]) -> None:
+        """Set options before the recording is analysed. An empty value restores a default."""
+        chosen = {name: value for name, value in (self.project.options | options).items() if value}
+        options_in(self.folder, chosen)
+        self._save(replace(self.project, options=chosen))
 
-    @property
-    def story(self) -> Story:
-        return self._analysis()[1]
+    def open(self, viewer: str = "", again: bool = False) -> Work:
+        """Return this viewer's work, or the last viewer's if there is no such one. `again` analyses anew."""
+        project = self.project
+        if again:
+            self.analyser.forget()
+        analysis = self.analyser.of(project, project.options, project.corrections)
+        me = self.me(analysis)
+        viewer = next(id for id in (viewer, project.viewer, me) if id == me or self.viewers.has(id))
+        if analysis.story:
+            drafts = {
+                id: replace(one, marks=_tied(one.marks, analysis)) for id, one in project.drafts.items()
+            }
+            project = replace(project, drafts=drafts, title=analysis.story.template.title)
+        self._save(project)
+        draft = project.drafts.get(viewer, Draft())
+        state = State(
+            project.options, project.corrections, draft.taste, draft.marks, self.viewers.read(viewer)
+        )
+        return self._work(viewer, state, draft.history)
 
-    @property
-    def chart(self) -> Chart:
-        return self._analysis()[2]
+    def me(self, analysis: Analysis) -> str:
+        """Return the id of the viewer who has given no name."""
+        return next(filter(is_unnamed, self.project.drafts), unnamed(analysis.timeline.domain))
 
-    @property
-    def options(self) -> Options:
-        """The project's options, with their files inside the folder."""
-        data = dict(self.project.options)
-        for name, value in data.items():
-            if name in SPECS and SPECS[name].is_path(value):
-                data[name] = str(self.folder.path(str(value)))
-        return Options.from_data(data)
+    def seen(self, viewer: str, revision: str) -> Work:
+        """Return the viewer's work, or raise `Stale` if it is not what the page has seen."""
+        now = self.open(viewer)
+        if (now.viewer, now.state.revision) != (viewer, revision):
+            raise Stale("this reel has been changed in another window")
+        return now
 
-    def _analysis(self) -> tuple[object, Story, Chart]:
-        """Analysed again only when a file or an option has changed."""
-        project, options = self.project, self.options
-        files = [file.stat() for file in (*map(self.folder.file, project.files), *options.files)]
-        key = (options, [(file.st_size, file.st_mtime_ns) for file in files])
-        if not self._analysed or self._analysed[0] != key:
-            story = analyse(
-                self.videos,
-                self.folder.file(project.feed) if project.feed else None,
-                options=options,
-                progress=lambda stage, done: self._progress(stage, done),
-            )
-            for done, length in enumerate(USUAL_LENGTHS):
-                self._progress("Ranking the moments", done / len(USUAL_LENGTHS))
-                story.valuation(Profile(), length)
-            self._analysed, self._cut = (key, story, Chart.of(story)), None
-        return self._analysed
+    def change(self, now: Work, label: str, state: State, continues: bool = False) -> Work:
+        """Go to this state, as one step of the history."""
+        step = Step.between(now.state.sections, state.sections, label)
+        return self._commit(now, state, now.history.after(step, continues), may_empty=False)
 
-    def set_up(self, **changes: Any) -> Cut:
-        """Change any options. They are saved once the recording has opened with them."""
-        options = {name: value for name, value in (self.project.options | changes).items() if value}
-        before, self.project = self.project, replace(self.project, options=options)
-        try:
-            return self.cut()
-        except BaseException:
-            self.project = before
-            raise
+    def undo(self, now: Work, step: str | None = None) -> Work:
+        sections, history = now.history.undo(now.state.sections, step)
+        return self._commit(now, State.from_sections(sections), history, may_empty=True)
 
-    def cut(self, viewer: str | None = None) -> Cut:
-        """The cut as it stands. Saved choices that leave nothing to show still open, to be changed."""
-        story = self.story
-        viewer = viewer or self.project.viewer or safe_name(f"my-{story.timeline.domain.name}")
-        draft, profile = self.project.drafts.get(viewer, Draft()), self.viewers.read(viewer)
-        profile = replace(profile, length=draft.length or profile.length)
-        if not self._cut or (self._cut.viewer, self._cut.profile, self._cut.draft) != (
-            viewer,
-            profile,
-            draft,
-        ):
-            try:
-                self._commit(Cut(viewer, profile, draft, self._plan(profile, draft)))
-            except StoryreelError as error:
-                self._commit(
-                    Cut(
-                        viewer,
-                        profile,
-                        draft,
-                        replace(story.template, length=story.length_for(profile, None)),
-                        str(error),
-                    )
-                )
-        assert self._cut
-        return self._cut
+    def redo(self, now: Work) -> Work:
+        sections, history = now.history.redo(now.state.sections)
+        return self._commit(now, State.from_sections(sections), history, may_empty=True)
 
-    def switch_viewer(self, name: str) -> Cut:
-        """To a viewer who has a profile, or to a new one of this name."""
-        new = safe_name(name) or "untitled"
-        spellings = (name.casefold(), new.casefold())
-        viewer = next((stem for stem in self.viewers.names() if stem.casefold() in spellings), None)
-        if not viewer and new != self.cut().viewer:
-            self.viewers.write(new, Profile(name))
-        return self.cut(viewer or new)
+    def add_viewer(self, now: Work, name: str) -> Work:
+        self.viewers.require_unused(name, self.me(now.analysis))
+        return self.open(self.viewers.add(name))
 
-    def change_taste(self, **taste: Any) -> Cut:
-        """Any fields of the profile."""
-        now = self.cut()
-        profile = replace(now.profile, **taste)
-        return self._change(now, profile, replace(now.draft, length=profile.length))
+    def rename_viewer(self, now: Work, name: str) -> Work:
+        self.viewers.require_unused(name, self.me(now.analysis), by=now.viewer)
+        return self.change(now, "renaming", replace(now.state, profile=replace(now.state.profile, name=name)))
 
-    def mark(self, kind: Literal["keep", "drop", "release"], span: Span) -> Cut:
-        """Keep or drop a clip, or any other moment; or let go of an earlier mark."""
-        now = self.cut()
-        if kind == "release":
-            return self._redraft(now, now.draft.marked(Mark(kind, span, span)))
-        span = self._inside(span)
-        timeline, episode = self.story.timeline, self._episode(now, span)
-        judged = verdict(timeline.within(span), kind == "keep", timeline, episode.subject if episode else "")
-        mark = Mark(kind, span, span, self._reason(now, span), verdict=judged)
-        return self._redraft(now, now.draft.marked(mark))
+    def remove_viewer(self, now: Work) -> Work:
+        """Remove the viewer's profile, and their work on every recording."""
+        self.viewers.remove(now.viewer)
+        self._projects.remove_drafts(now.viewer)
+        self.project = self._projects.read(self.project.id)
+        return self.open()
 
-    def trim(self, span: Span, start: float, end: float) -> Cut:
-        """Move a clip's edges, which also keeps it. That says nothing new about taste."""
-        now = self.cut()
-        new = self._inside(Span(span.period, start, end))
-        old = now.draft.kept_at(span) or Mark("keep", span, span, self._reason(now, span))
-        trimmed = tuple(subtract([span, *old.trimmed], [new]))
-        # A reason may name an event that has just been cut off.
-        timeline = self.story.timeline
-        holds = set(timeline.within(span)) <= set(timeline.within(new))
-        mark = Mark("keep", new, span, old.reason if holds else "", trimmed, old.verdict)
-        return self._redraft(now, now.draft.marked(mark))
+    def _commit(self, now: Work, state: State, history: History, may_empty: bool) -> Work:
+        feedback = revised(state.profile.feedback, now.state.marks.values(), state.marks.values())
+        state = replace(state, profile=replace(state.profile, feedback=feedback[-REMEMBERED:]))
+        state = State.from_sections(replace(state, marks=_tied(state.marks, now.analysis)).sections)
+        if state.options != now.state.options:
+            Finish.of(options_in(self.folder, state.options).effects)
+        work = self._work(now.viewer, state, history)
+        # The way back from an empty reel may take several steps, so only the way into one is refused.
+        problem = work.cut.problem if work.cut and now.cut and not now.cut.problem else ""
+        if not may_empty and (refusal := work.analysis.found.unplaced or problem):
+            raise StoryreelError(refusal)
+        if state.profile != now.state.profile or not self.viewers.has(now.viewer):
+            self.viewers.write(now.viewer, state.profile)
+        drafts = self.project.drafts | {now.viewer: Draft(state.taste, state.marks, history)}
+        project = replace(self.project, options=state.options, corrections=state.corrections, drafts=drafts)
+        title = work.cut.plan.title if work.cut else project.title
+        self._save(replace(project, viewer=now.viewer, title=title))
+        return work
 
-    def undo(self) -> Cut:
-        now = self.cut()
-        return self._redraft(now, now.draft.undo())
+    def _work(self, viewer: str, state: State, history: History) -> Work:
+        analysis = self.analyser.of(self.project, state.options, state.corrections)
+        if not analysis.story:
+            return Work(viewer, state, history, analysis, None)
+        key, cut = self._cuts.get(viewer, (None, None))
+        if not cut or cut.problem or key != (analysis.story, state.revision):
+            marks = {id: analysis.footage.timed_mark(mark) for id, mark in state.marks.items()}
+            cut = Cut.of(analysis.story, state.viewer, marks, options_in(self.folder, state.options).effects)
+            self._cuts[viewer] = (analysis.story, state.revision), cut
+        return Work(viewer, state, history, analysis, cut)
 
-    def redo(self) -> Cut:
-        now = self.cut()
-        return self._redraft(now, now.draft.redo())
+    def _save(self, project: Project) -> None:
+        if project != self.project:
+            self.project = self._projects.write(project)
 
-    def export(self, suffix: str, digest: str) -> Path:
-        now = self.cut()
-        if suffix not in format_of(Path(f"reel{suffix}")).suffixes:
-            raise StoryreelError(f"there is no format {suffix!r}")
-        if now.problem or digest != now.digest:
-            raise StoryreelError(
-                now.problem or "the reel has been changed in another window: reload this page"
-            )
-        stem = f"{Path(self.project.files[0]).stem}-{now.profile.name or 'highlights'}"
-        plan = self._plan(now.profile, now.draft, to_frames=True)
-        return plan.save(self.folder.unused(EXPORTS, stem, suffix), self._progress)
 
-    def _plan(self, profile: Profile, draft: Draft, to_frames: bool = False) -> Plan:
-        """Putting edges on frames opens the video, so that waits for an export."""
-        plan = self.story.plan(profile, keep=draft.keep, drop=draft.drop, snap=False, to_frames=to_frames)
-        clips = [
-            replace(clip, reason=mark.reason) if (mark := draft.kept_at(clip.span)) and mark.reason else clip
-            for clip in plan.clips
-        ]
-        return replace(plan, clips=tuple(clips))
-
-    def _redraft(self, now: Cut, draft: Draft) -> Cut:
-        feedback = revised(now.profile.feedback, now.draft, draft)
-        return self._change(now, replace(now.profile, feedback=feedback[-REMEMBERED:]), draft)
-
-    def _change(self, now: Cut, profile: Profile, draft: Draft) -> Cut:
-        try:
-            cut = Cut(now.viewer, profile, draft, self._plan(profile, draft))
-        except StoryreelError as error:
-            if not now.problem:
-                raise
-            # The way back from an empty reel may take several steps.
-            cut = Cut(now.viewer, profile, draft, now.plan, str(error))
-        self.viewers.write(cut.viewer, profile)
-        return self._commit(cut)
-
-    def _commit(self, cut: Cut) -> Cut:
-        drafts = self.project.drafts | {cut.viewer: cut.draft}
-        project = replace(self.project, viewer=cut.viewer, drafts=drafts, title=cut.plan.title)
-        self.project, self._cut = Projects(self.folder).write(project), cut
-        return cut
-
-    def _inside(self, span: Span) -> Span:
-        inside = max(intersect([span], self.chart.periods), key=lambda part: part.seconds, default=None)
-        if not inside or inside.seconds < SHORTEST_CLIP - 0.1:
-            raise StoryreelError(f"a clip needs at least {SHORTEST_CLIP:g} seconds of the recording")
-        return inside
-
-    def _reason(self, now: Cut, span: Span) -> str:
-        """Of the reel's clip at this span, or else of what the pictures there show."""
-        shown = next((clip for clip in now.plan.clips if overlaps(clip.span, span)), None)
-        return (shown or self._episode(now, span) or Clip(*span)).reason
-
-    def _episode(self, now: Cut, span: Span) -> Episode | None:
-        """The episode with a subject that covers most of this span."""
-        episodes = self.story.valuation(
-            now.profile, self.story.length_for(now.profile, None)
-        ).candidates.episodes
-
-        def covered(episode: Episode) -> float:
-            return total_seconds(intersect(episode.windows[-1].spans, [span]))
-
-        return max(filter(covered, (one for one in episodes if one.subject)), key=covered, default=None)
+def _tied(marks: dict[str, Mark], analysis: Analysis) -> dict[str, Mark]:
+    """Earlier releases saved marks in event time, and so do the steps that were made from their logs."""
+    return {id: analysis.footage.tied_mark(mark) for id, mark in marks.items()} if analysis.story else marks

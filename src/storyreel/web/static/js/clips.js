@@ -1,22 +1,23 @@
 // The reel as a list: why each clip is there, and the buttons that keep, drop or trim it.
 
-import { fill, h } from "./dom.js";
+import { fill, h, once } from "./dom.js";
 import { clock, count, forPage } from "./format.js";
 import { icon } from "./icons.js";
 
+/** Returns the element, and `focused()`, which gives the clip whose card has the focus. */
 export function clipList(session, player, trim) {
-  const [total, list, extras] = [h("span.quiet.total"), h("ol.clips"), h(".extras")];
+  const [total, list, extras] = [h("p.quiet.total"), h("ol.clips"), h(".extras")];
   const scroller = h(".scroller", list, extras);
   let current = -1;
 
   function card(clip, index) {
     const action = (name, label, onclick, more) =>
-      h(`button.${name}`, { "data-key": `${name} ${index}`, onclick, ...more }, icon(name), label);
+      h(`button.${name}`, { "data-key": `${name} ${index}`, onclick: once(onclick), ...more }, icon(name), label);
     const watch = () => (player.show(clip), player.screen?.play());
     const picture = session.still({ period: clip.period, time: clip.moment });
     return h(
       "li.clip",
-      { classes: { kept: clip.kept } },
+      { classes: { kept: clip.mark }, "data-index": index },
       h(
         "button.watch",
         { "data-key": `watch ${index}`, onclick: watch },
@@ -24,21 +25,22 @@ export function clipList(session, player, trim) {
         h(
           "span.words",
           h("span.facts", h("span.when", clip.when), clip.score && h("span.score", clip.score), `${Math.round(clip.end - clip.start)} s`),
-          h("span.reason", clip.reason),
+          clip.words.length ? clip.words.map(turn) : h("span.reason", clip.reason),
+          clip.words.length > 0 && h("span.why.quiet", withoutQuote(clip.reason)),
         ),
       ),
       h(
         ".actions",
         { role: "group", "aria-label": `Clip at ${clip.when}` },
-        action("keep", clip.kept ? "Kept" : "Keep", () => session.toggleKeep(clip), { "aria-pressed": clip.kept }),
-        action("close", "Drop", () => session.mark("drop", clip)),
+        action("keep", clip.mark ? "Kept" : "Keep", () => session.toggleKeep(clip), { "aria-pressed": !!clip.mark }),
+        action("close", "Drop", () => session.drop(clip)),
         action("trim", "Trim", () => trim(clip)),
       ),
     );
   }
 
   function droppedRow(span) {
-    const restore = h("button.link", { onclick: () => session.mark("release", span) }, "Bring back");
+    const restore = h("button.link", { onclick: once(() => session.change("bring-back", () => ({ mark: span.mark }))) }, "Bring back");
     return h("li", h("span.when", span.when), h("span.reason", span.reason), restore);
   }
 
@@ -50,6 +52,7 @@ export function clipList(session, player, trim) {
       extras,
       problem && h("p.note.trouble", forPage(problem)),
       notes.map((note) => h("p.note", forPage(note))),
+      session.cut.lacks_model && h("button.link", { onclick: () => session.refresh(true) }, "Try the download again"),
       dropped.length > 0 && [h("h3", "Dropped"), h("ul.dropped", dropped.map(droppedRow))],
     );
     current = session.cut.clips.indexOf(session.clip);
@@ -69,5 +72,10 @@ export function clipList(session, player, trim) {
   session.on("cut", draw);
   session.on("move", follow);
   draw();
-  return h("section.panel.reel", { "aria-label": "Your reel" }, h("header", h("h2", "Your reel"), total), scroller);
+  const focused = () => session.cut.clips[document.activeElement.closest(".clip:has(:focus-visible)")?.dataset.index];
+  return { element: h(".reel", total, scroller), focused };
 }
+
+const turn = ([speaker, words]) => h("span.reason", speaker && h("strong", `${speaker}: `), words);
+/** The card has the whole words, so of the reason it shows only why they were chosen. */
+const withoutQuote = (reason) => reason.replace(/(^|: )".*"$/s, "");

@@ -28,11 +28,42 @@ export function setStyle(element, style) {
   for (const [name, value] of Object.entries(style)) element.style.setProperty(name, value);
 }
 
-/** Replace an element's children. The keyboard's focus stays on the control with the same `data-key`. */
+/**
+ * Replace an element's children. The focus, and any text being typed, stay with the control of the same
+ * `data-key`. While a button inside is held down it waits, as the click would be lost with that button.
+ */
 export function fill(element, ...children) {
+  if (pressed && element.contains(pressed)) return void postponed.set(element, children);
+  postponed.delete(element);
   const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
+  const typed = [...element.querySelectorAll("input[data-key]")].filter((input) => input.value !== input.defaultValue);
+  const keyed = (key) => element.querySelector(`[data-key="${CSS.escape(key)}"]`);
   element.replaceChildren(...present(children));
-  if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  for (const { dataset, value } of typed) Object.assign(keyed(dataset.key) ?? {}, { value });
+  if (key) keyed(key)?.focus({ preventScroll: true });
+}
+
+let pressed = null;
+const postponed = new Map();
+
+function release() {
+  pressed = null;
+  for (const [element, children] of postponed) fill(element, ...children);
+}
+
+addEventListener("pointerdown", ({ target }) => (pressed = target.closest("button")), true);
+addEventListener("click", release, true);
+for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => setTimeout(release), true);
+
+/** A handler for a button that ignores the second click of a double click, which may land on another item. */
+export const once = (act) => (event) => event.detail > 1 || act(event);
+
+/** A labelled control. */
+export const field = (label, control, help) => h("label.field", h("span", label, help && h("small.quiet", help)), control);
+
+/** A drop-down of `[value, label]` pairs. */
+export function select(attributes, pairs, chosen) {
+  return h("select", attributes, pairs.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
 }
 
 export const percent = (share) => `${100 * share}%`;

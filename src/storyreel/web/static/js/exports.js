@@ -1,46 +1,82 @@
-import { h } from "./dom.js";
-import { complain, dialog, toast } from "./notices.js";
+// Choosing a format, following the exports that are being made, and the list of earlier ones.
 
-// Suffix, name, and whether it needs a video.
+import { follow, runningJobs, send } from "./api.js";
+import { fill, h } from "./dom.js";
+import { forPage } from "./format.js";
+import { complain, dialog, progressBar, toast } from "./notices.js";
+
+export const EVENT_TABLE = ".events.csv";
+// Suffix, name, and what it needs.
 const FORMATS = {
   "To watch or read": [
-    [".mp4", "Video, for any phone or computer", true],
-    [".zip", "Each clip as its own video", true],
-    [".m4a", "Sound only", true],
-    [".html", "A page with the clips and their reasons"],
+    [".mp4", "Video, for any phone or computer", "video"],
+    [".zip", "Each clip as its own video", "video"],
+    [".m4a", "Sound only", "sound"],
+    [".html", "A page to send on"],
     [".md", "A written summary"],
   ],
   "For an editing program": [
-    [".fcpxml", "Final Cut Pro", true],
-    [".xml", "Premiere Pro", true],
-    [".otio", "OpenTimelineIO", true],
-    [".edl", "CMX 3600 edit list", true],
+    [".fcpxml", "Final Cut Pro", "video"],
+    [".xml", "Premiere Pro", "video"],
+    [".otio", "OpenTimelineIO", "video"],
+    [".edl", "CMX 3600 edit list", "video"],
   ],
   "As data": [
     [".csv", "A table of start and end times"],
+    [EVENT_TABLE, "An event table of the whole recording", "events"],
     [".json", "The full plan"],
   ],
 };
 
-export function exportDialog(session) {
-  const hasVideo = session.recording.films.length > 0;
+const link = (name) => h("a.link", { href: `api/exports/${encodeURIComponent(name)}`, download: name }, name);
 
-  async function save(suffix) {
-    box.close();
+/** Exports go on while the reel is changed, and after a reload. Returns the element, and `start(suffix)`. */
+export function exportTray(session) {
+  const element = h(".tray", { "aria-label": "Exports being made" });
+
+  async function watch(task) {
+    const bar = progressBar();
+    const report = (progress) => (bar.update(progress), bar.element.isConnected || element.append(bar.element));
     try {
-      const name = await session.export(suffix);
-      h("a", { href: `api/exports/${encodeURIComponent(name)}`, download: name }).click();
-      toast(`Downloaded ${name}. A copy is in your folder, under exports.`);
+      const made = await task(report);
+      // The page that has taken this one's place follows the same job.
+      if (made.name && (element.isConnected || !location.hash.includes(session.id))) handOver(made);
     } catch (error) {
       complain(error);
     }
+    bar.element.remove();
   }
 
+  runningJobs("export", session.id).then((jobs) => jobs.forEach((job) => watch((report) => follow(job, report))), complain);
+  return { element, start: (suffix) => watch((report) => session.export(suffix, report)) };
+}
+
+function handOver({ name, notes }) {
+  link(name).click();
+  if (notes.length) dialog("Check this export", [h("p", `${name} was made, but:`), notes.map((note) => h("p.note.trouble", forPage(note)))]);
+  else toast(`Downloaded ${name}. A copy is in your folder, under exports.`);
+}
+
+/** `showFinish` opens the panel for a reel's shape and graphics, if this recording has one. */
+export function exportDialog(session, tray, showFinish) {
+  const { films, events } = session.recording;
+  const hasReel = session.cut.clips.length > 0;
+  const has = { reel: hasReel, video: hasReel && films.length > 0, sound: hasReel && films.some((film) => film.tracks), events: events.length > 0 };
   const format = ([suffix, name]) =>
-    h("button.format", { onclick: () => save(suffix), autofocus: suffix === ".mp4" }, h("span.suffix", suffix.slice(1)), name);
+    h("button.format", { onclick: () => (box.close(), tray.start(suffix)) }, h("span.suffix", suffix.split(".").at(-1)), name);
   const sections = Object.entries(FORMATS).map(([title, formats]) => {
-    const possible = formats.filter(([, , needsVideo]) => hasVideo || !needsVideo);
+    const possible = formats.filter(([, , needs]) => has[needs ?? "reel"]);
     return possible.length > 0 && h("section", h("h3", title), h(".formats", possible.map(format)));
   });
-  const box = dialog("Export your reel", [sections, h("p.quiet", `Your taste is saved in ${session.cut.profile_file}`)]);
+  const finish = showFinish && h("button.link", { onclick: () => (box.close(), showFinish()) }, "Shape, captions, titles, logo and music…");
+  const earlier = h("section.earlier");
+  const box = dialog("Export your reel", [finish, sections, earlier]);
+  box.querySelector(".format")?.focus();
+  send(`projects/${session.id}/exports`).then((made) => fill(earlier, made.length > 0 && [h("h3", "Earlier exports"), h("ul", made.map(row))]), complain);
+}
+
+function row({ name, time, notes, is_finished }) {
+  const when = new Date(1000 * time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const remarks = is_finished ? notes : ["The app was closed before this was finished. Export it again."];
+  return h("li", is_finished ? link(name) : h("span", name), h("span.quiet", when), remarks.map((note) => h("p.note.trouble", forPage(note))));
 }

@@ -29,5 +29,9 @@ export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const className = (name) => capital(name.replaceAll("_", " "));
 
+/** "Soccer match", "Meeting". */
+export const domainName = ({ name, noun }) => className(name === noun ? name : `${name} ${noun}`);
+export const domainChoices = (domains) => domains.map((domain) => [domain.name, { meeting: "Meeting or talk", video: "Trip or other video" }[domain.name] ?? domainName(domain)]);
+
 /** A message as a sentence, unless it opens with a file's name. */
 export const forPage = (message) => (/^\S*[./]/.test(message) ? message : capital(message));

@@ -20,6 +20,10 @@ const PATHS = {
   keys: "M3 6h18v12H3zM7 10h.1M12 10h.1M17 10h.1M8 14h8",
   sound: "M4 10v4h3l5 4V6l-5 4zM16 9a4 4 0 0 1 0 6",
   muted: "M4 10v4h3l5 4V6l-5 4zM16 10l4 4M20 10l-4 4",
+  minus: "M5 12h14",
+  edit: "M4 20l1-4L16 5l3 3L8 19z",
+  tag: "M4 4h8l8 8-8 8-8-8zM8.5 8.5h.1",
+  folder: "M3 6h6l2 2h10v11H3z",
   expand: "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
 };
 
@@ -28,8 +32,8 @@ export function icon(name) {
   return svg("svg", attributes, svg("path", { d: PATHS[name] }));
 }
 
-export function iconButton(name, label, onclick) {
-  return h("button.round", { type: "button", title: label, "aria-label": label, onclick }, icon(name));
+export function iconButton(name, label, onclick, more) {
+  return h("button.round", { type: "button", title: label, "aria-label": label, onclick, ...more }, icon(name));
 }
 
 export function brand() {

@@ -3,29 +3,34 @@
 import { h } from "./dom.js";
 import { dialog } from "./notices.js";
 
+const TYPED_IN = "input:not([type=range]), select, textarea";
+
 /** `shortcuts` is a list of [key, what it does, function]. Returns a function that shows them. */
 export function listenForKeys(shortcuts, signal) {
   const row = ([key, label]) => [h("dt", h("kbd", key)), h("dd", label)];
   const help = () => dialog("Keyboard", h("dl.shortcuts", all.map(row)));
   const all = [...shortcuts, ["?", "Show this list", help]];
 
+  const isTyping = ({ target }) => target.matches(TYPED_IN) || document.querySelector("dialog");
+
   function onKey(event) {
     const { target, key } = event;
-    const typing = target.matches("input:not([type=range]), select") || document.querySelector("dialog");
-    // A focused control keeps the keys that are its own.
-    const taken = key === " " ? target.matches("button") : key.startsWith("Arrow") && target.matches("input");
-    if (typing || taken || event.defaultPrevented || event.altKey) return;
-    const shortcut = all.find(([name]) => name === keyName(event));
+    // Space plays wherever the focus is, so that it never repeats the last click. Enter presses a button.
+    const taken = key.startsWith("Arrow") && target.matches("input");
+    if ((isTyping(event) && key !== "Escape") || document.querySelector("dialog") || taken || event.defaultPrevented || event.altKey) return;
+    const shortcut = all.find(([name]) => name === keyName(event) || (name === "0-9" && /^\d$/.test(key)));
     if (!shortcut) return;
     event.preventDefault();
-    if (!event.repeat || key.startsWith("Arrow")) shortcut[2]();
+    if (!event.repeat || key.startsWith("Arrow")) shortcut[2](event);
   }
 
   addEventListener("keydown", onKey, { signal });
+  // Firefox presses a focused button when Space is let go.
+  addEventListener("keyup", (event) => event.key === " " && !isTyping(event) && event.preventDefault(), { signal });
   return help;
 }
 
 function keyName({ key, ctrlKey, metaKey, shiftKey }) {
-  const name = { " ": "Space", ArrowLeft: "←", ArrowRight: "→" }[key] ?? key.toUpperCase();
+  const name = { " ": "Space", ArrowLeft: "←", ArrowRight: "→", Escape: "Esc" }[key] ?? key.toUpperCase();
   return ctrlKey || metaKey ? `Ctrl+${shiftKey ? "Shift+" : ""}${name}` : name;
 }

@@ -1,86 +1,80 @@
 // Finding where each period starts, by scrubbing to it.
 
-import { fill, h } from "./dom.js";
+import { h, select } from "./dom.js";
 import { clock, parseClock } from "./format.js";
-import { brand, icon, iconButton } from "./icons.js";
-import { toast } from "./notices.js";
-import { Screen } from "./screen.js";
+import { brand, icon } from "./icons.js";
+import { scrubber } from "./scrubber.js";
+import { stored } from "./stored.js";
+import { troubles } from "./troubles.js";
 
-const NUDGES = [-60, -10, -1, 1, 10, 60];
+const [LEAD_IN, EARLIEST] = [4, -2 * 3600];
 
-export function kickoffPage(id, { title, films, kickoffs }, reopen, wasOpen, signal) {
-  const screen = new Screen(id, films, signal, { eager: false });
-  const anchors = new Map(kickoffs.filter(({ anchor }) => anchor).map(({ period, anchor }) => [period, anchor]));
-  const [periods, parts, now] = [h("ol.periods"), h(".chips"), h("output.figure")];
-  const go = (film, time) => (screen.seek(film, time), draw());
-  const oninput = () => go(screen.film, Number(scrubber.value));
-  const scrubber = h("input", { type: "range", min: 0, step: 1, "aria-label": "Position in the video", oninput });
-  const play = iconButton("play", "Play or pause", () => (screen.playing ? screen.pause() : screen.play()));
-  const onclick = () => reopen({ kickoff: Object.fromEntries(anchors) });
-  const done = h("button.primary.large", { onclick }, "Make my highlights");
+export function kickoffPage(session) {
+  const { title, films, kickoffs, needs, basis } = session.recording;
+  const { element, screen, go } = scrubber(session, { eager: false });
+  const unsent = stored(`kickoffs ${session.id} ${basis}`);
+  const leave = () => (unsent.clear(), (location.hash = session.id));
+  const done = h("button.primary.large", { onclick: save }, "Make my highlights");
 
-  function follow() {
-    scrubber.max = films[screen.film].seconds;
-    scrubber.value = screen.time;
-    scrubber.ariaValueText = now.textContent = clock(screen.time);
+  async function save() {
+    const kickoff = Object.fromEntries(rows.filter((row) => row.anchor()).map((row) => [row.period, row.anchor()]));
+    if (await session.setOptions({ kickoff })) leave();
   }
 
-  function set(period, film, time) {
-    if (Number.isNaN(time)) toast("Write the time like 12:34, or -0:30 if filming began late.", null, "trouble");
-    else anchors.set(period, [film + 1, time]);
-    done.disabled = !anchors.size;
+  function update() {
+    const faults = rows.map((row) => row.draw());
+    done.disabled = faults.some(Boolean) || (!!needs && !rows.some((row) => row.anchor()));
   }
 
-  function periodRow({ period, name, check }) {
-    const [part, time] = anchors.get(period) ?? [];
-    const field = h("input.figure", {
-      value: part ? clock(time) : "",
-      placeholder: "0:00",
-      "aria-label": `${name} starts at`,
-      "data-key": `time ${period}`,
-      onchange: () => {
-        set(period, part ? part - 1 : screen.film, parseClock(field.value));
-        // Drawing replaces the buttons, so it waits for the click that ended the typing.
-        setTimeout(draw, 250);
-      },
-    });
-    const here = { "data-key": `set ${period}`, onclick: () => (set(period, screen.film, screen.time), draw()) };
-    const test = () => (go(...locate(films, part - 1, time + check.time - 4)), screen.play());
-    return h(
-      "li",
-      { classes: { set: part } },
-      h("h2", h("span.tick", part && icon("check")), name, part && films.length > 1 && h("span.quiet", `part ${part}`)),
-      h(".row", h("button", here, icon("flag"), "It starts here"), field),
-      part && h("button.link", { onclick: test }, `Check it: ${check.label}`),
+  /** Its controls are made once, and are the only record of what has been marked. */
+  function periodRow({ period, name, anchor, check }, index) {
+    const usual = anchor ? { film: anchor[0] - 1, text: clock(anchor[1]), exact: anchor[1] } : { film: Math.min(index, films.length - 1), text: "" };
+    const begun = unsent.get({})[period] ?? usual;
+    let { exact } = begun;
+    const changed = () => (unsent.set({ ...unsent.get({}), [period]: { film: film(), text: field.value, exact } }), update());
+    const field = h("input.figure", { value: begun.text, placeholder: "0:00", "aria-label": `${name} starts at`, oninput: changed });
+    const part = select({ "aria-label": `${name} is in`, hidden: films.length < 2, onchange: changed }, films.map((each, number) => [number, each.name]), begun.film);
+    const film = () => Number(part.value);
+    const time = () => (exact != null && clock(exact) === field.value ? exact : parseClock(field.value));
+    const mark = (film, seconds) => (([part.value, exact, field.value] = [film, seconds, seconds === null ? "" : clock(seconds)]), changed());
+    const test = () => (go(...locate(films, film(), time() + check.time - LEAD_IN)), screen.play());
+    const fault = h("p.trouble", { role: "alert" });
+    const links = h(
+      ".links",
+      h("button.link", { onclick: test }, `Check it: ${check.label}${check.within > 10 ? `, within ${clock(check.within)}` : ""}`),
+      h("button.link", { onclick: () => (mark(film(), null), field.focus()), "aria-label": `Clear ${name}` }, "Clear"),
     );
+    const here = h("button", { onclick: () => mark(screen.film, screen.time) }, icon("flag"), "It starts here");
+    const item = h("li", h("h2", h("span.tick", icon("check")), name), h(".row", here, field), part, fault, links);
+
+    function problem() {
+      if (!field.value.trim()) return "";
+      if (!(time() >= EARLIEST)) return "Write the time like 12:34, or -0:30 if filming began late.";
+      return time() < films[film()].seconds ? "" : `${films[film()].name} ends at ${clock(films[film()].seconds)}.`;
+    }
+
+    const row = { period, item, anchor: () => field.value.trim() && !problem() && [film() + 1, time()] };
+    row.draw = () => {
+      item.classList.toggle("set", !!row.anchor());
+      [links.hidden, fault.hidden] = [!row.anchor(), !problem()];
+      return (fault.textContent = problem());
+    };
+    return row;
   }
 
-  function draw() {
-    const chip = ({ name }, film) =>
-      h("button.chip", { "aria-pressed": film === screen.film, "data-key": name, onclick: () => go(film, 0) }, name);
-    fill(parts, films.length > 1 && films.map(chip));
-    fill(periods, kickoffs.map(periodRow));
-    done.disabled = !anchors.size;
-    follow();
-  }
-
-  const nudge = (seconds) =>
-    h("button", { onclick: () => go(screen.film, screen.time + seconds) }, `${seconds < 0 ? "−" : "+"}${Math.abs(seconds)} s`);
-  screen.video.addEventListener("timeupdate", follow);
-  for (const name of ["play", "pause"]) {
-    screen.video.addEventListener(name, () => fill(play, icon(screen.playing ? "pause" : "play")));
-  }
-  const [part, time] = anchors.values().next().value ?? [1, 0];
+  const rows = kickoffs.map(periodRow);
+  const [part, time] = rows[0]?.anchor() || [1, 0];
   go(part - 1, time);
-
+  update();
   return h(
-    ".kickoff",
+    ".scrubbing",
     h("header.bar", brand(), h("p.title", title)),
+    troubles(session),
     h(
       "main",
       h(".intro", h("h1", "When does play start?"), h("p.quiet", "Move the video to each kick-off and mark it. A second or two off is fine.")),
-      h(".panel.scrub", parts, screen.element, h(".transport", play, scrubber, now), h(".nudges", NUDGES.map(nudge))),
-      h(".marks", periods, done, wasOpen && h("button", { onclick: () => reopen() }, "Back, with no change")),
+      element,
+      h(".marks", h("ol.periods", rows.map(({ item }) => item)), done, !needs && h("button", { onclick: leave }, "Back, with no change")),
     ),
   );
 }

@@ -12,39 +12,33 @@ export function lengthControl(session) {
   const whole = Math.ceil(session.recording.periods.reduce((sum, { start, end }) => sum + end - start, 0));
   const [figure, outlook] = [h("output.figure"), h(".outlook")];
   const slider = h("input", { type: "range", min: 0, "aria-label": "Length of the reel", oninput: () => ask(stops[slider.value]) });
-  let stops, asked;
+  let stops;
 
-  function show(length) {
+  function show() {
+    const { length } = session.taste;
     if (!stops?.includes(length)) stops = stopsUpTo(Math.min(whole, LONGEST), length);
     Object.assign(slider, { max: stops.length - 1, value: stops.indexOf(length), ariaValueText: clock(length) });
     setStyle(slider, { "--filled": percent(slider.value / slider.max) });
     figure.textContent = clock(length);
   }
 
-  function ask(length) {
-    asked = true;
-    show(length);
-    session.changeTaste({ length });
-  }
+  const ask = (length) => session.changeTaste(() => ({ length }), true);
 
   function drawOutlook() {
     const { one_more_minute: more, taste } = session.cut;
-    const onclick = () => ask(Math.min(taste.length + 60, whole));
-    const text = more.replace(/ \(utility [^)]*\)$/, "");
+    const onclick = () => ask(Math.min(session.taste.length + 60, whole));
     fill(
       outlook,
       more && taste.length < whole && [
-        h("p", { title: text }, h("span.quiet", "One more minute adds: "), text),
+        h("p", { title: more }, h("span.quiet", "One more minute adds: "), more),
         h("button.link", { onclick, "data-key": "more" }, icon("plus"), "Add a minute"),
       ],
     );
   }
 
   session.on("cut", drawOutlook);
-  // Until the viewer sets a length, it grows with what they ask for.
-  session.on("cut", () => asked || show(session.cut.taste.length));
-  session.on("taste", () => show(session.cut.taste.length));
-  show(session.cut.taste.length);
+  session.on("taste", show);
+  show();
   drawOutlook();
   return h("section.length", h("header", h("h3", "Length"), figure), slider, outlook);
 }

@@ -1,13 +1,17 @@
-// The address says which page shows: nothing for the library, or #ID for a recording.
+// The address says which page shows: nothing for the library, #ID for a recording's reel, and
+// #ID/kickoffs or #ID/tags for its other pages.
 
-import { Cancelled, post } from "./api.js";
 import { fill } from "./dom.js";
 import { editorPage } from "./editor.js";
-import { homePage } from "./home.js";
+import { homePage, ticks } from "./home.js";
 import { kickoffPage } from "./kickoff.js";
-import { complain, toast, withProgress } from "./notices.js";
+import { complain } from "./notices.js";
+import { Session } from "./session.js";
+import { taggingPage } from "./tagging.js";
 
+const PAGES = { "": editorPage, kickoffs: kickoffPage, tags: taggingPage };
 let visit = new AbortController();
+let session, shown;
 
 /** `build(signal)` makes a page; the signal tells it when it has been left. */
 function show(title, build) {
@@ -15,32 +19,41 @@ function show(title, build) {
   visit = new AbortController();
   document.title = title ? `${title} · storyreel` : "storyreel";
   fill(document.getElementById("page"), build(visit.signal));
-  scrollTo(0, 0);
 }
 
-async function open(id, settings = {}) {
-  const opened = await withProgress("Opening your recording", (report) => post(`projects/${id}/open`, settings, report));
-  if (location.hash !== `#${id}`) return;
-  const { recording, cut } = opened;
-  const reopen = (settings) => open(id, settings).catch(complain);
-  const askKickoffs = () => show(recording.title, (signal) => kickoffPage(id, recording, reopen, !!cut, signal));
-  if (cut) show(recording.title, (signal) => editorPage(id, opened, { reopen, askKickoffs }, signal));
-  else if (!settings.kickoff) askKickoffs();
-  else toast("Those kick-offs do not fit this video. Check that each is set, and that they are in order.", null, "trouble");
+/** Returns whether it made a new page, which it does for another address or a new analysis. */
+function showRecording() {
+  const { recording, id } = session;
+  const asked = location.hash.split("/")[1];
+  const page = recording.needs || (recording.films.length && Object.hasOwn(PAGES, asked) ? asked : "");
+  const key = `${id} ${page} ${recording.basis} ${recording.domain}`;
+  if (page && page !== asked) history.replaceState(null, "", `#${id}/${page}`);
+  if (key === shown) return false;
+  shown = key;
+  show(recording.title, (signal) => PAGES[page](Object.assign(session, { signal })));
+  return true;
 }
 
 async function route() {
-  const id = location.hash.slice(1);
-  if (!/^[0-9a-f]{12}$/.test(id)) return show("", homePage);
+  const [, id] = location.hash.match(/^#([0-9a-f]{12})\b/) ?? [];
+  scrollTo(0, 0);
+  if (id && id === session?.id) return session.recording && showRecording();
+  shown = null;
+  const opening = (session = id && new Session(id, () => opening !== session || showRecording()));
+  if (!id) return show("", homePage);
   try {
-    await open(id);
+    await opening.open();
+    if (!opening.recording.troubles.length) ticks.clear();
   } catch (error) {
-    if (!(error instanceof Cancelled)) complain(error);
-    location.replace("#");
+    complain(error, { label: "Try again", run: () => (location.hash = id) });
+    if (opening === session) location.replace("#");
   }
 }
 
 addEventListener("hashchange", route);
-// A file dropped beside the target must not replace the app.
-for (const name of ["dragover", "drop"]) addEventListener(name, (event) => event.preventDefault());
+addEventListener("focus", () => session?.recording && !document.querySelector("dialog") && session.refresh());
+// A file dropped beside the target must not replace the app. A text field takes its own drops.
+for (const name of ["dragover", "drop"]) {
+  addEventListener(name, (event) => (event.dataTransfer.types.includes("Files") || !event.target.matches?.("input, textarea")) && event.preventDefault());
+}
 route();

@@ -1,7 +1,7 @@
 // Short messages, dialogs, and the progress of long work.
 
-import { Cancelled } from "./api.js";
 import { fill, h } from "./dom.js";
+import { Cancelled } from "./errors.js";
 import { forPage } from "./format.js";
 import { iconButton } from "./icons.js";
 
@@ -14,11 +14,11 @@ export function toast(text, action, kind = "news") {
   const button = action && h("button.link", { onclick: () => (close(), action.run()) }, action.label);
   fill(toastBox, h(`.toast.${kind}`, h("span", text), button, iconButton("close", "Dismiss", close)));
   clearTimeout(fading);
-  fading = setTimeout(close, kind === "news" ? 5000 : 15000);
+  fading = setTimeout(close, kind === "news" ? 8000 : 30000);
 }
 
-export function complain(error) {
-  if (!(error instanceof Cancelled)) toast(forPage(error.message), null, "trouble");
+export function complain(error, action) {
+  if (!(error instanceof Cancelled)) toast(forPage(error.message), action, "trouble");
 }
 
 /** A modal dialog, which removes itself when it closes. */
@@ -31,6 +31,22 @@ export function dialog(title, content, { closable = true } = {}) {
   );
   document.body.append(box);
   box.showModal();
+  return box;
+}
+
+/** A dialog around a form. `save()` may resolve to false, which keeps it open with all that was typed. */
+export function formDialog(title, content, label, save, ...buttons) {
+  const refusal = h("p.note.trouble", { hidden: true, role: "alert" });
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    if ((await save()) !== false) return box.close();
+    // A modal dialog would dim the message.
+    Object.assign(refusal, { textContent: toastBox.querySelector(".trouble span")?.textContent ?? "" });
+    refusal.hidden = !refusal.textContent;
+    fill(toastBox);
+  };
+  const box = dialog(title, h("form.fields", { onsubmit }, content, refusal, h("footer", buttons, h("button.primary", label))));
+  box.querySelector("input, textarea, select")?.focus();
   return box;
 }
 

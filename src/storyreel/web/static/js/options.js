@@ -1,31 +1,40 @@
-// The options of a run, as the server lists them. Saving opens the recording again with them.
+// The options of a run, as the server lists them. Those of a reel's finish have a panel of their own.
 
-import { h } from "./dom.js";
-import { dialog } from "./notices.js";
+import { field, h, select } from "./dom.js";
+import { filePicker, isChosenFromFiles } from "./files.js";
+import { FINISHING } from "./finish.js";
+import { formDialog } from "./notices.js";
 
 const READERS = { number: Number, list: (text) => text.split(",").map((item) => item.trim()).filter(Boolean) };
+const FIRST = ["audio_track", "only", "model", "speech_model", "transcript"];
 
-export function optionsDialog(listed, reopen) {
-  // Those for posting are listed last, and are wanted most.
-  const first = listed.findIndex(({ name }) => name === "aspect");
-  const options = [...listed.slice(first), ...listed.slice(0, first)];
-  const inputs = options.map(({ kind, metavar, value }) =>
-    kind === "switch" ? h("input", { type: "checkbox", checked: Boolean(value) }) : h("input", {
-      type: kind === "number" ? "number" : "text",
-      value: [value ?? []].flat().join(", "),
-      placeholder: kind === "file" ? "a name in your folder" : metavar.toLowerCase() + (kind === "list" ? ", …" : ""),
-    }),
-  );
-  const onsubmit = (event) => {
-    event.preventDefault();
-    box.close();
-    const read = ({ name, kind }, index) => {
-      if (kind === "switch") return [name, inputs[index].checked || null];
-      const text = inputs[index].value.trim();
-      return [name, text ? (READERS[kind] ?? String)(text) : null];
-    };
-    reopen(Object.fromEntries(options.map(read)));
+export function optionsDialog(session) {
+  const place = ({ name }) => (FIRST.includes(name) ? FIRST.indexOf(name) : FIRST.length);
+  const options = session.recording.options.filter(({ name }) => !FINISHING.includes(name)).sort((one, other) => place(one) - place(other));
+  const before = options.map(({ name }) => asText(session.options[name]));
+  const controls = options.map((option, index) => control(option, before[index], session.recording));
+  // Only what was changed is sent, so that another window's choices stand.
+  const changed = ({ name, kind }, index) => {
+    const text = controls[index].value.trim();
+    return text === before[index] ? [] : [[name, text ? (READERS[kind] ?? String)(text) : null]];
   };
-  const row = ({ label, help }, index) => h("label", h("span", label, h("small.quiet", help)), inputs[index]);
-  const box = dialog("Options", h("form.options", { onsubmit }, options.map(row), h("footer", h("button.primary", "Apply"))));
+  const rows = options.map(({ label, help }, index) => field(label, controls[index], help));
+  formDialog("Options", rows, "Apply", () => session.setOptions(Object.fromEntries(options.flatMap(changed))));
+}
+
+const asText = (value) => [value ?? []].flat().join(", ");
+
+function control(option, value, { films }) {
+  const { name, kind, metavar, names } = option;
+  if (name === "audio_track") {
+    const tracks = Array.from({ length: films[0]?.tracks ?? 0 }, (_, index) => [`${index + 1}`, `Track ${index + 1}`]);
+    return select({}, [["", "The default one"], ...tracks], value);
+  }
+  if (isChosenFromFiles(name)) {
+    const picker = filePicker(option);
+    picker.show(value);
+    return picker.element;
+  }
+  const placeholder = names.join(", ") || (kind === "file" ? "a name in your folder" : metavar.toLowerCase() + (kind === "list" ? ", …" : ""));
+  return h("input", { type: kind === "number" ? "number" : "text", value, placeholder });
 }

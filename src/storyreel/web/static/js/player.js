@@ -10,12 +10,14 @@ export class Player {
   /** While set, playing stops at the end of this span instead of following the reel. */
   range = null;
   #clip = null;
+  /** Until it is played or moved, it waits at the start of the reel, wherever that goes. */
+  #isAtStart = false;
   #frame;
 
-  constructor(session, signal) {
+  constructor(session) {
     this.session = session;
     const { films } = session.recording;
-    this.screen = films.length ? new Screen(session.id, films, signal, { eager: true }) : null;
+    this.screen = films.length ? new Screen(session.id, films, session.signal, { eager: true }) : null;
     // Animation frames stop in a hidden tab, where the sound should still follow the reel.
     for (const name of ["play", "timeupdate", "ended"]) this.screen?.video.addEventListener(name, () => this.#follow());
     session.on("redrawn", () => this.#recut());
@@ -25,7 +27,14 @@ export class Player {
     return !!this.screen?.playing;
   }
 
+  /** Go to the start of the reel. */
+  rewind() {
+    this.show(this.session.cut.clips[0] ?? this.session.recording.periods[0]);
+    this.#isAtStart = true;
+  }
+
   seek(at) {
+    this.#isAtStart = false;
     this.session.at = at;
     this.#clip = this.session.clip;
     const place = this.session.locate({ ...at, time: at.time + INTO_FRAME });
@@ -52,14 +61,15 @@ export class Player {
     this.show(clips.findLast((clip) => clip.period < period || (clip.period === period && clip.start < time - 1.5)) ?? clips[0]);
   }
 
-  #later() {
-    const { period, time } = this.session.at;
+  #later(time = this.session.at.time) {
+    const { period } = this.session.at;
     return this.session.cut.clips.find((clip) => clip.period > period || (clip.period === period && clip.start > time + 0.06));
   }
 
   /** If the clip that was showing has left the reel, go on to the next. */
   #recut() {
-    if (this.#clip && !this.session.clip && !this.range) this.show(this.#later() ?? this.session.cut.clips.at(-1));
+    if (this.#isAtStart) this.rewind();
+    else if (this.#clip && !this.session.clip && !this.range) this.show(this.#later() ?? this.session.cut.clips.at(-1));
     this.#clip = this.session.clip;
     this.session.tell("move");
   }
@@ -68,6 +78,7 @@ export class Player {
     const { session, screen } = this;
     cancelAnimationFrame(this.#frame);
     if (!screen.playing && !screen.video.ended) return;
+    this.#isAtStart = false;
     const place = session.locate(session.at);
     const time = screen.time - place.offset;
     const end = (this.range ?? this.#clip ?? place).end;
@@ -76,9 +87,11 @@ export class Player {
       this.#clip ??= session.clip;
       session.tell("move");
     } else {
-      const later = !this.range && this.#later();
+      // A clip may begin just where the last one ends.
+      const later = !this.range && this.#later(this.#clip ? this.#clip.start : session.at.time);
       if (!later) screen.pause();
-      this.show(later || this.range || session.cut.clips[0]);
+      if (later || this.range) this.show(later || this.range);
+      else this.rewind();
       if (later) screen.play();
     }
     if (screen.playing) this.#frame = requestAnimationFrame(() => this.#follow());

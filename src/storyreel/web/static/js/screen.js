@@ -1,8 +1,9 @@
 // Shows any time of any of a project's videos. What the browser cannot play shows as stills until its
 // preview copy is ready.
 
-import { Cancelled, post } from "./api.js";
+import { post } from "./api.js";
 import { clamp, fill, h } from "./dom.js";
+import { Cancelled } from "./errors.js";
 import { forPage } from "./format.js";
 import { progressBar } from "./notices.js";
 import { stillAddress } from "./stills.js";
@@ -85,7 +86,7 @@ export class Screen {
 
   #cannotPlay() {
     const film = this.films[this.film];
-    if (film.has_proxy) this.#copies.set(film, h("p", "This browser cannot play the video. Export still works."));
+    if (film.has_proxy) this.#copies.set(film, h("p", "Neither this video nor its preview copy can be played here. It may be damaged."));
     Object.assign(film, { plays: false, has_proxy: false });
     this.#load();
   }

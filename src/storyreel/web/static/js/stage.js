@@ -1,13 +1,12 @@
 // The picture, its caption and its controls.
 
-import { fill, h, percent, setStyle } from "./dom.js";
+import { fill, h, once, percent, setStyle } from "./dom.js";
 import { clock } from "./format.js";
 import { icon, iconButton } from "./icons.js";
+import { overlay } from "./overlay.js";
 import { trimmer } from "./trimmer.js";
 
-const [BEFORE_A_MOMENT, AFTER_A_MOMENT] = [4, 6];
-
-/** Returns the element, and `trim(clip)`, which opens the trimmer in it. */
+/** Returns the element, with `trim(clip)`, `closeTrim()` and `addMoment()`. */
 export function stage(session, player) {
   const { screen } = player;
   const [caption, segments, elapsed, below] = [h(".caption"), h(".segments"), h("span.figure"), h(".below")];
@@ -23,17 +22,17 @@ export function stage(session, player) {
     elapsed,
     screen && [mute, iconButton("expand", "Full screen", () => screen.element.requestFullscreen())],
   );
-  let captioned = null;
+  let [captioned, trimming, trimmedFor] = [null, null, null];
 
   function addMoment() {
     const { period, time } = session.at;
-    session.mark("keep", { period, start: time - BEFORE_A_MOMENT, end: time + AFTER_A_MOMENT });
+    if (!session.clip) session.change("add", () => ({ period, time }));
   }
 
   function drawCaption(clip) {
     captioned = clip;
     if (clip) fill(caption, h("span.when", clip.when), h("p", clip.reason));
-    else fill(caption, h("p.quiet", "Not in your reel"), h("button", { onclick: addMoment }, icon("plus"), "Add this moment"));
+    else fill(caption, h("p.quiet", "Not in your reel"), h("button", { onclick: once(addMoment) }, icon("plus"), "Add this moment"));
   }
 
   function follow() {
@@ -54,15 +53,21 @@ export function stage(session, player) {
   }
 
   function trim(clip) {
-    const close = () => {
+    const onClose = () => {
+      trimming = null;
       fill(below, caption, transport);
       play.focus({ preventScroll: true });
     };
-    fill(below, trimmer(session, player, clip, close));
-    below.querySelector("input").focus({ preventScroll: true });
+    [trimming, trimmedFor] = [trimmer(session, player, clip, onClose), session.viewer];
+    fill(below, trimming.element);
+    below.querySelector("input")?.focus({ preventScroll: true });
     if (element.getBoundingClientRect().top < 0) element.scrollIntoView();
   }
 
+  const closeTrim = () => trimming?.close();
+
+  screen?.element.append(overlay(session, player));
+  session.on("cut", () => trimmedFor === session.viewer || closeTrim());
   session.on("cut", drawSegments);
   session.on("move", follow);
   screen?.video.addEventListener("click", () => player.toggle());
@@ -73,5 +78,5 @@ export function stage(session, player) {
   drawSegments();
   fill(below, caption, transport);
   const element = h("section.panel.stage", { "aria-label": "Preview", classes: { blind: !screen } }, screen?.element, below);
-  return { element, trim };
+  return { element, trim, closeTrim, addMoment };
 }

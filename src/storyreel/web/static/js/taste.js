@@ -1,10 +1,10 @@
 // What the viewer likes. The controls change at once; the reel follows as soon as the server answers.
 
-import { fill, h } from "./dom.js";
+import { fill, h, once } from "./dom.js";
 import { capital, className, count } from "./format.js";
 import { icon, iconButton } from "./icons.js";
+import { kindPicker } from "./kind.js";
 import { lengthControl } from "./length.js";
-import { dialog } from "./notices.js";
 import { optionsDialog } from "./options.js";
 
 const FIRST_SHOWN = 6;
@@ -14,25 +14,23 @@ const WORDING = {
   video: { prefer: "a dog", avoid: "slides" },
 };
 
-export function tastePanel(session, reopen) {
-  const { choices, kind, style } = session.recording;
+export function tastePanel(session) {
+  const { kind, style, styles } = session.recording;
   const wording = WORDING[kind] ?? WORDING.match;
-  const [groups, learned] = [h(".groups"), h("section.learned")];
+  const [groups, learned, remembered] = [h(".groups"), h("section.learned"), h(".links")];
   const unfolded = new Set();
-  let taste;
-
-  function set(field, value) {
-    taste[field] = value;
-    session.changeTaste({ [field]: value });
-    draw();
-  }
+  let taste, choices, drawn;
 
   const has = (field, value) => [taste[field]].flat().includes(value);
 
-  function toggle(field, value) {
-    if (field === "team") set(field, has(field, value) ? null : value);
-    else set(field, has(field, value) ? taste[field].filter((other) => other !== value) : [...taste[field], value]);
+  /** A change says what to add or take away, so it still holds if another window has changed the rest. */
+  function choose(field, value, isWanted) {
+    const others = (now) => now[field].filter((other) => other !== value);
+    if (field === "team") session.changeTaste(() => ({ team: isWanted ? value : null }));
+    else session.changeTaste((now) => ({ [field]: isWanted ? [...others(now), value] : others(now) }));
   }
+
+  const toggle = (field, value) => choose(field, value, !has(field, value));
 
   function chip({ field, value, label, time }) {
     const rank = field === "events" && taste.events.length > 1 && taste.events.indexOf(value) + 1;
@@ -46,7 +44,7 @@ export function tastePanel(session, reopen) {
     const folds = options.length > FIRST_SHOWN + 1;
     const open = !folds || unfolded.has(title);
     const shown = options.filter(({ field, value }, index) => open || index < FIRST_SHOWN || has(field, value));
-    const onclick = () => (unfolded.delete(title) || unfolded.add(title), draw());
+    const onclick = () => (unfolded.delete(title) || unfolded.add(title), drawGroups());
     const more = folds && h("button.link", { onclick, "data-key": title, "aria-expanded": open }, open ? "Fewer" : "More…");
     return options.length > 0 && h("section", { "aria-label": title }, h("h3", title), h(".chips", shown.map(chip), more));
   }
@@ -57,40 +55,59 @@ export function tastePanel(session, reopen) {
     return kind === "video" ? [] : [...new Set([...offered, ...named])].map((value) => ({ field, value, label: label(value) }));
   }
 
+  /** Its field is made once, so that no redraw can take what is being typed. */
   function words(field, title) {
     const input = h("input", { placeholder: `e.g. ${wording[field]}`, maxlength: 200, "aria-label": title, "data-key": field });
+    const chips = h(".chips");
     const onsubmit = (event) => {
       event.preventDefault();
       const phrase = input.value.trim();
-      if (phrase) set(field, [...new Set([...taste[field], phrase])]);
+      input.value = "";
+      if (phrase) choose(field, phrase, true);
     };
     const add = iconButton("plus", `Add to ${title.toLowerCase()}`, onsubmit);
     const phrase = (value) =>
-      h(`button.chip.${field}`, { "aria-label": `Remove ${value}`, onclick: () => toggle(field, value) }, value, icon("close"));
-    const own = taste[field].filter((value) => field === "avoid" || !choices.themes.includes(value));
-    return h("section", h("form.words", { onsubmit }, h("h3", title), input, add), h(".chips", own.map(phrase)));
+      h(`button.chip.${field}`, { "aria-label": `Remove ${value}`, onclick: once(() => choose(field, value, false)) }, value, icon("close"));
+    const draw = () => fill(chips, taste[field].filter((value) => field === "avoid" || !choices.themes.includes(value)).map(phrase));
+    return { element: h("section", h("form.words", { onsubmit }, h("h3", title), input, add), chips), draw };
   }
 
-  function styles() {
-    const option = (name, label) => h("button.chip", { "aria-pressed": style === name, onclick: () => reopen({ style: name }) }, label);
-    return h("section", h("h3", "Tell it as"), h(".chips", option("debate", "The debate"), option("minutes", "The minutes")));
+  function styleChoice() {
+    const option = (name) =>
+      h("button.chip", { "aria-pressed": style === name, "data-key": name, onclick: () => session.setOptions({ style: name }) }, `The ${name}`);
+    return h("section", h("h3", "Tell it as"), h(".chips", styles.map(option)));
   }
 
-  function draw() {
+  function drawGroups() {
     const themes = [
       ...Object.entries(choices.plotlines).map(([name, value]) => ({ field: "events", value, label: capital(name) })),
       ...choices.themes.map((value) => ({ field: "prefer", value, label: capital(value), time: choices.theme_times[value] })),
     ];
     fill(
       groups,
-      ["debate", "minutes"].includes(style) && styles(),
+      styles.length > 0 && styleChoice(),
       group(wording.team, options("team", choices.teams)),
       group(wording.players, options("players", choices.players)),
       group("Moments you like", options("events", choices.events, className, Object.values(choices.plotlines))),
       group("Themes", themes),
-      words("prefer", "More of"),
-      words("avoid", "None of"),
-      h("button.link", { onclick: () => optionsDialog(session.recording.options, reopen), "data-key": "options" }, "Options…"),
+    );
+  }
+
+  function draw() {
+    [taste, choices] = [session.taste, session.recording.choices];
+    const shown = JSON.stringify([{ ...taste, length: 0 }, choices]);
+    if (shown === drawn) return;
+    drawn = shown;
+    drawGroups();
+    for (const each of phrases) each.draw();
+  }
+
+  function drawLinks() {
+    const remember = async () => (await session.change("remember")) && session.offerUndo("Every recording now starts with this taste.");
+    fill(
+      remembered,
+      h("button.link", { onclick: () => optionsDialog(session), "data-key": "options" }, "Options…"),
+      session.cut.has_own_taste && h("button.link", { onclick: remember }, "Use for every recording"),
     );
   }
 
@@ -101,7 +118,7 @@ export function tastePanel(session, reopen) {
       learned,
       verdicts
         ? [
-            h("header", h("h3", `Learned from ${count(verdicts, "clip")}`), h("button.link", { onclick: confirmForget }, "Forget")),
+            h("header", h("h3", `Learned from ${count(verdicts, "clip")}`), h("button.link", { onclick: forget }, "Forget")),
             lesson("More: ", more),
             lesson("Less: ", less),
           ]
@@ -109,20 +126,14 @@ export function tastePanel(session, reopen) {
     );
   }
 
-  function confirmForget() {
-    const forget = h("button.primary", { onclick: () => (box.close(), session.forget()) }, "Forget it all");
-    const text = "What your keeps and drops have taught, in every recording, will be lost. Kept and dropped clips stay as they are.";
-    const box = dialog("Forget what was learned?", [h("p", text), h("footer", forget)]);
+  async function forget() {
+    if (await session.change("forget")) session.offerUndo("Forgotten, for every recording. Kept and dropped clips stay.");
   }
 
-  function reset() {
-    taste = structuredClone(session.cut.taste);
-    draw();
-  }
-
-  session.on("taste", reset);
-  session.on("cut", drawLearned);
-  reset();
-  drawLearned();
-  return h("aside.panel.taste", { "aria-label": "Your taste" }, lengthControl(session), h(".scroller", groups), learned);
+  const phrases = [words("prefer", "More of"), words("avoid", "None of")];
+  session.on("taste", draw);
+  for (const each of [drawLearned, drawLinks]) session.on("cut", each);
+  for (const each of [draw, drawLearned, drawLinks]) each();
+  const rest = h(".groups", phrases.map(({ element }) => element), remembered);
+  return h(".taste", lengthControl(session), h(".scroller", h(".groups", kindPicker(session)), groups, rest), learned);
 }

@@ -5,6 +5,7 @@ import { icon } from "./icons.js";
 
 const [REACH, SHORTEST, STEP] = [15, 3, 0.25];
 
+/** Returns the element, and `close()`, which leaves the trim unsaved. */
 export function trimmer(session, player, clip, onClose) {
   const { period } = clip;
   const bounds = session.recording.periods.find((span) => span.period === period);
@@ -34,18 +35,24 @@ export function trimmer(session, player, clip, onClose) {
 
   function close() {
     player.range = null;
-    session.removeEventListener("cut", close);
-    if (element.isConnected) onClose();
+    onClose();
   }
 
   async function save() {
-    if (await session.trim(clip, [span.start, span.end])) player.show(span);
+    // Only a keep pins a clip, so one that has moved while it was being trimmed is still trimmed as it was seen.
+    const { start, end } = clip;
+    const isUnmarked = () => !session.cut.clips.some((other) => other.mark && other.period === period && other.start < end && start < other.end);
+    const to = [span.start, span.end];
+    const saved = clip.mark ? session.changeClip("trim", clip, { to }) : session.change("trim", (isStale) => (!isStale || isUnmarked()) && { period, start, end, to });
+    if (!(await saved)) return;
+    close();
+    player.show(session.cut.clips.find((other) => other.mark && other.period === period && other.end > Math.max(span.start, start) + STEP) ?? span);
   }
 
   const strip = [0, 1, 2, 3, 4, 5, 6, 7].map((step) => session.still({ period, time: least + ((step + 0.5) / 8) * (most - least) }));
   const element = h(
     ".trimmer",
-    { onkeydown: ({ key, target }) => (key === "Escape" ? close() : key === "Enter" && target.type === "range" && save()) },
+    { onkeydown: ({ key, target }) => key === "Enter" && target.type === "range" && save() },
     h(
       ".handles",
       h(".track", h(".strip", strip), window),
@@ -60,10 +67,9 @@ export function trimmer(session, player, clip, onClose) {
       h("button.primary", { onclick: save }, "Save trim"),
     ),
   );
-  session.on("cut", close);
   player.range = span;
   player.screen?.pause();
   player.show(span);
   draw();
-  return element;
+  return { element, close };
 }

@@ -1,28 +1,50 @@
 // Whose reel this is. Each viewer has a profile, and keeps and drops of their own.
 
 import { fill, h } from "./dom.js";
-import { dialog } from "./notices.js";
+import { formDialog } from "./notices.js";
 
 export function viewerPicker(session) {
-  const select = h("select", { onchange: () => (select.value ? session.switchViewer(select.value) : askName()) });
+  // No viewer's id holds a slash.
+  const ACTIONS = { "/new": ["Someone new…", add], "/rename": ["Rename…", rename], "/remove": ["Remove…", remove] };
+  const select = h("select", { onchange, "aria-label": "Reel for" });
+  const name = () => session.viewers[session.viewer];
+  let drawn;
+
+  async function onchange() {
+    const { value } = select;
+    if (ACTIONS[value]) ACTIONS[value][1]();
+    else await session.switchViewer(value);
+    select.value = session.viewer;
+  }
 
   function draw() {
-    const option = ([viewer, name]) => h("option", { value: viewer, selected: viewer === session.cut.viewer }, name || "Me");
-    fill(select, Object.entries(session.viewers).map(option), h("option", { value: "" }, "Someone new…"));
+    const viewers = Object.entries(session.viewers);
+    const option = ([value, label]) => h("option", { value }, label);
+    const actions = Object.entries(ACTIONS).map(([value, [label]]) => option([value, label]));
+    if (drawn !== (drawn = JSON.stringify(viewers))) fill(select, viewers.map(option), h("optgroup", { label: "Viewers" }, actions));
+    select.value = session.viewer;
   }
 
-  function askName() {
-    draw();
-    const input = h("input", { required: true, pattern: ".*\\S.*", maxlength: 60, autofocus: true, "aria-label": "Name" });
-    const onsubmit = (event) => {
-      event.preventDefault();
-      box.close();
-      session.switchViewer(input.value);
-    };
-    const box = dialog("Who is watching?", h("form.row", { onsubmit }, input, h("button.primary", "Add viewer")));
+  function askName(title, label, action, value) {
+    const input = h("input", { required: true, pattern: ".*\\S.*", maxlength: 60, "aria-label": "Name", value });
+    formDialog(title, input, label, () => session.change(action, () => ({ name: input.value })));
+    input.select();
   }
 
-  session.on("taste", draw);
+  function add() {
+    askName("Who is watching?", "Add viewer", "add-viewer");
+  }
+
+  function rename() {
+    askName(`Rename ${name()}`, "Rename", "rename-viewer", name());
+  }
+
+  function remove() {
+    const text = "Their taste, and their keeps, drops and trims in every recording, will be deleted. This cannot be undone.";
+    formDialog(`Remove ${name()}?`, h("p", text), "Remove", () => session.change("remove-viewer"));
+  }
+
+  session.on("cut", draw);
   draw();
   return h("label.viewer", h("span.quiet", "Reel for"), select);
 }

@@ -1,0 +1,37 @@
+// The form in which an event is renamed, reworded or moved.
+
+import { field, h, select } from "./dom.js";
+import { className, clock, matchClock, parseClock } from "./format.js";
+import { formDialog, toast } from "./notices.js";
+
+/** `playhead` is the period and time to which the event can be moved with one press. */
+export function eventDialog(session, event, playhead) {
+  const { classes, choices, periods, is_spoken } = session.recording;
+  const suggested = (name, values) => [h("input", { value: event[name], maxlength: 200, list: `${name}s` }), h("datalist", { id: `${name}s` }, values.map((value) => h("option", { value })))];
+  const [[player, players], [team, teams]] = [suggested("player", choices.players), suggested("team", choices.teams)];
+  const type = select({}, classes.map(({ name }) => [name, className(name)]), event.type);
+  const text = h("textarea", { rows: 3, maxlength: 5000 }, event.text);
+  const periodOf = (number) => periods.find(({ period }) => period === number) ?? { period: number, clock: 0 };
+  const written = ({ period, time }) => (periodOf(period).name ? matchClock(periodOf(period).clock + time) : clock(time));
+  const time = h("input.figure", { value: written({ period: event.period, time: event.start }), "aria-label": "Time" });
+  let moved = null;
+  const here = h("button", { type: "button", onclick: () => (time.value = written((moved = playhead))) }, "Move to the playhead");
+
+  function place() {
+    if (moved && time.value === written(moved)) return [moved.period, moved.time];
+    const { period, clock: begins } = periodOf((moved ?? event).period);
+    return time.value === time.defaultValue ? null : [period, parseClock(time.value) - begins];
+  }
+
+  function save() {
+    const controls = Object.entries({ type, player, team, text }).filter(([name, { value }]) => value !== (event[name] ?? ""));
+    const at = place();
+    if (Number.isNaN(at?.[1])) return toast("Write the time like 12:34.", null, "trouble"), false;
+    return session.changeEvent("correct", event, { words: Object.fromEntries(controls.map(([name, { value }]) => [name, value])), at });
+  }
+
+  const canRestore = event.corrected && !event.tagged;
+  const restore = canRestore && h("button", { type: "button", onclick: () => (box.close(), session.changeEvent("restore-event", event)) }, "Put back as found");
+  const rows = [field("What", type), field(is_spoken ? "Speaker" : "Player", player), !is_spoken && field("Team", team), field("Words", text), field("When", h(".row", time, here))];
+  const box = formDialog(`${event.clock} ${event.label}`, [rows, players, teams], "Save", save, restore);
+}

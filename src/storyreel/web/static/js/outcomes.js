@@ -1,0 +1,53 @@
+// A meeting's decisions and actions. The ticked ones are those that exported minutes list.
+
+import { field, fill, h, select } from "./dom.js";
+import { iconButton } from "./icons.js";
+import { formDialog } from "./notices.js";
+
+const KINDS = [["", "Decision"], ["action", "Action"]];
+
+export function outcomeLists(session, player) {
+  const element = h(".scroller.outcomes");
+  const correct = (event, words) => session.changeEvent("correct", event, { words });
+
+  function edit(event) {
+    const { variant, owner, due } = event.outcome;
+    const controls = {
+      text: h("textarea", { rows: 4, required: true, maxlength: 5000 }, event.text),
+      variant: select({}, KINDS, variant),
+      owner: h("input", { value: owner, maxlength: 200 }),
+      due: h("input", { value: due, maxlength: 200 }),
+    };
+    const rows = [field("Words", controls.text), field("Kind", controls.variant), field("Owner", controls.owner), field("Due", controls.due)];
+    const words = () => Object.fromEntries(Object.entries(controls).map(([name, { value }]) => [name, value]));
+    formDialog(`Edit ${event.clock}`, rows, "Save", () => correct(event, { type: "decision", ...words() }));
+  }
+
+  function row(event) {
+    const { id, period, start, clock, text, outcome, sure } = event;
+    const onchange = ({ target }) => correct(event, { type: target.checked ? "decision" : "information", variant: outcome.variant }).then(draw);
+    const tick = h("input", { type: "checkbox", checked: outcome.ticked, onchange, "data-key": `tick ${id}` });
+    const facts = [event.player, outcome.owner && `Owner: ${outcome.owner}`, outcome.due && `Due: ${outcome.due}`, sure < 1 && `${Math.round(100 * sure)}% sure`];
+    const watch = () => (player.seek({ period, time: start }), player.screen?.play());
+    return h(
+      "li",
+      h("label", tick, h("span", text, h("small.quiet", facts.filter(Boolean).join(" · ")))),
+      h("button.link.figure", { onclick: watch, "data-key": `hear ${id}` }, clock),
+      iconButton("edit", `Edit ${clock}`, () => edit(event), { "data-key": `edit ${id}` }),
+    );
+  }
+
+  function draw() {
+    const all = session.recording.events.filter((event) => event.outcome && !event.removed);
+    const list = (title, isAction) => {
+      const events = all.filter(({ outcome }) => (outcome.variant === "action") === isAction);
+      return h("section", { "aria-label": title }, h("h3", title), events.length ? h("ul", events.map(row)) : h("p.quiet", "None was found."));
+    };
+    const help = "Exported minutes list the ticked ones. To add one, edit its sentence in the transcript.";
+    fill(element, h("p.quiet", help), list("Decisions", false), list("Actions", true));
+  }
+
+  session.on("recording", draw);
+  draw();
+  return element;
+}

@@ -1,0 +1,118 @@
+"""Correcting what was found, tagging by hand, and a meeting's outcomes."""
+
+import pytest
+from support.app import KICKOFF, Opened, running
+from support.matches import TEAMS, match, soccer, write_table
+from support.meetings import SCRIPT, write_meeting
+
+import storyreel
+from storyreel.core.event import Event
+from storyreel.core.observation import Observation
+from storyreel.core.time import Span
+from storyreel.pipeline.analysis import analyse
+from storyreel.pipeline.story import Story
+from storyreel.timeline.fusion import fuse
+
+
+@pytest.fixture
+def client(tmp_path):
+    write_table(match(1, gap=20), tmp_path / "first.csv")
+    write_meeting(tmp_path / "board.vtt")
+    with running(tmp_path) as client:
+        yield client
+
+
+def test_every_event_is_listed(client):
+    assert len(Opened(client, "first.csv").recording["events"]) == len(match(1, gap=20).events) > 200
+
+
+def test_a_found_event_says_how_sure_it_is_and_why_until_it_is_confirmed(client, monkeypatch):
+    def hearing(*files, **settings):
+        heard = Observation("commentary", "goal", Span(1, 300, 304), 0.4, team=TEAMS[0])
+        timeline = fuse(soccer([Event("corner", 100)]), [heard])
+        return Story(timeline, analyse(*files, **settings).valuer._model)
+
+    monkeypatch.setattr("storyreel.web.workspace.analysis.analyse", hearing)
+    opened = Opened(client, "first.csv")
+    goal = opened.event("Possible goal")
+    assert (goal["sure"], goal["evidence"]) == (0.4, "heard in the commentary")
+    opened.do("correct", event=goal["id"])
+    assert opened.event("Goal")["evidence"] == "heard in the commentary, checked by you"
+    assert "1-0" in opened.recording["title"]
+
+
+def test_events_are_renamed_moved_removed_and_restored_with_no_new_analysis(client, tmp_path, monkeypatch):
+    opened = Opened(client, "first.csv")
+    title, goal, shot = opened.recording["title"], opened.event("Goal"), opened.event("Shot")
+    opened.do("keep", opened.clip("Goal"))
+    with monkeypatch.context() as patch:
+        patch.delattr("storyreel.web.workspace.analysis.analyse")
+        opened.do("remove-event", event=goal["id"])
+        assert "Goal" not in opened.kept[0]["reason"]
+        opened.do("correct", event=shot["id"], words={"type": "goal", "player": "Kim Oh"}, at=[2, 1000])
+    with running(tmp_path) as restarted:
+        again = Opened(restarted, "first.csv")
+        clip = again.clip("Goal by Kim Oh")
+        assert clip["period"] == 2 and clip["start"] < 1000 < clip["end"]
+        for event in (goal, shot):
+            again.do("restore-event", event=event["id"])
+        assert (again.recording["title"], again.event("Goal")) == (title, goal)
+        assert again.send("correct", event=goal["id"], words={"type": "wicket"}).status_code == 400
+
+
+def test_tags_are_the_feed_allow_for_a_finger_and_export_as_a_table(filmed, client):
+    opened = Opened(client, "match.mp4", is_tagged=True)
+    assert (opened.recording["needs"], opened.cut) == ("tags", None)
+    for time, speed, type, team in [
+        (23, 4, "goal", "Home"),
+        (50.75, 1, "save", "Away"),
+        (70, 0, "shot", "Home"),
+    ]:
+        opened.do("tag", film=0, time=time, speed=speed, words={"type": type, "team": team, "player": "Ada"})
+    opened.do("rename-teams", names={"Home": "Rovers"})
+    assert [event["start"] for event in opened.recording["events"]] == [20, 50, 70]
+    assert opened.clip("Goal by Ada (Rovers)")
+    (filmed / "tags.csv").write_bytes(opened.export(".events.csv").content)
+    read = storyreel.analyse(filmed / "tags.csv").timeline.events
+    assert [(e.time, e.type, e.team) for e in read] == [
+        (20, "goal", "Rovers"),
+        (50, "save", "Away"),
+        (70, "shot", "Rovers"),
+    ]
+    for _ in range(4):
+        opened.do("undo")
+    assert opened.recording["needs"] == "tags"
+
+
+def test_a_tag_joins_a_feed_and_stays_on_its_footage(filmed, client):
+    opened = Opened(client, "match.mp4", "match.csv", kickoff=KICKOFF)
+    opened.do("tag", film=0, time=55, words={"type": "save"})
+    opened.do("options", options={"kickoff": KICKOFF | {2: [1, 47]}})
+    assert (opened.event("Save")["period"], opened.event("Save")["start"]) == (2, 8)
+
+
+def test_a_meetings_clips_have_their_whole_words(client):
+    opened = Opened(client, "board.vtt")
+    opened.do("taste", length=200)
+    words = " ".join(text for clip in opened.cut["clips"] for _, text in clip["words"])
+    assert all(clip["words"] for clip in opened.cut["clips"])
+    assert max((text for _, text in SCRIPT), key=len) in words
+
+
+def test_minutes_list_just_the_ticked_outcomes_as_edited_however_short_the_reel(client):
+    opened = Opened(client, "board.vtt")
+    opened.do("taste", length=10)
+    opened.do("correct", event=opened.event("go with the chapel")["id"], words={"type": "information"})
+    action = {
+        "type": "decision",
+        "variant": "action",
+        "text": "Borrow the ramp.",
+        "owner": "Ben",
+        "due": "May",
+    }
+    opened.do("correct", event=opened.event("folding ramp")["id"], words=action)
+    opened.do("correct", event=opened.event("hire the village")["id"], words={"type": "decision"})
+    assert opened.event("go with the chapel")["outcome"]["ticked"] is False
+    decisions, actions = opened.export(".md").text.split("## ")[1:3]
+    assert "hire the village tuner" in decisions and "chapel" not in decisions
+    assert "Borrow the ramp. **Owner:** Ben. **Due:** May." in actions
