@@ -58,10 +58,11 @@ def test_the_two_fans_get_different_reels(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_command_leaves_two_reels_and_a_command_to_try(tmp_path):
+def test_the_command_leaves_three_reels_and_a_command_to_try(tmp_path):
     printed = storyreel("demo", cwd=tmp_path).stdout
     reels = [probe(tmp_path / name) for name in ("demo-ada.mp4", "demo-ben.mp4")]
     assert all(reel.has_video and reel.has_audio and reel.duration > 20 for reel in reels)
+    assert "HAR 1-1 VAL" in printed and probe(tmp_path / "demo-vertical.mp4").size == (720, 1280)
     storyreel(*printed.splitlines()[-1].split()[1:], cwd=tmp_path)
     assert (tmp_path / "demo-match.reel.mp4").is_file()
 
