@@ -8,12 +8,12 @@ import numpy as np
 
 from storyreel.core.arrays import Floats
 from storyreel.detectors.dialogue.minuted import Minuted
-from storyreel.detectors.dialogue.statements import STATEMENTS
+from storyreel.detectors.dialogue.statements import STATEMENTS, USUAL_SENTENCES, brevity
 from storyreel.ranking.trees import Trees
 
 FIRST_GUESS = {"decision": (0.8, 0.9, -1.7), "action": (0.95, 0.4, -0.5)}
 """The weights of a sentence's wording and of its log salience beside the meeting's mean, and a bias."""
-USUAL_SENTENCES, DOUBT, PLAIN = 400, 0.5, -0.3
+DOUBT, PLAIN = 0.5, -0.3
 
 
 @dataclass(frozen=True)
@@ -54,12 +54,11 @@ class Marks:
     def odds(self, table: Floats, stated: Floats, salience: Floats) -> dict[str, Floats]:
         """Return the log-odds of each kind of outcome.
 
-        Plain wording suffices, since a meeting may be run quite unlike the calls. It suffices sooner in a
-        short meeting, which has about as many outcomes among fewer sentences, and in a long one it must be
-        said where something is at stake.
+        Plain wording suffices, since a meeting may be run quite unlike the calls. In a long meeting it must
+        be said where something is at stake.
         """
         size = min(len(table) / USUAL_SENTENCES, 1)
-        setting = size * np.log(salience / salience.mean()).clip(max=0) - np.log(size) / 2 - DOUBT
+        setting = size * np.log(salience / salience.mean()).clip(max=0) + brevity(len(table)) - DOUBT
         odds = {}
         for name, trees in self.trees.items():
             judged = _guess(name, stated, salience) + trees.logits(table)

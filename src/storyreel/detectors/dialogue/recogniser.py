@@ -10,13 +10,16 @@ from storyreel.detectors.dialogue.acts import Act, ActModel
 from storyreel.detectors.dialogue.outcome_model import OutcomeModel
 from storyreel.detectors.dialogue.outcomes import with_outcomes_linked
 from storyreel.detectors.dialogue.statements import STANCES
-from storyreel.detectors.dialogue.titles import topic_titles
+from storyreel.detectors.dialogue.titles import OPENING, topic_titles
 from storyreel.ranking.spoken.signals import Utterances
 
 VARIANTS = {"filler": "information", "action": "decision"}
 """Labels that are a kind of one of the ten classes. Filler is what the thesis's typist left out."""
 POSSIBLE = {"decision": 0.25, "action": 0.35}
 """The chance from which an outcome is worth a reader's look."""
+EMPHATIC = 0.9
+TAKES_A_SIDE = 0.3
+"""Enough, just after a proposal, for support or opposition to count as found."""
 SUREST = 0.99
 """Only a person's own label is certain."""
 LONGEST_WAIT, MOST_SENTENCES_BACK = 60.0, 20
@@ -39,8 +42,8 @@ class Recogniser:
             opens = reading.openers.get(index, 0.0)
             if chances[outcome][index] >= max(POSSIBLE[outcome], opens):
                 act = Act(outcome, chances[outcome][index])
-            elif chances[stance][index] >= FOUND and (proposal := _open_proposal(event, events)):
-                act = Act(stance, chances[stance][index], proposal)
+            elif chances[stance][index] >= TAKES_A_SIDE and (proposal := _open_proposal(event, events)):
+                act = Act(stance, max(chances[stance][index], FOUND), proposal)
             elif opens > (act.confidence if act.label == "meeting_opening" else 0):
                 act = Act("agenda_item", opens)
             details = {"salience": f"{reading.salience[index]:.4f}"}
@@ -54,7 +57,7 @@ class Recogniser:
                 )
             )
         titled = zip(events, topic_titles(events, reading.openers), strict=True)
-        return with_outcomes_linked([replace(e, details={"topic": title} | e.details) for e, title in titled])
+        return with_outcomes_linked([_under(event, title) for event, title in titled])
 
     def to_data(self) -> dict[str, Any]:
         return {"version": 2, "acts": self.acts.to_data(), "outcomes": self.outcomes.to_data()}
@@ -62,6 +65,13 @@ class Recogniser:
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
         return cls(ActModel.from_data(data["acts"]), OutcomeModel.from_data(data["outcomes"]))
+
+
+def _under(event: Event, title: str) -> Event:
+    """The event in its topic. Before the first topic, "let's" only gets the meeting going."""
+    is_greeting = title == OPENING and event.type == "decision" and "variant" not in event.details
+    kind = "meeting_opening" if is_greeting and event.confidence < EMPHATIC else event.type
+    return replace(event, type=kind, details={"topic": title} | event.details)
 
 
 def _open_proposal(event: Event, earlier: Sequence[Event]) -> tuple[int, ...]:

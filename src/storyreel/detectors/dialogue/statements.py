@@ -1,5 +1,6 @@
 """Whether a sentence's wording states a decision or an action, opens a topic, or takes a side."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -13,8 +14,14 @@ from storyreel.ranking.spoken.phrasing import Phrasing, Terms
 STATEMENTS = ("decision", "action", "topic", "support", "oppose")
 STANCES = ("support", "oppose")
 """Only invented sentences are labelled with these."""
-INVENTED_WEIGHT, UNREAD_WEIGHT, OTHER_WEIGHT, STANCE_UNKNOWN = 3.0, 0.05, 0.4, 0.012
+INVENTED_WEIGHT, UNREAD_WEIGHT, OTHER_WEIGHT, STANCE_UNKNOWN = 2.0, 0.05, 0.4, 0.012
+USUAL_SENTENCES, FEWEST_SENTENCES = 400, 50
 _UNREAD = ""
+
+
+def brevity(sentences: int) -> float:
+    """Return what to add to a statement's log-odds: a short meeting has as many among fewer sentences."""
+    return 0.75 * math.log(USUAL_SENTENCES / min(max(sentences, FEWEST_SENTENCES), USUAL_SENTENCES))
 
 
 def fit_statements(

@@ -14,7 +14,7 @@ LONGEST_PHRASE = 4
 EARLY = 20.0
 """Seconds from a topic's start in which it tends to be named."""
 OPENING, SMALL_TALK = "Opening", 60
-"""The heading of what comes before the first topic, if that has fewer subject words than this."""
+"""The heading of what comes before the first topic, if that has so few subject words, and under a tenth."""
 _WORD = re.compile(r"[^\W_](?:[\w+]|['’/.-](?=\w)){0,39}|[.;:?!…]")
 _DETERMINERS = frozenset(["the", "a", "an", "our", "your", "their", "this", "new", "some"])
 _PREPOSITIONS = frozenset(
@@ -56,6 +56,7 @@ def topic_titles(events: Sequence[Event], openers: Iterable[int]) -> list[str]:
     phrases = [list(_phrases(own, names)) for own in words]
     nouns = {phrase.key[-1] for own in phrases for phrase in own if phrase.ends_in_noun}
     overall = Counter(_fold(word) for own in words for word in own)
+    subjects = [len(subject_words(event.text)) for event in events]
     titles: list[str] = []
     for first, last in pairwise(sorted({0, *openers, len(events)})):
         topic, said = events[first:last], phrases[first:last]
@@ -64,7 +65,7 @@ def topic_titles(events: Sequence[Event], openers: Iterable[int]) -> list[str]:
         if announces := topic[0].type == "agenda_item" and not topic[0].is_suspected:
             said[0] = said[0] + _linked(said[0], words[first])
         headings = _headings(topic, said, weights, nouns, announces)
-        if not first and last < len(events) and sum(len(subject_words(e.text)) for e in topic) < SMALL_TALK:
+        if not first and last < len(events) and sum(subjects[:last]) < min(SMALL_TALK, sum(subjects) / 10):
             headings = [OPENING]
         titles += [*headings, *titles[-1:], ""][:1] * len(topic)
     return titles

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from storyreel.core.arrays import Floats
+from storyreel.detectors.dialogue.statements import brevity
 from storyreel.ranking.spoken.signals import Utterances, shifted
 from storyreel.ranking.trees import Trees
 
 LIKELY, ANNOUNCED = 0.15, 0.5
-SHORTEST_TOPIC, SHORTEST_ANNOUNCED = 120.0, 30.0
+SHORTEST_TOPIC, SHORTEST_ANNOUNCED = 120.0, 25.0
 PLAINLY_WORDED = 0.7
 """Wording that is this sure opens a topic, however unlike the training meetings the rest may be."""
 
@@ -32,7 +33,7 @@ def fit_topics(tables: Sequence[Floats], opens: Sequence[Floats], weights: Seque
 
 def find_openers(trees: Trees, talk: Utterances, table: Floats) -> dict[int, float]:
     """Return the sentences that open a topic, each with its chance."""
-    worded = 1 / (1 + np.exp(-table[:, 0]))
+    worded = 1 / (1 + np.exp(-table[:, 0] - brevity(len(table))))
     chances = np.maximum(trees.predict(table), worded * (worded >= PLAINLY_WORDED))
     taken: list[float] = []
     openers = {}
