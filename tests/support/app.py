@@ -41,7 +41,7 @@ class Opened:
     def __init__(self, client, *files, viewer="", is_tagged=False, **options):
         self.client, self.view = client, {"viewer": viewer}
         chosen = client.post("/api/projects", json={"files": files, "is_tagged": is_tagged})
-        self.path = f"/api/projects/{finished(client, chosen).json()['id']}"
+        self.path = f"/api/projects/{chosen.json()['id']}"
         self.do("open")
         if options:
             self.do("options", options=options)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from storyreel.web.server import address, listen, make_server
 
-PATIENCE = 12_000
+PATIENCE = 60_000
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 

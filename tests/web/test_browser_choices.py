@@ -123,6 +123,12 @@ def test_keys_act_on_the_focused_card_add_a_moment_and_close_a_trim(editor):
     for key in ("Tab", "d"):
         editor.keyboard.press(key)
     expect(editor.locator("ul.dropped")).to_contain_text(reason)
+    editor.locator(".clip .watch").first.click()
+    for key in ("Space", "ArrowRight", "k"):
+        editor.keyboard.press(key)
+    expect(editor.locator(".clip").nth(1)).to_contain_text("Kept")
+    editor.keyboard.press("Control+z")
+    expect(editor.locator(".clip.kept")).to_have_count(0)
     editor.keyboard.press("t")
     expect(editor.locator(".trimmer")).to_be_visible()
     editor.locator("h1").click()

@@ -116,3 +116,12 @@ def test_minutes_list_just_the_ticked_outcomes_as_edited_however_short_the_reel(
     decisions, actions = opened.export(".md").text.split("## ")[1:3]
     assert "hire the village tuner" in decisions and "chapel" not in decisions
     assert "Borrow the ramp. **Owner:** Ben. **Due:** May." in actions
+
+
+def test_a_longer_reel_is_advised_only_where_it_would_help(client):
+    opened = Opened(client, "board.vtt")
+    assert "Ask for longer" in " ".join(opened.do("taste", length=6)["notes"])
+    opened.do("taste", length=100)
+    decision = opened.event("hire the village")
+    notes = " ".join(opened.do("drop", decision)["notes"])
+    assert "Decisions left out: 1" in notes and "longer" not in notes

@@ -76,6 +76,9 @@ def test_what_a_recording_is_can_be_said_beforehand_corrected_and_undone(client,
     assert opened.recording["domain"] == "soccer"
     opened.do("undo")
     assert opened.recording["domain"] == "ice_hockey"
+    client.post("/api/projects", json={"files": ["game.csv"], "options": {"domain": "video"}})
+    assert opened.send("open").status_code == 400
+    assert Opened(client, "game.csv").recording["domain"] == "ice_hockey"
 
 
 class Hub(BaseHTTPRequestHandler):

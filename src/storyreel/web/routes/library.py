@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Header, Request, Response
 from fastapi.concurrency import contextmanager_in_threadpool, run_in_threadpool
 
-from storyreel.core.progress import Progress
 from storyreel.web import forms
 from storyreel.web.guard import UPLOADS
 from storyreel.web.jobs import Jobs, Subject
@@ -50,16 +49,11 @@ def library_routes(sessions: Sessions, jobs: Jobs) -> APIRouter:
         return {}
 
     @routes.post("/api/projects")
-    def choose(form: forms.Files) -> Response:
+    def choose(form: forms.Files) -> Any:
         id = projects.of_files(form.files, form.is_tagged).id
-
-        def begin(progress: Progress) -> Any:
-            if form.options:
-                with sessions.of(id).working(progress):
-                    sessions.of(id).begin_with(forms.given(form.options))
-            return {"id": id}
-
-        return jobs.run(begin)
+        if form.options:
+            sessions.of(id).begin_with(forms.given(form.options))
+        return {"id": id}
 
     @routes.post("/api/demo")
     def demo() -> Response:

@@ -22,7 +22,7 @@ from storyreel.web.workspace.footage import Footage
 from storyreel.web.workspace.projects import Project
 from storyreel.web.workspace.state import digest
 
-USUAL_LENGTHS = range(30, 421, 30)
+USUAL_LENGTHS = (*range(30, 301, 30), 420)
 """A ranker may rank anew for a much longer reel. That is done on opening, so that dragging never waits."""
 TAGGED_SPORT = "soccer"
 _RENDERING = (*FINISHING, "effect")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 
 from storyreel.core.errors import StoryreelError
@@ -10,6 +11,7 @@ from storyreel.core.profile import Profile
 from storyreel.core.time import Span
 from storyreel.pipeline.story import Story
 from storyreel.web.workspace.marks import Mark, excluded_spans, kept_spans, overlaps
+from storyreel.web.workspace.notes import helpful_notes
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,11 @@ def _plan(story: Story, profile: Profile, marks: dict[str, Mark], is_final: bool
     kept, excluded = kept_spans(marks.values()), excluded_spans(list(marks.values()))
     plan = story.plan(profile, keep=kept, drop=excluded, snap=is_final, to_frames=is_final)
     clips = (part for clip in plan.clips for part in _parted(clip, kept, story))
-    return replace(plan, clips=tuple(_as_marked(clip, marks) for clip in clips))
+    undropped = partial(story.plan, profile, keep=kept, snap=False, to_frames=False, outlook=False)
+    has_drops = any(mark.kind == "drop" for mark in marks.values())
+    whole = story.valuation(Profile(), story.default_length).candidates.bounds.seconds
+    notes = helpful_notes(plan, whole, undropped if has_drops else None)
+    return replace(plan, clips=tuple(_as_marked(clip, marks) for clip in clips), notes=notes)
 
 
 def _keep_at(marks: dict[str, Mark], span: Span) -> str | None:

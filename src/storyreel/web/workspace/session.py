@@ -17,6 +17,7 @@ from storyreel.web.workspace.history import History, Step
 from storyreel.web.workspace.marks import Mark, revised
 from storyreel.web.workspace.projects import Draft, Project, Projects
 from storyreel.web.workspace.state import State
+from storyreel.web.workspace.stopping import DownloadNeeded
 from storyreel.web.workspace.viewers import Viewers, is_unnamed, unnamed
 
 
@@ -50,6 +51,7 @@ class Session:
         self._projects, self._lock = Projects(folder), Lock()
         self._progress: Progress = silent
         self.analyser = Analyser(folder, lambda stage, done: self._progress(stage, done))
+        self._proposed: dict[str, Any] = {}
         self._cuts: dict[str, tuple[object, Cut]] = {}
 
     @contextmanager
@@ -66,17 +68,21 @@ class Session:
             self._lock.release()
 
     def begin_with(self, options: dict[str, Any]) -> None:
-        """Set options before the recording is analysed. An empty value restores a default."""
-        chosen = {name: value for name, value in (self.project.options | options).items() if value}
-        options_in(self.folder, chosen)
-        self._save(replace(self.project, options=chosen))
+        """Propose options for the next opening. They are saved only if the recording opens with them."""
+        self._proposed = options
 
     def open(self, viewer: str = "", again: bool = False) -> Work:
         """Return this viewer's work, or the last viewer's if there is no such one. `again` analyses anew."""
-        project = self.project
         if again:
             self.analyser.forget()
-        analysis = self.analyser.of(project, project.options, project.corrections)
+        proposed, self._proposed = self._proposed, {}
+        options = {name: value for name, value in (self.project.options | proposed).items() if value}
+        project = replace(self.project, options=options)
+        try:
+            analysis = self.analyser.of(project, options, project.corrections)
+        except DownloadNeeded:
+            self._proposed = proposed
+            raise
         me = self.me(analysis)
         viewer = next(id for id in (viewer, project.viewer, me) if id == me or self.viewers.has(id))
         if analysis.story:

@@ -4,7 +4,7 @@ import { fill, h, once } from "./dom.js";
 import { clock, count, forPage } from "./format.js";
 import { icon } from "./icons.js";
 
-/** Returns the element, and `focused()`, which gives the clip whose card has the focus. */
+/** Returns the element, and `focused()`, which gives the clip whose card has been tabbed to. */
 export function clipList(session, player, trim) {
   const [total, list, extras] = [h("p.quiet.total"), h("ol.clips"), h(".extras")];
   const scroller = h(".scroller", list, extras);
@@ -14,7 +14,7 @@ export function clipList(session, player, trim) {
     const action = (name, label, onclick, more) =>
       h(`button.${name}`, { "data-key": `${name} ${index}`, onclick: once(onclick), ...more }, icon(name), label);
     const watch = () => (player.show(clip), player.screen?.play());
-    const picture = session.still({ period: clip.period, time: clip.moment });
+    const picture = !clip.words.length && session.still({ period: clip.period, time: clip.moment });
     return h(
       "li.clip",
       { classes: { kept: clip.mark }, "data-index": index },
@@ -72,7 +72,12 @@ export function clipList(session, player, trim) {
   session.on("cut", draw);
   session.on("move", follow);
   draw();
-  const focused = () => session.cut.clips[document.activeElement.closest(".clip:has(:focus-visible)")?.dataset.index];
+  // A card that was clicked keeps the focus while the reel plays on, and is then not the one that is meant.
+  let isTabbedTo = false;
+  const onKey = ({ key }) => (isTabbedTo = key === "Tab" || (isTabbedTo && key !== " " && !key.startsWith("Arrow")));
+  addEventListener("keydown", onKey, { signal: session.signal, capture: true });
+  addEventListener("pointerdown", () => (isTabbedTo = false), { signal: session.signal });
+  const focused = () => (isTabbedTo ? session.cut.clips[document.activeElement.closest(".clip")?.dataset.index] : null);
   return { element: h(".reel", total, scroller), focused };
 }
 

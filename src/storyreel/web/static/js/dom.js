@@ -36,7 +36,7 @@ export function fill(element, ...children) {
   if (pressed && element.contains(pressed)) return void postponed.set(element, children);
   postponed.delete(element);
   const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
-  const typed = [...element.querySelectorAll("input[data-key]")].filter((input) => input.value !== input.defaultValue);
+  const typed = [...element.querySelectorAll("input[data-key]:not([type=checkbox])")].filter((input) => input.value !== input.defaultValue);
   const keyed = (key) => element.querySelector(`[data-key="${CSS.escape(key)}"]`);
   element.replaceChildren(...present(children));
   for (const { dataset, value } of typed) Object.assign(keyed(dataset.key) ?? {}, { value });
@@ -51,7 +51,7 @@ function release() {
   for (const [element, children] of postponed) fill(element, ...children);
 }
 
-addEventListener("pointerdown", ({ target }) => (pressed = target.closest("button")), true);
+addEventListener("pointerdown", ({ target, button }) => (pressed = button ? null : target.closest("button")), true);
 addEventListener("click", release, true);
 for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => setTimeout(release), true);
 

@@ -3,7 +3,7 @@
 import { clipList } from "./clips.js";
 import { h } from "./dom.js";
 import { eventList } from "./events.js";
-import { exportDialog, exportTray } from "./exports.js";
+import { exportDialog } from "./exports.js";
 import { finishPanel } from "./finish.js";
 import { historyButtons, historyKeys } from "./history.js";
 import { brand, icon, iconButton } from "./icons.js";
@@ -22,7 +22,7 @@ export function editorPage(session) {
   const { title, kickoffs, films, is_spoken, events } = recording;
   const player = new Player(session);
   const { element: preview, trim, closeTrim, addMoment } = stage(session, player);
-  const [clips, tray] = [clipList(session, player, trim), exportTray(session)];
+  const clips = clipList(session, player, trim);
   const found = events.length > 0 && eventList(session, player);
   const foundName = is_spoken ? "Transcript" : "Events";
   const finish = films.some((film) => film.has_picture) && finishPanel(session);
@@ -54,7 +54,7 @@ export function editorPage(session) {
     session.signal,
   );
   const keys = iconButton("keys", "Keyboard shortcuts", showKeys, { classes: { "for-keyboards": true } });
-  const onclick = () => exportDialog(session, tray, finish && (() => (controls.show("Finish"), finish.querySelector("button").focus())));
+  const onclick = () => exportDialog(session, finish && (() => (controls.show("Finish"), finish.querySelector("button").focus())));
   const save = h("button.primary.export", { onclick }, icon("download"), "Export");
   const pageButton = (page, name, label) =>
     h("button.plain", { onclick: () => (location.hash = `${id}/${page}`), "aria-label": label }, icon(name), h("span", label));
@@ -71,7 +71,6 @@ export function editorPage(session) {
     ".editor",
     h("div", h("header.bar", brand(), h("h1.title", title), tools, save), troubles(session)),
     h("main", controls.element, preview, lists.element, line.element),
-    tray.element,
   );
   player.rewind();
   return page;

@@ -3,7 +3,7 @@
 import { follow, runningJobs, send } from "./api.js";
 import { fill, h } from "./dom.js";
 import { forPage } from "./format.js";
-import { complain, dialog, progressBar, toast } from "./notices.js";
+import { complain, dialog, inBackground, toast } from "./notices.js";
 
 export const EVENT_TABLE = ".events.csv";
 // Suffix, name, and what it needs.
@@ -30,25 +30,18 @@ const FORMATS = {
 
 const link = (name) => h("a.link", { href: `api/exports/${encodeURIComponent(name)}`, download: name }, name);
 
-/** Exports go on while the reel is changed, and after a reload. Returns the element, and `start(suffix)`. */
-export function exportTray(session) {
-  const element = h(".tray", { "aria-label": "Exports being made" });
+const followed = new Set();
 
-  async function watch(task) {
-    const bar = progressBar();
-    const report = (progress) => (bar.update(progress), bar.element.isConnected || element.append(bar.element));
-    try {
-      const made = await task(report);
-      // The page that has taken this one's place follows the same job.
-      if (made.name && (element.isConnected || !location.hash.includes(session.id))) handOver(made);
-    } catch (error) {
-      complain(error);
-    }
-    bar.element.remove();
-  }
+/** An export goes on while the reel is changed, and whichever page is showing hands it over. */
+export const startExport = (session, suffix) => watch((report) => session.export(suffix, report));
 
-  runningJobs("export", session.id).then((jobs) => jobs.forEach((job) => watch((report) => follow(job, report))), complain);
-  return { element, start: (suffix) => watch((report) => session.export(suffix, report)) };
+/** Follow the exports that were begun before this page was loaded. */
+export async function resumeExports({ id }) {
+  for (const job of await runningJobs("export", id)) if (!followed.has(job.job)) watch((report) => follow(job, report));
+}
+
+function watch(task) {
+  return inBackground((report) => task((progress) => (followed.add(progress.job), report(progress)))).then((made) => made.name && handOver(made), complain);
 }
 
 function handOver({ name, notes }) {
@@ -58,12 +51,12 @@ function handOver({ name, notes }) {
 }
 
 /** `showFinish` opens the panel for a reel's shape and graphics, if this recording has one. */
-export function exportDialog(session, tray, showFinish) {
+export function exportDialog(session, showFinish) {
   const { films, events } = session.recording;
   const hasReel = session.cut.clips.length > 0;
   const has = { reel: hasReel, video: hasReel && films.length > 0, sound: hasReel && films.some((film) => film.tracks), events: events.length > 0 };
   const format = ([suffix, name]) =>
-    h("button.format", { onclick: () => (box.close(), tray.start(suffix)) }, h("span.suffix", suffix.split(".").at(-1)), name);
+    h("button.format", { onclick: () => (box.close(), startExport(session, suffix)) }, h("span.suffix", suffix.split(".").at(-1)), name);
   const sections = Object.entries(FORMATS).map(([title, formats]) => {
     const possible = formats.filter(([, , needs]) => has[needs ?? "reel"]);
     return possible.length > 0 && h("section", h("h3", title), h(".formats", possible.map(format)));

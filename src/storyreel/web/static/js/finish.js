@@ -8,7 +8,7 @@ const SHAPES = [[null, "As filmed"], ["9:16", "9:16"], ["4:5", "4:5"], ["1:1", "
 
 export function finishPanel(session) {
   const spec = (name) => session.recording.options.find((option) => option.name === name);
-  const set = (name, value) => session.setOptions({ [name]: value || null }).then(draw);
+  const unconfirmed = new Set();
   const shapes = SHAPES.map(([value, label]) => h("button.chip", { onclick: () => set("aspect", value) }, label));
   const switches = ["captions", "titles"].map((name) => [name, h("input", { type: "checkbox", onchange: ({ target }) => set(name, target.checked) })]);
   const heading = h("input", { maxlength: 200, placeholder: "Highlights", onchange: () => set("heading", heading.value.trim()) });
@@ -17,11 +17,21 @@ export function finishPanel(session) {
   const hint = h("p.quiet", "The crop follows the subject. Drag the frame on the picture to hold it in one place for a clip.");
   let drawn = {};
 
+  /** A choice shows at once, and the answer to an earlier one does not take it back. */
+  async function set(name, value) {
+    const change = { [name]: value || null };
+    unconfirmed.add(change);
+    draw();
+    await session.setOptions(change);
+    unconfirmed.delete(change);
+    draw();
+  }
+
   function draw() {
-    const { options } = session;
+    const options = Object.assign({}, session.options, ...unconfirmed);
     shapes.forEach((chip, index) => (chip.ariaPressed = SHAPES[index][0] === (options.aspect ?? null)));
     for (const [name, box] of switches) box.checked = !!options[name];
-    for (const [name, picker] of pickers) if (options !== drawn) picker.show(options[name]);
+    for (const [name, picker] of pickers) if (options[name] !== drawn[name]) picker.show(options[name]);
     if (options.heading !== drawn.heading) heading.value = options.heading ?? "";
     hint.hidden = !options.aspect;
     drawn = options;

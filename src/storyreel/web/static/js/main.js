@@ -3,6 +3,7 @@
 
 import { fill } from "./dom.js";
 import { editorPage } from "./editor.js";
+import { resumeExports } from "./exports.js";
 import { homePage, ticks } from "./home.js";
 import { kickoffPage } from "./kickoff.js";
 import { complain } from "./notices.js";
@@ -44,6 +45,7 @@ async function route() {
   try {
     await opening.open();
     if (!opening.recording.troubles.length) ticks.clear();
+    await resumeExports(opening);
   } catch (error) {
     complain(error, { label: "Try again", run: () => (location.hash = id) });
     if (opening === session) location.replace("#");

@@ -6,6 +6,7 @@ import { forPage } from "./format.js";
 import { iconButton } from "./icons.js";
 
 const toastBox = document.getElementById("toast");
+const tray = document.getElementById("tray");
 let fading;
 
 /** `action` is an optional `{label, run}`. */
@@ -60,12 +61,22 @@ export function progressBar() {
   const button = h("button", { onclick: cancel }, "Cancel");
   const update = ({ stage, done, cancel }) => {
     stop = cancel;
-    label.textContent = button.disabled ? "Stopping" : stage || "Getting ready";
+    label.textContent = button.disabled ? "Stopping" : stage || "Working";
     figure.textContent = done ? `${Math.floor(100 * done)}%` : "";
     if (done) bar.value = done;
     else bar.removeAttribute("value");
   };
   return { element: h(".progress", h("p", label, figure), bar, button), update, cancel };
+}
+
+/** Run `task(onProgress)`. If the work is long, its progress shows in a corner, and takes no focus. */
+export async function inBackground(task) {
+  const bar = progressBar();
+  try {
+    return await task((progress) => (bar.update(progress), bar.element.isConnected || tray.append(bar.element)));
+  } finally {
+    bar.element.remove();
+  }
 }
 
 /** Run `task(onProgress)`. A dialog appears only if the work turns out to be long. */

@@ -19,7 +19,8 @@ export function optionsDialog(session) {
     return text === before[index] ? [] : [[name, text ? (READERS[kind] ?? String)(text) : null]];
   };
   const rows = options.map(({ label, help }, index) => field(label, controls[index], help));
-  formDialog("Options", rows, "Apply", () => session.setOptions(Object.fromEntries(options.flatMap(changed))));
+  const suggestions = options.map(({ name, names }) => h("datalist", { id: `${name}-names` }, names.map((value) => h("option", { value }))));
+  formDialog("Options", [rows, suggestions], "Apply", () => session.setOptions(Object.fromEntries(options.flatMap(changed))));
 }
 
 const asText = (value) => [value ?? []].flat().join(", ");
@@ -35,6 +36,6 @@ function control(option, value, { films }) {
     picker.show(value);
     return picker.element;
   }
-  const placeholder = names.join(", ") || (kind === "file" ? "a name in your folder" : metavar.toLowerCase() + (kind === "list" ? ", …" : ""));
-  return h("input", { type: kind === "number" ? "number" : "text", value, placeholder });
+  const placeholder = kind === "file" && !names.length ? "a name in your folder" : metavar.toLowerCase() + (kind === "list" ? ", …" : "");
+  return h("input", { type: kind === "number" ? "number" : "text", value, placeholder, list: names.length > 0 && `${name}-names` });
 }

@@ -8,7 +8,17 @@ const KINDS = [["", "Decision"], ["action", "Action"]];
 
 export function outcomeLists(session, player) {
   const element = h(".scroller.outcomes");
+  const unconfirmed = new Set();
   const correct = (event, words) => session.changeEvent("correct", event, { words });
+
+  /** A tick shows at once, and the answer to an earlier one does not take it back. */
+  async function setTick(event, isOn) {
+    const tick = { id: event.id, isOn };
+    unconfirmed.add(tick);
+    await correct(event, { type: isOn ? "decision" : "information", variant: event.outcome.variant });
+    unconfirmed.delete(tick);
+    draw();
+  }
 
   function edit(event) {
     const { variant, owner, due } = event.outcome;
@@ -25,8 +35,9 @@ export function outcomeLists(session, player) {
 
   function row(event) {
     const { id, period, start, clock, text, outcome, sure } = event;
-    const onchange = ({ target }) => correct(event, { type: target.checked ? "decision" : "information", variant: outcome.variant }).then(draw);
-    const tick = h("input", { type: "checkbox", checked: outcome.ticked, onchange, "data-key": `tick ${id}` });
+    const onchange = ({ target }) => setTick(event, target.checked);
+    const checked = [...unconfirmed].findLast((tick) => tick.id === id)?.isOn ?? outcome.ticked;
+    const tick = h("input", { type: "checkbox", checked, onchange, "data-key": `tick ${id}` });
     const facts = [event.player, outcome.owner && `Owner: ${outcome.owner}`, outcome.due && `Due: ${outcome.due}`, sure < 1 && `${Math.round(100 * sure)}% sure`];
     const watch = () => (player.seek({ period, time: start }), player.screen?.play());
     return h(

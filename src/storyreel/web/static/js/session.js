@@ -4,7 +4,7 @@
 
 import { follow, post, runningJobs } from "./api.js";
 import { Stale } from "./errors.js";
-import { complain, toast, withProgress } from "./notices.js";
+import { complain, inBackground, toast, withProgress } from "./notices.js";
 import { still, stillAddress } from "./stills.js";
 import { stored } from "./stored.js";
 
@@ -158,7 +158,7 @@ export class Session extends EventTarget {
   /** Requests go one after another. */
   #enqueue(task) {
     const failed = (error) => (complain(error), false);
-    return (this.#queue = this.#queue.then(() => withProgress("Updating your reel", task).then(() => true, failed)));
+    return (this.#queue = this.#queue.then(() => inBackground(task).then(() => true, failed)));
   }
 
   #look(report, fields) {

@@ -2,7 +2,7 @@
 
 import { fill, h, once } from "./dom.js";
 import { eventDialog } from "./event-form.js";
-import { EVENT_TABLE, exportTray } from "./exports.js";
+import { EVENT_TABLE, startExport } from "./exports.js";
 import { className, count } from "./format.js";
 import { historyButtons, historyKeys } from "./history.js";
 import { brand, iconButton } from "./icons.js";
@@ -19,7 +19,7 @@ export function taggingPage(session) {
   const { title, classes, is_tagged } = session.recording;
   const speeds = SPEEDS.map((speed) => h("button.chip", { onclick: () => setSpeed(speed) }, `${speed}×`));
   const { element, screen, go, nudge, toggle } = scrubber(session, { eager: true }, h(".chips", { role: "group", "aria-label": "Speed" }, speeds));
-  const [list, total, tray] = [h("ol.tags"), h("h3"), exportTray(session)];
+  const [list, total] = [h("ol.tags"), h("h3")];
   const squads = squadPicker(session, (words) => name(() => words));
   const position = stored(`tagging ${session.id}`);
   const tags = () => session.recording.events.filter((event) => event.tagged);
@@ -92,7 +92,7 @@ export function taggingPage(session) {
   );
   const kind = ({ name, key }) => h("button", { onclick: ({ shiftKey }) => tag(name, shiftKey) }, h("kbd.for-keyboards", key), className(name));
   const done = h("button.primary", { onclick: () => (location.hash = session.id) }, "Make my highlights");
-  const table = h("button.link", { onclick: () => tray.start(EVENT_TABLE) }, "Export an event table");
+  const table = h("button.link", { onclick: () => startExport(session, EVENT_TABLE) }, "Export an event table");
   screen.video.addEventListener("timeupdate", () => screen.video.readyState && position.set([screen.film, screen.time]));
   session.on("recording", draw);
   go(...position.get([0, 0]));
@@ -115,7 +115,6 @@ export function taggingPage(session) {
         h("section", h("header", total, table), list),
       ),
     ),
-    tray.element,
   );
 }
 

@@ -6,7 +6,7 @@ import { iconButton } from "./icons.js";
 
 const STILLS = 12;
 const TICK_SECONDS = [2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200];
-const NARROWEST_VIEW = 20;
+const [NARROWEST_VIEW, ASIDE] = [20, 11];
 
 /** `onEvent(event)` is called when an event is pressed. Returns the element, and `zoom(factor)`. */
 export function timeline(session, player, onEvent) {
@@ -22,7 +22,7 @@ export function timeline(session, player, onEvent) {
   const shareAt = ({ clientX }) => (clientX - track.getBoundingClientRect().left) / track.clientWidth;
   const clipNear = (share) => nearest(session.cut.clips, (clip) => distance(share, axis.share(clip.period, clip.start), axis.share(clip.period, clip.end)));
   // A goal's marker is larger than the others, and lies over them.
-  const eventNear = (share) => nearest(placed, (mark) => Math.abs(share - mark.share) - (mark.event.needed ? 4 / track.clientWidth : 0));
+  const eventNear = (share) => nearest(placed, (mark) => Math.abs(share - mark.share - mark.aside / track.clientWidth) - (mark.event.needed ? 3 / track.clientWidth : 0));
   const here = () => axis.share(session.at.period, session.at.time);
 
   function nearest(items, away) {
@@ -141,16 +141,19 @@ function outline(heights) {
   return `M${points.join("L")}`;
 }
 
-/** Events that are known only to the same minute are spread over it, so that each can be pointed at. */
+/** Events that share a minute are spread over it, and those that share a second stand aside by some pixels. */
 function spread(axis, events) {
-  return [...Map.groupBy(events, ({ period, start, end }) => String([period, start, end])).values()]
-    .flatMap((group) => group.map((event, index) => ({ event, share: axis.share(event.period, event.start + ((index + 0.5) / group.length) * (event.end - event.start)) })))
-    .filter(({ share }) => share !== null);
+  const place = (event, index, { length }) => {
+    const { period, start, end } = event;
+    return { event, share: axis.share(period, start + ((index + 0.5) / length) * (end - start)), aside: end > start ? 0 : ASIDE * index };
+  };
+  const groups = Map.groupBy(events, ({ period, start, end }) => String([period, start, end])).values();
+  return [...groups].flatMap((group) => group.sort((one, other) => !one.needed - !other.needed).map(place)).filter(({ share }) => share !== null);
 }
 
-function marker({ event: { side, scores, needed, outcome, sure }, share }) {
+function marker({ event: { side, scores, needed, outcome, sure }, share, aside }) {
   const classes = { scores, needed: needed || outcome?.ticked, unsure: sure < 0.5, home: side === 0, away: side === 1 };
-  return h("span.event", { style: { left: percent(share) }, classes });
+  return h("span.event", { style: { left: `calc(${percent(share)} + ${aside}px)` }, classes });
 }
 
 function ticks(axis, magnified) {
