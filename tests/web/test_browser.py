@@ -168,7 +168,7 @@ def test_long_work_can_be_cancelled(page, tmp_path):
 
 def test_halves_in_two_files_play_as_one_reel_and_any_moment_can_be_added(page, tmp_path):
     (tmp_path / "match.csv").write_text(SHORT_MATCH)
-    files = [make_video(tmp_path / name, 40, rate=5, gop=5).name for name in ("first.mp4", "second.mp4")]
+    files = [make_video(tmp_path / f"{half}.mp4", 40, rate=5, gop=4 + half).name for half in (1, 2)]
     with served(tmp_path) as url:
         open_project(page, url, *files, "match.csv", kickoff={1: [1, 0], 2: [2, 0]})
         page.get_by_label("Reel for").select_option(label="Someone new…")

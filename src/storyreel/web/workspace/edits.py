@@ -7,7 +7,7 @@ from typing import Any, Literal
 from storyreel.core.episode import Episode
 from storyreel.core.errors import StoryreelError
 from storyreel.core.ontology import SHORTEST_CLIP
-from storyreel.core.profile import Profile, Verdict
+from storyreel.core.profile import Verdict
 from storyreel.core.time import Span, intersect, subtract, total_seconds
 from storyreel.ranking.windows import tight_span
 from storyreel.taste.feedback import verdict
@@ -144,7 +144,7 @@ def _verdict(cut: Cut, span: Span, is_kept: bool) -> Verdict:
 def _episode(cut: Cut, span: Span) -> Episode | None:
     """The episode with a subject that covers most of this span."""
     story = cut.story
-    episodes = story.valuation(Profile(), cut.plan.length or story.default_length).candidates.episodes
+    episodes = story.valuation(cut.profile, cut.plan.length or story.default_length).candidates.episodes
 
     def covered(episode: Episode) -> float:
         return total_seconds(intersect(episode.windows[-1].spans, [span]))
