@@ -26,7 +26,7 @@ _MARKED_NUMBER = re.compile(r"-?(\d*)([.,])(\d+)")
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Row:
     """One row's cells, with the file and line that it came from."""
 
@@ -43,7 +43,7 @@ class Row:
     def parse(self, column: str, parser: Callable[[str], T]) -> T:
         """Return `parser` applied to the cell. Any error is given the file, the line and the column."""
         try:
-            return parser(self[column])
+            return parser(self.cells.get(column, ""))
         except ValueError as error:
             raise self.error(
                 f"{column}: {error}" if self[column] else f"{column} is empty; fill it in"
@@ -135,7 +135,7 @@ def find_table(
 ) -> Table | None:
     """Return the table in `text` under the first row of headings that `fits` accepts, or None."""
     table = None
-    for separator in SEPARATORS:
+    for separator in _separators_in(text):
         for line, values in _first_rows(text, separator):
             if table and line > table.header_line:
                 break
@@ -157,7 +157,7 @@ def find_table_by_rows(
     Most lines from its first row on must be such rows, and of one width.
     """
     best: tuple[int, Table] | None = None
-    for separator in SEPARATORS:
+    for separator in _separators_in(text):
         filled = [(line, [*map(str.strip, cells)]) for line, cells in _first_rows(text, separator)]
         filled = [(line, cells) for line, cells in filled if "".join(cells).strip(" :-`")]
         rows = [index for index, (_, cells) in enumerate(filled) if len(cells) > 1 and is_row(cells)]
@@ -187,7 +187,7 @@ def refuse_grouped_thousands(table: Table, rows: Iterable[Row], columns: Sequenc
     decimal_marks = set()
     for row in rows:
         for column in columns:
-            if match := _MARKED_NUMBER.fullmatch(row[column]):
+            if column in row.cells and (match := _MARKED_NUMBER.fullmatch(row.cells[column])):
                 whole, mark, rest = match.groups()
                 if len(rest) == 3 and len(whole) <= 3 and 1 <= int(whole or 0) < 360:
                     doubtful.setdefault(mark, (row, column))
@@ -202,6 +202,12 @@ def refuse_grouped_thousands(table: Table, rows: Iterable[Row], columns: Sequenc
                 f"{column}: {written!r} may be read two ways; "
                 f"write {written.replace(mark, '')} or {written}0, whichever is meant"
             )
+
+
+def _separators_in(text: str) -> list[str]:
+    """Return the separators worth trying. The first always is, for a table of one column."""
+    head = "".join(islice(io.StringIO(text[:_HEAD_CHARACTERS]), 4 * MOST_TITLE_ROWS))
+    return [SEPARATORS[0], *(one for one in SEPARATORS[1:] if one in head)]
 
 
 def _first_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:

@@ -43,10 +43,14 @@ class RowReader:
     `is_documented` says that the table has the documented headings, so that each row must have a type.
     """
 
-    def __init__(self, vocabulary: Vocabulary, teams: Sequence[str], is_documented: bool) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, teams: Sequence[str], columns: Sequence[str], is_documented: bool
+    ) -> None:
+        self._is_qualified = any(one == "points" or one.startswith((TICK, OUTCOME)) for one in columns)
         self._vocabulary, self._teams, self._is_documented = vocabulary, teams, is_documented
         self._domain = vocabulary.domain
-        self._classes: dict[str, tuple[str, str | None]] = {}
+        self._plain: dict[str, tuple[str, str | None]] = {}
+        """The types seen so far that are a class's name or alias, and so need no interpreting."""
         self._interpreted: dict[str, str] = {}
         self._unknown: set[str] = set()
         self._known: set[str] = set()
@@ -54,6 +58,13 @@ class RowReader:
 
     def entries(self, row: Row) -> list[Entry]:
         """Return the row's events, without their times."""
+        cells = row.cells
+        plain = None if self._is_qualified else self._plain.get(cells.get("type", ""))
+        if plain:
+            details = {"variant": plain[1]} if plain[1] else {}
+            return [
+                Entry(plain[0], cells.get("text", ""), 0, cells.get("team"), cells.get("player"), details)
+            ]
         # Each is a class, and the player whose name stands for the tick, if one does.
         ticked = [
             (name.removeprefix(TICK), None if TICKED.fullmatch(cell) else cell)
@@ -91,14 +102,14 @@ class RowReader:
         return notes
 
     def _typed(self, label: str, outcomes: list[str], row: Row) -> list[Entry]:
-        if label not in self._classes:
-            self._classes[label] = self._domain.classify(label)
-        kind, variant = self._classes[label]
+        kind, variant = self._domain.classify(label)
         if not kind and not self._vocabulary.find(label):
             raise row.error("type is empty; name what happened, or delete the row")
         entries = [Entry(kind, row["text"], details={"variant": variant} if variant else {})]
         is_plain = kind in self._domain.classes or kind == COMMENTARY
-        if not is_plain and self._domain.scoring:
+        if is_plain:
+            self._plain[label] = kind, variant
+        elif self._domain.scoring:
             worded = read_line(label[:_LONGEST_CELL], self._vocabulary, self._teams)
             if worded[0].type != COMMENTARY or len(label.split()) > _LONGEST_LABEL or worded[0].score:
                 entries = [replace(worded[0], text=row["text"] or label), *worded[1:]]

@@ -32,7 +32,9 @@ def restore_times(rows: Sequence[Row], domain: Domain, by_period: bool, in_secon
     cells = [(row, column) for row in rows for column in ("time", "end") if column in row.cells]
     if not cells or not domain.scoring:
         return []
-    written = [row[column] for row, column in cells]
+    written = [row.cells[column] for row, column in cells]
+    if in_seconds is not False and all(map(str.isdecimal, written)):
+        return []
     read = written if in_seconds else _from_day_fractions(written)
     read = _from_hours(read, domain, by_period)
     refuse_times_of_day(rows[0].path, read, domain)
