@@ -72,7 +72,7 @@ def test_soccernet_actions_are_checked_against_their_score(tmp_path):
     ]
     assert (str(timeline.played_on), timeline.notes) == ("2020-01-04", ())
     wrong = read(tmp_path, "Labels-v2.json", match | {"gameScore": "1 - 1", "annotations": rows})
-    assert "as 1-1, but the feed's events make 0-1" in wrong.notes[0]
+    assert "as 1-1, but the events that were read make 0-1" in wrong.notes[0]
 
 
 def test_soccernet_version_1_takes_its_teams_from_its_folder(tmp_path):

@@ -115,7 +115,7 @@ def test_wyscout_v3_keeps_cards_changes_and_the_stated_result(tmp_path):
         ("71'", "sending_off", "Bea Cole", "second_booking"),
     ]
     assert timeline.teams == ("Rovers", "Wanderers")
-    assert "as 2-0, but the feed's events make 1-0" in timeline.notes[0]
+    assert "as 2-0, but the events that were read make 1-0" in timeline.notes[0]
 
 
 def test_opta_uses_known_names_and_shows_a_goal_that_was_taken_back(tmp_path):

@@ -135,7 +135,7 @@ def test_what_may_be_missing_from_the_score_is_said(tmp_path):
     notes = " ".join(read(tmp_path, *rows, name="2020-01-04 Albion 1-2 Rovers").notes)
     assert "'goal_threat' (1)" in notes
     assert "leaves out 1 of 2" in notes
-    assert "as 1-2, but the feed's events make 0-1" in notes
+    assert "as 1-2, but the events that were read make 0-1" in notes
 
 
 WORDS = ["Goal", "own", "Shot", "on", "-", "Red", "Against", "(", "9.", "Rovers", "missed", "é", "_", "Pen"]

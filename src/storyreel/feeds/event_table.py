@@ -12,16 +12,18 @@ from storyreel.core.ontology import Domain
 from storyreel.core.timeline import Timeline
 from storyreel.core.wording import listed
 from storyreel.feeds.fixture import date_in, recording_name
-from storyreel.feeds.logs.columns import TICK, assign_roles, find_by_content
+from storyreel.feeds.logs.columns import SIDE, TICK, assign_roles, find_by_content
 from storyreel.feeds.logs.entry import US
 from storyreel.feeds.logs.periods import direction
 from storyreel.feeds.logs.phrases import Vocabulary
 from storyreel.feeds.logs.row_times import place_rows
 from storyreel.feeds.logs.row_types import RowReader, table_domain
-from storyreel.feeds.logs.rows import completed, event_rows, spell_alike, table_teams
+from storyreel.feeds.logs.rows import completed, event_rows, spell_alike, split_sides, table_teams
 from storyreel.feeds.logs.scoring import settle_score
 from storyreel.feeds.logs.time_column import join_clock_columns, restore_times
 from storyreel.feeds.logs.untimed import with_results
+from storyreel.feeds.play_by_play.scorebook import read_overs
+from storyreel.feeds.source import FeedFile
 from storyreel.storage.spreadsheet import read_sheets
 from storyreel.storage.table import Table, find_table, refuse_grouped_thousands
 
@@ -68,8 +70,11 @@ def read_workbook(path: Path, domain: Domain | None = None) -> Timeline:
     """Return the timeline in the first sheet that has events."""
     sheets = read_sheets(path)
     for name, text in sheets.items():
-        table = find_event_table(path, text)
-        if timeline := read_event_table(table, domain) if table else read_any_table(path, text, domain):
+        timeline, table = read_overs(FeedFile(path, domain), text), find_event_table(path, text)
+        timeline = timeline or (
+            read_event_table(table, domain) if table else read_any_table(path, text, domain)
+        )
+        if timeline:
             others = ", ".join(repr(other) for other in sheets if other != name)
             note = (f"The sheet {name!r} was read, and not {others}.",) if others else ()
             return replace(timeline, notes=(*note, *timeline.notes))
@@ -88,10 +93,12 @@ def _read(found: Table, given: Domain | None) -> Timeline | None:
     domain = given or table_domain(found, rows)
     vocabulary = Vocabulary(domain)
     table, notes = assign_roles(found, rows, vocabulary)
-    says_what = any(one in ("type", "text") or one.startswith(TICK) for one in table.columns)
+    says_what = any(one in ("type", "text") or one.startswith((TICK, SIDE)) for one in table.columns)
     if not says_what or {"time", "minute"}.isdisjoint(table.columns):
         return None
     rows, remarks = event_rows(table, rows if table.columns == found.columns else table)
+    if any(one.startswith(SIDE) for one in table.columns):
+        rows = split_sides(rows)
     refuse_grouped_thousands(table, rows, ("time", "end"))
     for column in ("team", "player"):
         spell_alike(rows, column)

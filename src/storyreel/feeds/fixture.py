@@ -4,12 +4,28 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import date
 from pathlib import Path
+from typing import NamedTuple
 
 from storyreel.core.names import NameMatcher
 
 _DATE = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
 _VERSUS = re.compile(r"[ _-]vs?\.?[ _-]", re.IGNORECASE)
 _SUFFIXES = re.compile(r"(\.events|\.speech)?\.\w{2,5}(\.gz)?$", re.IGNORECASE)
+_WRITTEN_DATE = re.compile(r"\d{4}-\d\d-\d\d(?: - \d\d-\d\d)?|\d\d[.-]\d\d[.-]\d{4}")
+_RESULT = re.compile(r"(.+?) (\d{1,3}) ?[-:–] ?(\d{1,3}) (.+)")
+
+
+class Result(NamedTuple):
+    """Two teams and their final score, home first."""
+
+    teams: tuple[str, str]
+    points: tuple[int, int]
+
+
+def result_in(name: str) -> Result | None:
+    """Return the result in a name such as `2020-01-04 Rovers 2-1 Wanderers`, or None."""
+    found = _RESULT.fullmatch(_WRITTEN_DATE.sub("", name[:300].replace("_", " ")).strip(" -,"))
+    return Result((found[1], found[4]), (int(found[2]), int(found[3]))) if found else None
 
 
 def recording_name(path: Path) -> str:

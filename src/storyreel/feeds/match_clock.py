@@ -16,6 +16,8 @@ _MOST_IN_ADDED_TIME_ALONE = 5
 _MARK = "['’′`´]"
 MINUTE_PATTERN = rf"(\d{{1,3}}) ?{_MARK}?(?: ?\+ ?(\d{{1,2}}) ?{_MARK}?)?"
 _MINUTE = re.compile(MINUTE_PATTERN)
+OVERTIME = r"(\d?) ?(?:ot|et|overtime|extra time)(?: ?(\d)(?![\d:.'’]))?"
+"""Its groups are the number of the period, written before or after."""
 _ORDINALS = {"first": "1", "second": "2", "third": "3", "fourth": "4"}
 _PERIOD = re.compile(r"(?:h|p|q|half|period|quarter)?(\d+)(?:st|nd|rd|th)?(?:h|half|period|quarter)?")
 

@@ -1,6 +1,7 @@
 """Typed notes, lists of timestamps and live blogs: timed lines in free wording, for any sport."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -10,17 +11,20 @@ from storyreel.core.ontology import Domain
 from storyreel.core.time import format_seconds, parse_seconds
 from storyreel.core.timeline import Timeline
 from storyreel.core.wording import listed
+from storyreel.domains import bundled_names, load_domain
 from storyreel.feeds.fixture import date_in, recording_name, sides_in_name
 from storyreel.feeds.labels import domain_of_lines
 from storyreel.feeds.logs.entry import Entry
 from storyreel.feeds.logs.layout import Line, is_result, read_lines
 from storyreel.feeds.logs.meaning import LONGEST_NOTE, told
-from storyreel.feeds.logs.names import likely_teams
+from storyreel.feeds.logs.names import likely_teams, looks_like_team
+from storyreel.feeds.logs.overs import keep_totals, place_overs, total_notes
 from storyreel.feeds.logs.people import read_line
-from storyreel.feeds.logs.periods import direction, place_clock_times, place_minutes
+from storyreel.feeds.logs.periods import direction, out_of_order, place_clock_times, place_minutes
 from storyreel.feeds.logs.phrases import Vocabulary
 from storyreel.feeds.logs.score_lines import FINAL, INTERVAL, find_fixture
 from storyreel.feeds.logs.scoring import settle_score
+from storyreel.feeds.logs.stamps import Stamp, split_period
 from storyreel.feeds.logs.time_column import refuse_times_of_day
 from storyreel.feeds.logs.untimed import stated_fixture, with_results
 
@@ -41,33 +45,54 @@ def read_notes(path: Path, text: str, domain: Domain | None = None) -> Timeline 
         " ".join([path.stem, *(line.text for line in lines[:3] if not line.stamp)]),
         max((line.period or 1 for line in lines), default=1),
     )
+    by_overs = any(line.stamp and line.stamp.style == "over" for line in timed)
+    if by_overs and not is_named:
+        domain = next(one for one in map(load_domain, bundled_names()) if one.clock_counts == "overs")
+    if by_overs and domain.clock_counts != "overs":
+        return None
+    for line in lines if domain.overtime else ():
+        line.period = domain.regular_periods + line.overtime if line.overtime else line.period
     vocabulary, name = Vocabulary(domain), recording_name(path)
     fixture = stated_fixture([line.text for line in lines if not line.stamp], (line.text for line in timed))
     fixture = fixture or sides_in_name(name)
     teams = fixture or likely_teams([line.text for line in timed], vocabulary)
-    read = [(line, entry) for line in timed for entry in _entries(line, vocabulary, teams)]
+    read = _once_each([(line, entry) for line in timed for entry in _entries(line, vocabulary, teams)])
     if not _is_a_log(read, domain, is_named):
         return None
     entries = [entry for _, entry in read]
     on_video_clock, notes = _place(path, read, lines, domain)
     if direction([(entry.period, entry.time) for entry in entries]) < 0:
         entries.sort(key=lambda entry: -entry.line)
-    ordered = with_results(entries, ((line.number, line.text) for line in lines if not line.stamp))
+    untimed = [(line.number, line.text) for line in lines if not line.stamp]
+    ordered = with_results(entries, untimed)
     sides, scored = settle_score(ordered, teams, bool(fixture), vocabulary)
     if not sides and not domain.dismissals and any(domain.points(entry.type) for entry in entries):
         scored.append(
             "No sides are named, so no score is kept. Start with a line such as 'Rovers v Albion' "
             "and name the side in each line that scores, or mark the other side's with 'against'."
         )
-    return Timeline.of(
+    if (
+        len(sides) == 2 == len(teams)
+        and not fixture
+        and not any(looks_like_team(one, vocabulary) for one in teams)
+    ):
+        scored.append(
+            f"No title names the sides, so they were taken to be {' and '.join(sides)}. "
+            "If they are not, start with a line such as 'Rovers v Albion'."
+        )
+    if domain.dismissals:
+        keep_totals(entries)
+    timeline = Timeline.of(
         domain,
         (entry.event() for entry in entries),
         sides,
         on_video_clock=on_video_clock,
         name=name,
         played_on=date_in(name),
-        notes=(*notes, *scored, *_unread(entries, lines, vocabulary)),
+        on_game_clock=by_overs,
     )
+    scored += total_notes(timeline, untimed) if domain.dismissals else []
+    return replace(timeline, notes=(*notes, *scored, *_unread(entries, lines, vocabulary)))
 
 
 def is_plainly_notes(text: str) -> bool:
@@ -83,9 +108,12 @@ def is_plainly_notes(text: str) -> bool:
 def _entries(line: Line, vocabulary: Vocabulary, teams: Sequence[str]) -> list[Entry]:
     entries = read_line(line.text, vocabulary, teams)
     main = entries[0]
-    if main.type == COMMENTARY and (FINAL.search(line.text) or INTERVAL.search(line.text)):
+    if main.type == COMMENTARY and (
+        FINAL.search(line.text) or INTERVAL.search(line.text) or split_period(line.text)[0]
+    ):
         main.sure = False
-    if line.listed and main.team and vocabulary.plain_score and main.player:
+    is_bare = ":" not in line.text
+    if line.listed and (main.team or is_bare) and vocabulary.plain_score and main.player:
         # A team's list of names and minutes is its scorers, with a remark such as "pen" at most.
         scorer = read_line(f"{vocabulary.plain_score} {line.text}", vocabulary, teams)
         if main.type == COMMENTARY or scorer[0].details:
@@ -94,6 +122,23 @@ def _entries(line: Line, vocabulary: Vocabulary, teams: Sequence[str]) -> list[E
     for entry in entries:
         entry.line = line.number
     return entries
+
+
+def _once_each(read: list[tuple[Line, Entry]]) -> list[tuple[Line, Entry]]:
+    """Drop what a closing list of names and minutes repeats of the lines above it."""
+    above = [(line.stamp, entry.type) for line, entry in read if line.stamp and not line.listed]
+
+    def is_repeat(listed: Stamp, kind: str) -> bool:
+        return any(
+            kind == other and (not stamp.is_minute or abs(stamp.seconds() - listed.seconds()) <= MINUTE)
+            for stamp, other in above
+        )
+
+    return [
+        (line, entry)
+        for line, entry in read
+        if not (line.listed and line.stamp and line.stamp.is_minute and is_repeat(line.stamp, entry.type))
+    ]
 
 
 def _is_a_log(read: list[tuple[Line, Entry]], domain: Domain, domain_is_named: bool) -> bool:
@@ -110,8 +155,11 @@ def _place(
 ) -> tuple[bool, list[str]]:
     """Set each entry's period and time. Return whether they are video times, and notes."""
     entries, stamps = [entry for _, entry in read], [line.stamp for line, _ in read if line.stamp]
+    if any(stamp.style == "over" for stamp in stamps):
+        place_overs(entries, [stamp.written for stamp in stamps])
+        return False, []
     periods = _periods(read, lines)
-    if all(stamp.style in ("minute", "bare") for stamp in stamps) and domain.periods:
+    if all(stamp.is_minute for stamp in stamps) and domain.periods:
         written = [(period, stamp.written) for period, stamp in zip(periods, stamps, strict=True)]
         return False, place_minutes(entries, written, domain)
     for entry, stamp in zip(entries, stamps, strict=True):
@@ -120,15 +168,17 @@ def _place(
             entry.end = max(parse_seconds(stamp.end), entry.time) if stamp.end else None
         except StoryreelError as error:
             raise StoryreelError(f"{path}, line {entry.line}: {error}") from None
-        entry.precision = MINUTE if stamp.style in ("minute", "bare") else 0.0
+        entry.precision = MINUTE if stamp.is_minute else 0.0
     refuse_times_of_day(path, [stamp.written for stamp in stamps], domain)
     _refuse_hours_and_minutes(path, entries, domain)
     if not _counts_by_period(entries, periods, [stamp.written for stamp in stamps], domain):
-        note = (
-            f"The times, such as {stamps[0].written}, were read as times in the video. "
-            "For the match clock, write minutes like 12', or head each period with a line like '2nd half'."
-        )
-        return True, [note if domain.periods else note.partition(" For")[0], *_out_of_order(entries)]
+        note = f"The times, such as {stamps[0].written}, were read as times in the video"
+        if any(periods) or any(split_period(entry.text)[0] for entry in entries):
+            note += ", as they neither start again in each period nor follow the match clock"
+        elif domain.periods:
+            note += ". For the match clock, write minutes like 12', "
+            note += "or head each period with a line like '2nd half'"
+        return True, [f"{note}.", *out_of_order(entries, "head that period")]
     for entry, period in zip(entries, periods, strict=True):
         entry.period = period or 1
     return False, place_clock_times(entries, domain)
@@ -177,15 +227,6 @@ def _counts_by_period(
             for period, time in numbered
         )
     )
-
-
-def _out_of_order(entries: list[Entry]) -> list[str]:
-    falls = [after for before, after in pairwise(entries) if after.time < before.time - 5 * MINUTE]
-    if not falls or direction([(1, entry.time) for entry in entries]) < 0:
-        return []
-    return [
-        f"The time goes back in line {falls[0].line}. If the clock started again there, head that period."
-    ]
 
 
 def _unread(entries: list[Entry], lines: list[Line], vocabulary: Vocabulary) -> list[str]:

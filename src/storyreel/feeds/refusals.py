@@ -8,6 +8,7 @@ from storyreel.feeds.labels import domain_of_lines
 from storyreel.feeds.logs.layout import Line, read_lines
 from storyreel.feeds.logs.meaning import told
 from storyreel.feeds.logs.phrases import Vocabulary
+from storyreel.feeds.logs.stamps import TIME_OF_DAY
 from storyreel.feeds.source import FeedFile
 
 _SAMPLE = 200
@@ -38,6 +39,11 @@ def _cause(file: FeedFile) -> str:
         return (
             f"few or none of its timed lines, such as {timed[0].text[:40]!r}, name something that {sport} "
             f"knows; write them like '12:30 goal Sam', or list your words in a file for {option('domain')}"
+        )
+    if sum(bool(TIME_OF_DAY.match(line)) for line in file.text.split("\n", _SAMPLE)) * 2 > len(lines):
+        return (
+            "its only times are times of day, at which its lines were posted; "
+            "give each event its match minute or its time in the video, as in '12:30 goal Sam'"
         )
     if file.path.suffix.lower() in (".csv", ".tsv"):
         return "no row has a time; an event table needs the columns time and type"

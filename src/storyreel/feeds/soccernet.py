@@ -15,8 +15,8 @@ from storyreel.core.ontology import Domain
 from storyreel.core.time import LONGEST_TIME
 from storyreel.core.timeline import Timeline
 from storyreel.domains import load_domain
-from storyreel.feeds.final_score import result_in, score_notes
-from storyreel.feeds.fixture import date_in, recording_name
+from storyreel.feeds.final_score import score_notes
+from storyreel.feeds.fixture import date_in, recording_name, result_in
 from storyreel.feeds.labels import choose_domain
 from storyreel.feeds.source import FeedFile
 from storyreel.feeds.structured import parse_json

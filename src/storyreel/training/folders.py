@@ -9,7 +9,7 @@ from storyreel.core.progress import Progress, silent
 from storyreel.core.remedies import option
 from storyreel.core.timeline import Example
 from storyreel.cuts.cut_table import read_cut
-from storyreel.feeds import is_feed
+from storyreel.feeds import is_document, is_feed
 from storyreel.feeds.fixture import recording_name
 from storyreel.feeds.league import read_background
 from storyreel.pipeline.evidence import read_timeline
@@ -114,7 +114,8 @@ def _is_marked(feed: Path) -> bool:
 
 
 def _feed_for(cut: Path, feeds: list[Path]) -> Path:
-    candidates = [feed for feed in feeds if _is_marked(feed)] or feeds
+    marked = [feed for feed in feeds if _is_marked(feed)] or feeds
+    candidates = [feed for feed in marked if not is_document(feed)] or marked
     if not candidates:
         raise StoryreelError(f"{cut}: it has no feed; {_LAYOUT}")
     if len(candidates) > 1:

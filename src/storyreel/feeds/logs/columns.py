@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from storyreel.core.names import words
@@ -15,6 +16,8 @@ from storyreel.storage.table import Row, Table, find_table_by_rows
 
 OUTCOME, TICK = "outcome:", "tick:"
 """Put before the name of a column that qualifies the type, and of one that is headed by a class."""
+SIDE = "side:"
+"""Put before the name of a team that heads a column of its events."""
 TICKED = re.compile(r"[x✓✔☑✅1y]|yes|true|1[.,]0", re.I)
 UNTICKED = re.compile(r"[0n-]|no|false|0[.,]0", re.I)
 _SAMPLE = 500
@@ -35,13 +38,15 @@ _HEADINGS = {
     "added": words("added extra stoppage injury additional plus"),
     "second": words("second seconds sec secs"),
     "minute": words("minute minutes min mins minuto minuut minuta"),
-    "period": words("period half quarter qtr innings halbzeit periodo"),
+    "period": words("period half quarter qtr per prd q innings halbzeit periodo"),
     "end": words("end stop out to"),
     "time": words("time when clock timecode timestamp start zeit tiempo tempo temps tijd at"),
     "score": words("score scoreline result stand spielstand marcador"),
     "points": words("points pts"),
     "outcome": words("outcome result detail details subtype qualifier made success successful card strength"),
-    "team": words("team side club squad mannschaft verein equipo equipe squadra"),
+    "team": words(
+        "team side club squad participant competitor contestant mannschaft verein equipo equipe squadra"
+    ),
     "player": words("player who name scorer athlete batter batsman by spieler jugador joueur giocatore"),
     "type": words("type what event action incident play category code tag happened ereignis aktion evento"),
     "text": words("text description note notes comment comments remark remarks commentary"),
@@ -49,7 +54,13 @@ _HEADINGS = {
 _OF_ANOTHER = frozenset(words("id assist assisted opponent opposing other off home away no number"))
 _PLACES = frozenset(words("left right centre center head foot l r"))
 _DOCUMENTED = frozenset(words("time minute type period end team player text confidence group"))
-_SHOWN_AS = {"added": "added time", "text": "description", "type": "event", "tick": "an event of that name"}
+_SHOWN_AS = {
+    "added": "added time",
+    "text": "description",
+    "type": "event",
+    "tick": "an event of that name",
+    "side": "that side's events",
+}
 
 
 def find_by_content(path: Path, text: str, aliases: Mapping[str, str]) -> Table | None:
@@ -73,6 +84,7 @@ def assign_roles(table: Table, rows: Sequence[Row], vocabulary: Vocabulary) -> t
     if vocabulary.domain.scoring or columns.is_foreign:
         columns.claim_times()
         columns.claim_scores()
+        columns.claim_sides()
         columns.claim_events()
         columns.claim_people()
     roles = columns.roles
@@ -85,6 +97,7 @@ class _Columns:
 
     def __init__(self, table: Table, rows: Sequence[Row], vocabulary: Vocabulary) -> None:
         self._table, self._vocabulary, self._cells = table, vocabulary, sample_columns(table, rows)
+        self._rows = [row.cells for row in rows[:_SAMPLE]]
         self.roles = {one: one for one in self._cells if one in (*_DOCUMENTED, "home_team", "away_team")}
         self.is_foreign = not (self._has("type") and self._has("time", "minute"))
         """Without the documented headings, content counts for more."""
@@ -104,6 +117,7 @@ class _Columns:
         if not self._has("time", "minute"):
             self._claim("time", lambda one: self._mostly(one, _TIME.fullmatch, 0.5))
         self._claim("period", lambda one: self._mostly(one, _PERIOD.fullmatch, 1) and self._is_words(one))
+        self._claim("period", self._restarts_clock)
         if not self._table.has_headings:
             self._claim("period", lambda one: list(dict.fromkeys(self._cells[one])) == ["1", "2"])
             self._claim("time", lambda one: _may_be_times(self._cells[one]))
@@ -119,6 +133,21 @@ class _Columns:
         self._by_heading("score", _SCORE.fullmatch)
         self._claim("score", lambda one: self.is_foreign and self._mostly(one, _SCORE.fullmatch))
         self._by_heading("points", str.isdecimal)
+
+    def claim_sides(self) -> None:
+        """Find a column for each side, headed by its name, that says what that side did."""
+        free = [one for one in self._free() if not any(self._is_headed(one, role) for role in _HEADINGS)]
+        telling = [one for one in free if self._mostly(one, lambda cell: told(cell, self._vocabulary), 0.5)]
+        if (
+            self.is_foreign
+            and self._table.has_headings
+            and len(telling) == 2
+            and not self._has("type", "team")
+        ):
+            shared = sum(all(one in cells for one in telling) for cells in self._rows)
+            if 2 * shared < len(self._rows):
+                headings = dict(zip(self._table.columns, self._table.headings, strict=False))
+                self.roles |= {one: SIDE + headings[one].strip() for one in telling}
 
     def claim_events(self) -> None:
         for one in self._free():
@@ -149,6 +178,7 @@ class _Columns:
 
         self._claim("team", lambda one: self._is_headed(one, "team") and self._sides(one))
         self._claim("team", lambda one: self._sides(one) == 2 and self._mostly(one, is_side, 0.3))
+        self._claim("player", lambda one: one.startswith("player") and self._is_headed(one, "player"))
         self._claim("player", lambda one: self._is_headed(one, "player") and not self._is_headed(one, "team"))
         if not self.is_foreign:
             return
@@ -199,6 +229,16 @@ class _Columns:
     def _mostly(self, column: str, test: Callable[[str], object], share: float = 0.8) -> bool:
         cells = self._cells[column]
         return bool(cells) and sum(bool(test(cell)) for cell in cells) >= share * len(cells)
+
+    def _restarts_clock(self, column: str) -> bool:
+        """Return whether a column counts up from 1, and the time goes back only where it does."""
+        time = next((one for one, role in self.roles.items() if role == "time"), "")
+        rows = [(cells.get(column, ""), cells[time]) for cells in self._rows if ":" in cells.get(time, "")]
+        numbers = [number for number, _ in rows]
+        if numbers[:1] != ["1"] or numbers != sorted(numbers) or not set(numbers) <= set("12345"):
+            return False
+        falls = [one != other for (one, a), (other, b) in pairwise(rows) if b.zfill(8) < a.zfill(8)]
+        return bool(falls) and all(falls)
 
     def _is_headed(self, column: str, role: str) -> bool:
         said = set(column.split("_"))

@@ -36,8 +36,7 @@ class Entry:
 
     @property
     def is_own(self) -> bool:
-        """Whether it is a score against the player's own side."""
-        return self.details.get("variant") == f"own_{self.type}"
+        return is_own(self)
 
     def points(self, domain: Domain) -> int:
         """Return what it adds to the score, a tie-break aside."""
@@ -59,3 +58,8 @@ class Entry:
             self.confidence,
             self.group,
         )
+
+
+def is_own(one: Entry | Event) -> bool:
+    """Return whether it is a score against the player's own side, such as an own goal."""
+    return one.details.get("variant") == f"own_{one.type}"

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from storyreel.feeds.logs.score_lines import FINAL, HALF_TIME, INTERVAL, find_score
+from storyreel.feeds.logs.scorer_lists import find_lists
 from storyreel.feeds.logs.stamps import (
     TIME_OF_DAY,
     Stamp,
     Style,
     find_stamps,
     minute_by_scorer,
+    minute_stamp,
+    split_overtime,
     split_period,
     without,
 )
@@ -18,7 +21,7 @@ from storyreel.feeds.logs.stamps import (
 LONGEST_LINE = 2000
 """Characters that are read of one line."""
 _LONGEST_WITH_INNER_TIME = 25
-_TRUST: dict[Style, float] = {"minute": 1, "clock": 1, "dotted": 1, "bare": 0.45}
+_TRUST: dict[Style, float] = {"minute": 1, "clock": 1, "dotted": 1, "over": 0.95, "bare": 0.45}
 """How much a time of each style counts when the styles compete. The first wins a tie."""
 _NUMBERED = re.compile(r"^\d{1,3}[.)] (?=.*\d)")
 
@@ -34,17 +37,31 @@ class Line:
     """The period that the line or a heading above it names."""
     listed: bool = False
     """It is an item of a list of names and times, such as `Rovers: Lee 12', 67'`."""
+    overtime: int = 0
+    """The period of overtime that the line or a heading above it names."""
 
 
 def read_lines(text: str) -> list[Line]:
     """Return the lines that say something. A time on a line of its own goes with the text under it."""
     tidied = [" ".join(line[:LONGEST_LINE].replace("**", "").split()) for line in text.split("\n")]
-    style = _usual_style([split_period(TIME_OF_DAY.sub("", line))[1] for line in tidied])
+    lists = find_lists(tidied)
+    others = (line for at, line in enumerate(tidied) if at not in lists)
+    style = _usual_style([split_period(TIME_OF_DAY.sub("", line))[1] for line in others])
+    overtimes: dict[int, int] = {}
     lines: list[Line] = []
     period: int | None = None
     open_line: Line | None = None
     for number, written in enumerate(tidied, 1):
+        if number - 1 in lists:
+            stated, items = lists[number - 1]
+            lines.append(Line(number, stated))
+            lines += (Line(number, one.text, minute_stamp(one.minute), period, True) for one in items)
+            open_line = None
+            continue
         line = TIME_OF_DAY.sub("", written).strip()
+        overtime, rest = split_overtime(line)
+        if overtime and (not rest or find_stamps(rest, style)):
+            overtimes[number], line = overtime, rest
         named, rest = split_period(line)
         stamps = _stamps(rest if style == "bare" else (rest := _NUMBERED.sub("", rest)), style)
         if named and (stamps or len(rest.split()) <= 3):
@@ -64,6 +81,8 @@ def read_lines(text: str) -> list[Line]:
                 open_line = None
             if line:
                 lines.append(Line(number, line.strip("#*•>-=_ "), None, period))
+    for line in lines if overtimes else ():
+        line.overtime = overtimes.get(max((at for at in overtimes if at <= line.number), default=0), 0)
     return [line for line in lines if line.text]
 
 
@@ -108,6 +127,7 @@ def _stamps(line: str, style: Style) -> list[Stamp]:
             "dotted": ("clock", "minute"),
             "minute": ("bare",),
             "bare": ("minute",),
+            "over": (),
         }
         for other in others[style]:
             found = [stamp for stamp in find_stamps(line, other)[:1] if stamp.leads]

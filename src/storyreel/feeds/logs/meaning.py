@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 
 from storyreel.feeds.logs.phrases import Phrase, Vocabulary
+from storyreel.feeds.logs.score_lines import OTHER_MATCH
+from storyreel.feeds.logs.terms import FAILURE_WORDS, RULING_WORDS, any_of
 
 LONGEST_NOTE = 12
 """Words; a longer line is prose, in which a class's name is often only mentioned."""
@@ -17,6 +19,7 @@ _UNREAL = re.compile(
     r"(?: [\w'’-]+){0,4} $",
     re.I,
 )
+_ELSEWHERE = re.compile(rf"\b(?:{OTHER_MATCH})\b[^.!]*$", re.I)
 _PREVENTED = re.compile(
     r"\b(?:(?:stop|keep|prevent)\w* [^.!]*\w+ing|instead of|[cw]ould have|fail\w* to)\b[^.!]*$", re.I
 )
@@ -32,18 +35,21 @@ _NEAR = re.compile(
 _EXCLAIMED = re.compile(r"(?:^|[.!:] |\b(?:what|it['’]s) an? )\W*(?:\w+ )?$", re.I)
 _AFTER_HEADLINE = re.compile(r" ?[!:(–-]| (?:for |by )?[A-Z~]")
 _RULED_OUT = re.compile(
-    r"\b(?:disallow\w*|ruled out|rules it out|chalked off|overturned|cancell?ed(?! out)|annulled|not given|"
+    rf"\b(?:{any_of(RULING_WORDS)}|disallows?|ruled out|rules it out|chalked off|"
+    r"cancell?ed(?! out)|not given|"
     r"(?:n['’]t|not) (?:count|stand)|no goal|flag (?:is|was|goes|went) up|"
     r"but\b[^.!]*\b(?:offside|flag\w*))\b",
     re.I,
 )
 _OFFSIDE = re.compile(r"(?:[,(:–-]|\bwas|\bgiven|goal) ?offside\b(?!\?)", re.I)
-_FAILED = r"miss(?:ed|es)?|no good|failed|unsuccessful|wide|saved|blocked|off target|short|held up"
+_FAILED = rf"{any_of(FAILURE_WORDS)}|misses|no good|off target|short|held up"
 _FAILED_BESIDE = re.compile(rf"\b(?:{_FAILED})\b", re.I)
 _THWARTED = re.compile(
     r"\b(?:but|however|save[sd]?|denie[sd]|block\w*|wide|clear\w*|keeps? it out|stop the|miss\w*)\b", re.I
 )
 _OUTCOME = re.compile(rf"\b(?:{_FAILED}|on target|scored|made|pen|penalty|og|own goal)\b", re.I)
+_COUNT_BEFORE = re.compile(r"(?<![\w#/-])(?:([1-3])(?:/| of | for )[1-3]|([23]|two|three|both)) $", re.I)
+_COUNT_AFTER = re.compile(r" \(?(?:[x×] ?([23])|([1-3])(?:/| of | for )[1-3])\b", re.I)
 MISSED = "missed_"
 """Put before a scoring class that failed, where the domain has no class for that."""
 
@@ -67,7 +73,8 @@ def told(text: str, vocabulary: Vocabulary) -> list[Phrase]:
         for other in phrases
         if other.start != main.start and _goes_with(main, other, text, vocabulary)
     }
-    return [main, *(_with_outcome(other, text, vocabulary) for other in others.values())]
+    repeats = [main] * (1 if is_prose else _count(main, text, vocabulary))
+    return [*repeats, *(_with_outcome(other, text, vocabulary) for other in others.values())]
 
 
 def with_outcomes(
@@ -110,6 +117,15 @@ def _by_number(text: str, vocabulary: Vocabulary) -> list[Phrase]:
     return [Phrase(*number.span(), *named, sure=False)] if number and named else []
 
 
+def _count(phrase: Phrase, text: str, vocabulary: Vocabulary) -> int:
+    """Return how many scores of the least worth a phrase stands for: `2 free throws`, `1/2 FT`, `FT x2`."""
+    if vocabulary.plain_score or vocabulary.domain.points(phrase.kind) != 1:
+        return 1
+    before, after = _COUNT_BEFORE.search(text, 0, phrase.start), _COUNT_AFTER.match(text, phrase.end)
+    written = before[1] or before[2] if before else after[1] or after[2] if after else "1"
+    return int({"both": "2", "two": "2", "three": "3"}.get(written.lower(), written))
+
+
 def _may_become(kind: str, outcome: str, vocabulary: Vocabulary) -> bool:
     domain = vocabulary.domain
     if not domain.points(outcome):
@@ -122,6 +138,8 @@ def _as_meant(phrase: Phrase, text: str, vocabulary: Vocabulary, is_prose: bool)
     domain, before = vocabulary.domain, text[max(phrase.start - 80, 0) : phrase.start]
     written = text[phrase.start : phrase.end]
     if _UNREAL.search(before) and (is_prose or _UNREAL.search(" ".join(before.split(" ")[-5:]))):
+        return None
+    if _ELSEWHERE.search(text, 0, phrase.start):
         return None
     if is_prose and phrase.is_label and " " not in written and not written.isupper():
         # In prose, a short alias such as "red" or "post" is mostly an ordinary word.
@@ -205,7 +223,9 @@ def _with_outcome(phrase: Phrase, text: str, vocabulary: Vocabulary) -> Phrase:
         fails = _FAILED_BESIDE.fullmatch(outcome[0]) and outcome[0].lower() not in ("short", "wide")
         if scores and fails and not vocabulary.plain_score and len(between.split()) <= 4:
             kind, variant = _missed(phrase.kind, vocabulary)
-            return phrase._replace(kind=kind, variant=variant)
+            # What cannot be missed, as a try cannot, stands: the word is about something else.
+            if kind in vocabulary.domain.classes:
+                return phrase._replace(kind=kind, variant=variant)
     return phrase
 
 

@@ -12,6 +12,7 @@ from storyreel.feeds.logs.entry import THEM, US
 from storyreel.feeds.logs.meaning import LONGEST_NOTE, told
 from storyreel.feeds.logs.phrases import TOKEN, Phrase, Vocabulary
 from storyreel.feeds.logs.score_lines import NAME, find_score
+from storyreel.feeds.logs.terms import OPPONENT_WORDS, any_of
 
 _SPORTS_TALK = """
 amazing attack attacking back ball bar beautiful blocked bottom box break brilliant build card cheap clean
@@ -21,7 +22,7 @@ gk goalie goalkeeper half handball header high hit hits ht huge incredible keepe
 line lob long lovely low made magnificent marking midfield min mins miss missed net og oh omg opener opp
 opponent opponents opposition opps outstanding pen penalty play player poor post pp press quick range
 rebound ref referee right rocket run saved scrappy screamer sh shocking sloppy soft solo spectacular strike
-striker stunning super superb tap target terrible time top ugh unlucky var volley wide winner wonderful
+striker stunning super superb tap target terrible time top ugh unlucky var volley wide winner wins wonderful
 worldie yards yay yes
 """
 _COMMON = (GENERAL - {"will", "may", "hope"}) | frozenset(_SPORTS_TALK.split())
@@ -30,9 +31,10 @@ _TEAM_WORDS = frozenset(
         "United Utd City Town Rovers Wanderers Athletic Albion County Rangers Real Sporting Juniors Club XI"
     )
 )
+_COLOURS = frozenset(words("black blue gold green grey orange pink purple red white yellow bib"))
 _NAME = re.compile(rf"{NAME}|(?:#|\b[Nn]o\.? ?|\b[Nn]umber )\d\d?\b")
 OTHER_SIDE = re.compile(
-    r"\b(?:they|them|their|opps?|oppo|opposition|opponents?|other (?:team|side)|concede[sd]?|let in|"
+    rf"\b(?:they|{any_of(OPPONENT_WORDS)}|other (?:team|side)|concede[sd]?|let in|"
     r"against(?= us\b| ?[^\w ]|$| [(\d–-]| from| after| off))\b",
     re.I,
 )
@@ -109,6 +111,7 @@ def likely_teams(lines: Sequence[str], vocabulary: Vocabulary) -> tuple[str, ...
         return (
             covered,
             sum(name in obvious for name in pair),
+            all(name.lower().removesuffix("s") in _COLOURS for name in pair),
             written_alike,
             sum(inside[name] for name in pair),
         )

@@ -28,12 +28,15 @@ def read_line(text: str, vocabulary: Vocabulary, teams: Sequence[str]) -> list[E
     entries: list[Entry] = []
     for phrase in phrases[:0:-1]:
         after = next((name for name in names if 0 <= name.start - phrase.end <= 5), None)
+        if not after and len(names) > 1:
+            after = next((name for name in names if phrase.start - name.end == 1), None)
         entries.insert(0, _entry(phrase, text, after, sides, plain))
-        names = [name for name in names if name != after]
+        names = [name for name in names if name != after or phrase == phrases[0]]
     main = phrases[0] if phrases else Phrase(0, 0, Entry().type)
     entries.insert(0, _entry(main, text, _subject(main, plain, names, sides), sides, plain))
     for entry in entries[1:]:
         entry.team, entry.against, entry.text = entries[0].team, entries[0].against, ""
+        entry.player = entries[0].player if entry.type == entries[0].type else entry.player
     entries[0].score = score
     return entries
 

@@ -73,6 +73,14 @@ def direction(times: Sequence[tuple[int, float]]) -> int:
     return sum((b > a) - (b < a) for (one, a), (other, b) in pairwise(times) if one == other)
 
 
+def out_of_order(entries: Sequence[Entry], remedy: str) -> list[str]:
+    """Return a note if times in a video go back, as they do where a period's clock starts again."""
+    falls = [after for before, after in pairwise(entries) if after.time < before.time - 5 * MINUTE]
+    if not falls or direction([(1, entry.time) for entry in entries]) < 0:
+        return []
+    return [f"The time goes back in line {falls[0].line}. If the clock started again there, {remedy}."]
+
+
 def _counts_down(entries: Sequence[Entry], domain: Domain) -> bool:
     """Return whether the times are those left on the clock. Sports with one that counts down log both."""
     if domain.clock_counts != "down" or any(

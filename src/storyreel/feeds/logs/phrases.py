@@ -50,12 +50,14 @@ class Vocabulary:
             for name, kind in domain.classes.items()
             if name in parents and not (kind.parent or kind.aliases or kind.variants)
         }
-        self._stems = {
-            first[:3]
+        labels = [
+            label
             for name, kind in domain.classes.items()
             for label in (name, *kind.aliases, *(one for some in kind.variants.values() for one in some))
-            for first in words(label)[:1]
-        }
+        ]
+        self._stems = {first[:3] for label in labels for first in words(label)[:1]}
+        self._squeezed = {"".join(said): label for label in labels if len(said := words(label)) > 1}
+        """Labels by their spelling in one word, as in OWNGOAL and YellowCard."""
         self._patterns, self._ignored = _wording(domain.name)
         scoring = [name for name in domain.classes if domain.points(name)]
         alike = len({domain.points(name) for name in scoring}) == 1
@@ -64,8 +66,15 @@ class Vocabulary:
 
     def label(self, text: str) -> tuple[str, str | None] | None:
         """Return the class and variant that the whole text names, or None."""
-        kind, variant = self.domain.classify(text)
-        return (kind, variant) if kind in self.domain.classes and kind not in self._branches else None
+        first, _, rest = text.partition(" ")
+        singular = f"{first.removesuffix('s')} {rest}" if len(first) > 3 else text
+        for spelling in dict.fromkeys(
+            (text, self._squeezed.get(text.lower(), text), singular if rest else text)
+        ):
+            kind, variant = self.domain.classify(spelling)
+            if kind in self.domain.classes and kind not in self._branches:
+                return kind, variant
+        return None
 
     def find(self, text: str) -> list[Phrase]:
         """Return the phrases in a line, in order. Of two that overlap, the longer is kept."""

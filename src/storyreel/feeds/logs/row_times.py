@@ -6,8 +6,8 @@ from functools import cache, lru_cache, partial
 from storyreel.core.ontology import Domain
 from storyreel.core.time import parse_seconds
 from storyreel.feeds.logs.entry import Entry
-from storyreel.feeds.logs.periods import place_clock_times, place_minutes
-from storyreel.feeds.match_clock import is_minute, parse_minute, parse_period, period_at
+from storyreel.feeds.logs.periods import out_of_order, place_clock_times, place_minutes
+from storyreel.feeds.match_clock import OVERTIME, is_minute, parse_minute, parse_period, period_at
 from storyreel.storage.table import Row, Table
 
 _parse_seconds = lru_cache(maxsize=8192)(parse_seconds)
@@ -21,7 +21,7 @@ def place_rows(
     parse_period_of_sport = cache(partial(_parse_period, domain=domain))
     minutes, written, seconds = [], [], []
     for row, entry in read:
-        cells = row.cells
+        cells, entry.line = row.cells, row.line
         period = row.parse("period", parse_period_of_sport) if has_periods else None
         column = "time" if "time" in cells or "time" in table.columns else "minute"
         if column == "minute" or is_minute(cells.get("time", "")):
@@ -49,6 +49,8 @@ def place_rows(
             raise row.error(
                 "a video time cannot be negative; add a period column for times before a kick-off"
             )
+    if on_video_clock and domain.periods:
+        notes += out_of_order([entry for _, entry in seconds], "give each row its period")
     if seconds and has_periods:
         as_shown = all(":" in row["time"] for row, _ in seconds)
         notes += place_clock_times([entry for _, entry in seconds], domain, as_shown)
@@ -56,6 +58,6 @@ def place_rows(
 
 
 def _parse_period(written: str, domain: Domain) -> int:
-    if extra := re.fullmatch(r"(?i)(\d?)\s?(?:ot|et|overtime|extra time)\s?(\d?)", written):
+    if extra := re.fullmatch(OVERTIME, written, re.I):
         return domain.regular_periods + int(extra[1] or extra[2] or 1)
     return parse_period(written)

@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.event import COMMENTARY
 from storyreel.core.names import words
 from storyreel.feeds.fixture import sides_in_name, spelled_as
-from storyreel.feeds.logs.columns import OUTCOME, TICK
+from storyreel.feeds.logs.columns import OUTCOME, SIDE, TICK
 from storyreel.feeds.logs.entry import THEM, US, Entry
 from storyreel.feeds.logs.names import AWAY, HOME, likely_teams, side_word
 from storyreel.feeds.logs.phrases import Vocabulary
@@ -52,6 +53,17 @@ def _remark(row: Row) -> str | None:
     period, rest = split_period(text)
     is_lone = len(row.cells) == 1 and "type" not in row.cells and not re.fullmatch(r"[\d\W]+", text)
     return text if is_lone or _RESULT.match(text) or (period and not rest) else None
+
+
+def split_sides(rows: list[Row]) -> list[Row]:
+    """Return a row for each cell under a side's name, with that team and the cell as its description."""
+    split = []
+    for row in rows:
+        own = {name: cell for name, cell in row.cells.items() if name.startswith(SIDE)}
+        shared = {name: cell for name, cell in row.cells.items() if name not in own}
+        said = [{"team": name.removeprefix(SIDE), "text": cell} for name, cell in own.items()]
+        split += [replace(row, cells=shared | cells) for cells in said] or [row]
+    return split
 
 
 def spell_alike(rows: list[Row], column: str) -> None:
@@ -99,7 +111,7 @@ def completed(read: list[tuple[Row, Entry]], columns: Sequence[str]) -> list[Ent
     has_scores = "score" in columns or "home_points" in columns
     previous = None
     for row, entry in read:
-        cells, entry.line = row.cells, row.line
+        cells = row.cells
         if details:
             kept = (one for one in details if one in cells and (one != "minute" or "time" in cells))
             entry.details = {one.removeprefix(OUTCOME): cells[one] for one in kept} | entry.details

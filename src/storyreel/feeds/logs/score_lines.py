@@ -10,13 +10,16 @@ NAME = rf"{_WORD}(?: (?:(?:de|da|di|dos|del|la|van|von|der|of|&) )?{_WORD}){{0,4
 """A run of capitalised words."""
 _NUMBERS = re.compile(
     r"(?<![\w:.,/+#–-])(\d{1,3})(?: ?[-–—] ?(\d{1,3})| ?: ?(\d))(?![\w:'’%]|[-–/.,]\d)"
-    r"(?! ?(?:with|pass|yards?|yds|met(?:er|re)s?|min|sec|players|times|on agg|agg)\w*\b)"
+    r"(?! ?(?:with|pass|yards?|yds|met(?:er|re)s?|min|sec|players|times|"
+    r"(?:on )?(?:agg|pens|penalties)|in (?:a|the) shoot)\w*\b)"
 )
 _LISTED = re.compile(rf"({NAME}):? (\d{{1,3}})(?: ?[,–-])? ({NAME}):? (\d{{1,3}})(?![\w:'’+]|[-.]\d)")
 _BEFORE, _AFTER = re.compile(rf"({NAME}) \[?$"), re.compile(rf"\]? ({NAME})")
+_PAIR = re.compile(rf"({NAME}) (?:[-–]|vs?\.?) ({NAME}):? ")
 _LEADER = re.compile(rf" (?:to|for) (?:the )?(us|them|{NAME})")
+OTHER_MATCH = r"last (?:week|time|season|year|game|match|month)|first leg|elsewhere|other (?:game|match)"
 _NOT_NOW = re.compile(
-    r"\b(?:last (?:week|time|season|year|game|match|month)|previous|aggregate|first leg|elsewhere|"
+    rf"\b(?:{OTHER_MATCH}|previous|aggregate|"
     r"(?:sh|c|w)ould(?:n['’]t)?|might|nearly|almost|chance to|predict\w*|shoot.?out|on pen\w*)\b[^.!]*$",
     re.I,
 )
@@ -32,6 +35,7 @@ _TITLE_BREAK = re.compile(r" [-–—|] |[|,:;!]|\. (?=\w+ )| (?:on|at) | (?=\d\
 _TITLE_WORDS = frozenset(
     words(
         "notes match game report log clips highlights full today todays home away friendly league cup live"
+        " final semi quarter round morning afternoon evening night"
         " my our from the monday tuesday wednesday thursday friday saturday sunday"
     )
 )
@@ -62,6 +66,8 @@ def find_score(text: str) -> StatedScore | None:
             continue
         home, away = _BEFORE.search(before), _AFTER.match(after)
         names = _names(home[1], away[1]) if home and away else None
+        if not names and (pair := _PAIR.fullmatch(before)) and not re.match(r" ?[^\W\d]", after):
+            names = _names(pair[1], pair[2]) if pair[1] != pair[2] else None
         points = int(match[1]), int(match[2] or match[3])
         return StatedScore(points, names, None if names else _leader(before, after), match.span())
     listed = _LISTED.search(text[:_LONGEST_TITLE])
@@ -79,13 +85,17 @@ def find_fixture(title: str) -> tuple[str, str] | None:
     second = _TITLE_BREAK.split(plain[versus.end() :])[0].split()
     while first and (set(words(first[0])) <= _TITLE_WORDS or _DATE_PART.fullmatch(first[0])):
         first.pop(0)
-    while second and set(words(second[-1])) <= _TITLE_WORDS:
+    while second and (set(words(second[-1])) <= _TITLE_WORDS or (second[1:] and _is_day(second[-1]))):
         second.pop()
     sides = " ".join(first), " ".join(second).rstrip(".")
     is_prose = versus[1].lower() == "against" and not (sides[1][:1].isupper() and not first)
     if is_prose or not re.search(r"[^\W\d]", sides[1]) or max(len(first), len(second)) > 5:
         return None
     return (sides[1], sides[0]) if versus[1] == "@" else sides
+
+
+def _is_day(word: str) -> bool:
+    return not word.isdecimal() and _DATE_PART.fullmatch(word) is not None
 
 
 def _names(home: str, away: str) -> tuple[str, str] | None:

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import combinations
 
 from storyreel.core.event import COMMENTARY
 from storyreel.core.ontology import Domain
 from storyreel.core.wording import class_name, listed
+from storyreel.feeds.final_score import disagreement
 from storyreel.feeds.logs.entry import THEM, US, Entry
 from storyreel.feeds.logs.meaning import LONGEST_NOTE
 from storyreel.feeds.logs.names import AWAY, HOME, side_word
@@ -13,6 +15,7 @@ from storyreel.feeds.logs.phrases import Vocabulary
 from storyreel.feeds.logs.sides import choose_sides, is_one_sided, name_teams, sides_from_players
 
 _LONGEST_REVIEW = 300.0
+_MOST_SCORERS = 8
 
 Points = tuple[int, int]
 
@@ -39,8 +42,9 @@ def settle_score(
     if len(sides) != 2 or not domain.scoring:
         return tuple(teams), notes
     name_teams(entries, sides, ours, one_sided, domain)
+    usual = ours if one_sided or US in sides else None
     stated = _stated_points(entries, sides, ours, domain)
-    if stated and _is_reversed(entries, stated, sides, domain, running_only=in_order and not one_sided):
+    if stated and _is_reversed(entries, stated, sides, domain, in_order and not one_sided, usual):
         unnamed = {entry for entry in stated if entry.score and not (entry.score.names or entry.score.leader)}
         if not in_order:
             sides = sides[::-1]
@@ -48,7 +52,7 @@ def settle_score(
             entry: (b, a) if (entry in unnamed) == in_order else (a, b) for entry, (a, b) in stated.items()
         }
     notes += _follow_scores(entries, stated, sides, vocabulary)
-    for entry in entries if one_sided or US in sides else ():
+    for entry in entries if usual else ():
         if not entry.team and entry.points(domain) and not entry.is_own:
             entry.team = ours
     sides_from_players(entries, sides)
@@ -109,11 +113,15 @@ def _is_reversed(
     sides: Sequence[str],
     domain: Domain,
     running_only: bool,
+    usual: str | None,
 ) -> bool:
-    """Return whether the scores that name no team fit the events better the other way round."""
+    """Return whether the scores that name no team fit the events better the other way round.
+
+    `usual` is the side of a score that names none, if the log is written from one.
+    """
     votes, before, tally = 0, (0, 0), Counter[str | None]()
     for entry in entries:
-        tally[entry.team] += entry.points(domain)
+        tally[entry.team or usual] += entry.points(domain)
         if not (now := stated.get(entry)) or not entry.score:
             continue
         if not (entry.score.names or entry.score.leader):
@@ -121,7 +129,7 @@ def _is_reversed(
             if entry.points(domain) and entry.team in sides and len(risen) == 1:
                 votes += 1 if risen[0] != entry.team else -1
             elif not running_only:
-                lead = tally[sides[0]] + tally[None] * (sides[0] == US) - tally[sides[1]]
+                lead = tally[sides[0]] - tally[sides[1]]
                 votes += (lead * (now[0] - now[1]) < 0) - (lead * (now[0] - now[1]) > 0)
         before = now
     return votes > 0
@@ -149,6 +157,7 @@ def _follow_scores(
             and (entry.is_own or not entry.sure or (entry.score and entry.score.names))
         ):
             entry.team = risen[0]
+        _share_among_players(since, due, domain)
         _fit(since, due, domain)
         dropped += [one for one in since if one.type == COMMENTARY]
         short = [side for side in sides if due[side] > 0]
@@ -169,6 +178,22 @@ def _follow_scores(
 
 def _within(smaller: Points, larger: Points) -> bool:
     return smaller[0] <= larger[0] and smaller[1] <= larger[1]
+
+
+def _share_among_players(since: list[Entry], due: dict[str, int], domain: Domain) -> None:
+    """Give sides to scorers who are listed with none, if only one way of sharing them makes the score."""
+    totals = Counter[str | None]()
+    for entry in since:
+        if entry.team or not entry.player or entry.is_own or not entry.sure:
+            return
+        totals[entry.player] += entry.points(domain)
+    if totals.total() != sum(due.values()) or len(totals) > _MOST_SCORERS:
+        return
+    home, away = due
+    every = (some for count in range(len(totals) + 1) for some in combinations(totals, count))
+    ways = [some for some in every if sum(totals[player] for player in some) == due[home]]
+    for entry in since if len(ways) == 1 else ():
+        entry.team = home if entry.player in ways[0] else away
 
 
 def _fit(since: list[Entry], due: dict[str, int], domain: Domain) -> None:
@@ -241,9 +266,7 @@ def _check(
         )
         found = _tally(entries[: entries.index(last) + 1], sides, domain)
         if found != stated[last]:
-            notes.append(
-                f"Line {last.line} gives the score as {sides[0]} {stated[last][0]}-{stated[last][1]} "
-                f"{sides[1]}, but the events that were read make {found[0]}-{found[1]}; add or correct the "
-                "lines that score."
-            )
+            said = f"{sides[0]} {stated[last][0]}-{stated[last][1]} {sides[1]}"
+            remedy = "add or correct the lines that score"
+            notes.append(disagreement(f"Line {last.line}", said, "{}-{}".format(*found), remedy))
     return notes

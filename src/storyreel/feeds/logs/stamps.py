@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.time import parse_seconds
-from storyreel.feeds.match_clock import parse_period
+from storyreel.feeds.match_clock import OVERTIME, parse_period
 
-Style = Literal["clock", "minute", "dotted", "bare"]
+Style = Literal["clock", "minute", "dotted", "over", "bare"]
 
 _MARK = "['’′`´]"
 _MINUTES = r" ?(?:(?:st|nd|rd|th) )?min(?:ute)?s?\b\.?"
@@ -29,9 +29,10 @@ _PATTERNS: dict[Style, re.Pattern[str]] = {
     "dotted": re.compile(
         rf"{_ALONE}(?P<time>\d{{1,3}}(?:\.[0-5]\d){{1,2}})(?![.\d]\d|\d)(?! ?[ap]\.?m\b)", re.I
     ),
+    "over": re.compile(r"^\W*(?:ov(?:er)?\.? ?)?(?P<time>\d{1,3}\.[0-6])(?!\.?\d)(?: ?ov(?:ers?)?\b)?", re.I),
     "bare": re.compile(r"^\W*(?P<time>\d{1,3})(?:st|nd|rd|th)?(?=[.:)]? |$)(?! ?[-–:] ?\d)"),
 }
-_SCORER_AND_MINUTE = re.compile(r"\([^()\d]+ (?P<time>\d{1,3})(?: ?\+ ?(?P<added>\d\d?))?[^()\d]*\)")
+_SCORER_AND_MINUTE = re.compile(r"\((?:[^()\d]+ )?(?P<time>\d{1,3})(?: ?\+ ?(?P<added>\d\d?))?[^()\d]*\)")
 TIME_OF_DAY = re.compile(
     r"^\W*(?:\d\d?(?:[.:]\d\d){0,2} ?[ap]\.?m\b\.?(?: [A-Z]{3,4}\b(?<=T))?|\d+ ?\w+ ago\b|"
     r"\[?\d\d?[/.]\d\d?[/.]\d{2,4},? \d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?\]?(?: -)?(?: [^:]{1,30}:)?)",
@@ -57,9 +58,13 @@ class Stamp(NamedTuple):
     leads: bool
     """Whether no word stands before it."""
 
+    @property
+    def is_minute(self) -> bool:
+        return self.style in ("minute", "bare")
+
     def seconds(self) -> float:
         """Return it as a time in a recording, where minute 12 is 12:00."""
-        if self.style in ("minute", "bare"):
+        if self.is_minute:
             return 60.0 * sum(map(int, self.written.split("+")))
         return parse_seconds(self.written)
 
@@ -89,12 +94,17 @@ def minute_by_scorer(line: str) -> Stamp | None:
     return Stamp("minute", written, None, (match.start("time"), match.end(last)), True)
 
 
+def minute_stamp(written: str) -> Stamp:
+    """Return the stamp of a minute that has been taken out of its line."""
+    return Stamp("minute", written, None, (0, 0), False)
+
+
 def without(line: str, stamp: Stamp) -> str:
     """Return the line without the stamp and the punctuation that set it apart."""
     before, after = _LEAD_IN.sub("", line[: stamp.span[0]]), line[stamp.span[1] :]
     if line[: stamp.span[0]].endswith(("(", "[")):
-        after = after[1:] if after.startswith((")", "]")) else f"({after.lstrip(' ,')}"
-    rest = f"{before.rstrip()} {after.lstrip()}".replace(" )", ")")
+        after = after[1:] if after.startswith((")", "]")) else f"({after.lstrip(' ,.')}"
+    rest = f"{before.rstrip()} {after.lstrip()}".replace(" )", ")").replace("()", "")
     return re.sub(r"^[\s,;:.|)\]*•>–—-]+|[\s,;:|*–—-]+$", "", rest)
 
 
@@ -106,3 +116,10 @@ def split_period(line: str) -> tuple[int | None, str]:
         except StoryreelError:
             pass
     return None, line
+
+
+def split_overtime(line: str) -> tuple[int, str]:
+    """Return the period of overtime with which a line starts, such as `OT` or `2OT`, and the rest of it."""
+    if match := re.match(rf"\W*{OVERTIME}\b(?![:.]\d)[\s,:;)\]*=–-]*", line, re.I):
+        return int(match[1] or match[2] or 1), line[match.end() :]
+    return 0, line

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from storyreel.core.innings import ALL_OUT, BALLS_IN_OVER, BATTING, OVER, TOTAL
 from storyreel.core.names import snake_case
 from storyreel.core.timeline import Timeline
 from storyreel.domains import load_domain
+from storyreel.feeds.logs.overs import find_total, total_notes
 from storyreel.feeds.play_by_play.deliveries import BALL
 from storyreel.feeds.play_by_play.game import Game
 from storyreel.feeds.source import FeedFile
@@ -38,6 +40,7 @@ _LABELS = (
 )
 _TIMES = frozenset({"time", "timestamp", "video_time", "start", "start_time"})
 _NOTHING = ("", "na", "nan", "none", "null", "0", "no", "false")
+_SUM = re.compile(r"(?i)total|sum\b")
 _FULLEST = 0.8
 """A table with rows for this share of the balls bowled is taken to list every run."""
 
@@ -51,14 +54,25 @@ class _Ball(NamedTuple):
 
 def read_scorebook(file: FeedFile) -> Timeline | None:
     """Return the timeline of a table whose rows are placed by their over, or None for any other file."""
+    return None if file.structured else read_overs(file, file.text)
+
+
+def read_overs(file: FeedFile, text: str) -> Timeline | None:
+    """Return the same as `read_scorebook`, from `text`, which is the file's or one of its sheets'."""
 
     def fits(columns: Sequence[str]) -> bool:
         tells = not {"runs", "runs_off_bat", "total_runs", *_LABELS}.isdisjoint(columns)
         return "over" in columns and tells and _TIMES.isdisjoint(columns)
 
-    if file.structured or not (table := find_table(file.path, file.text, fits, _ALIASES)):
+    if not (table := find_table(file.path, text, fits, _ALIASES)):
         return None
-    rows = list(table)
+    rows, remarks = [], table.titles()
+    for row in table:
+        said = " ".join(row.cells.values())
+        if not row["over"][:1].isdecimal() and (find_total(said) or len(row.cells) == 1 or _SUM.match(said)):
+            remarks.append((row.line, said))
+        else:
+            rows.append(row)
     if len(matches := {row["match_id"] for row in rows}) > 1:
         raise StoryreelError(f"{file.path}: it holds {len(matches)} matches; give the rows of one")
     sides = (name for row in rows for name in (_batting(row), row["bowling_team"]) if name)
@@ -68,7 +82,8 @@ def read_scorebook(file: FeedFile) -> Timeline | None:
     is_whole = len(balls) >= _FULLEST * sum(own[-1].number + 1 for own in innings)
     for own in innings:
         _add_innings(game, own, is_whole)
-    return game.timeline()
+    timeline = game.timeline()
+    return replace(timeline, notes=(*timeline.notes, *total_notes(timeline, remarks)))
 
 
 def _batting(row: Row) -> str:

@@ -9,10 +9,11 @@ from storyreel.core.ontology import Domain
 from storyreel.core.timeline import Timeline
 from storyreel.core.wording import listed
 from storyreel.domains import bundled_names, load_domain, recognise_domain
-from storyreel.feeds.final_score import result_in, score_notes
-from storyreel.feeds.fixture import date_in, home_and_away, recording_name
+from storyreel.feeds.final_score import score_notes
+from storyreel.feeds.fixture import date_in, home_and_away, recording_name, result_in
 from storyreel.feeds.labels import choose_domain
-from storyreel.feeds.sportscode.events import events_of, is_own, once_each
+from storyreel.feeds.logs.entry import is_own
+from storyreel.feeds.sportscode.events import events_of, once_each
 from storyreel.feeds.sportscode.instances import Instance, read_instances
 from storyreel.feeds.sportscode.sides import with_names
 from storyreel.feeds.sportscode.wording import Wording

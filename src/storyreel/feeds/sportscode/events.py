@@ -6,8 +6,9 @@ from dataclasses import replace
 from storyreel.core.event import Event
 from storyreel.core.names import snake_case, words
 from storyreel.core.ontology import Domain
+from storyreel.feeds.logs.entry import US, is_own
 from storyreel.feeds.sportscode.instances import Instance
-from storyreel.feeds.sportscode.sides import OPPONENTS, US, side_word
+from storyreel.feeds.sportscode.sides import OPPONENTS, side_word
 from storyreel.feeds.sportscode.wording import AGAINST, FAILED, OURS, Meaning, Wording
 
 _PLACES = frozenset({"zone", "area", "location", "position", "pos", "third", "end", "direction", "colour"})
@@ -36,11 +37,6 @@ def events_of(instances: Sequence[Instance], wording: Wording) -> tuple[list[Eve
                 team = next((side for side in [*sides, OPPONENTS] if side != team), None)
             events.append(replace(event, team=team))
     return events, list(dict.fromkeys([*sides, *(event.team for event in events if event.team)]))
-
-
-def is_own(event: Event) -> bool:
-    """Return whether this is a score for the other side, such as an own goal."""
-    return event.details.get("variant") == f"own_{event.type}"
 
 
 def _concedes_by_doing(event: Event, instance: Instance, domain: Domain) -> bool:

@@ -6,10 +6,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from storyreel.core.names import words
+from storyreel.feeds.logs.entry import US
 from storyreel.feeds.sportscode.instances import Instance
 from storyreel.feeds.sportscode.wording import AGAINST, OURS, Wording
 
-US, OPPONENTS = "Us", "Opponents"
+OPPONENTS = "Opponents"
 _TWO_SIDES_SHARE = 0.75
 """Two names that are on this share of the named instances are teams. Otherwise the names are players'."""
 _FEWEST_IN_A_TEAM_ROW = 3

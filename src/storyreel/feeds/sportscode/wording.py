@@ -9,34 +9,19 @@ from typing import NamedTuple
 
 from storyreel.core.names import words
 from storyreel.core.ontology import Domain
+from storyreel.feeds.logs.phrases import Vocabulary
+from storyreel.feeds.logs.terms import FAILURE_WORDS, OPPONENT_WORDS, RULING_WORDS
 
-AGAINST = frozenset(
-    {"against", "conceded", "opp", "oppo", "opponent", "opponents", "opposition", "them", "their"}
-)
+AGAINST = OPPONENT_WORDS | {"against", "conceded"}
 OURS = frozenset({"for", "us", "our", "ours"})
-FAILED = frozenset(
-    {"missed", "miss", "unsuccessful", "failed", "saved", "blocked", "disallowed", "cancelled", "overturned"}
-    | {"no", "not", "near", "almost", "expected", "possible", "prevented", "offside", "wide"}
+FAILED = (
+    FAILURE_WORDS
+    | RULING_WORDS
+    | frozenset(words("cancelled no not near almost expected possible prevented offside"))
 )
 _INACCURATE = frozenset({"inaccurate", "incomplete", "unsuccessful", "failed", "lost"})
 _PREPOSITIONS = frozenset(
-    {
-        "on",
-        "at",
-        "to",
-        "towards",
-        "in",
-        "into",
-        "inside",
-        "outside",
-        "from",
-        "after",
-        "with",
-        "by",
-        "of",
-        "via",
-    }
-    | {"off", "before", "leading"}
+    words("on at to towards in into inside outside from after with by of via off before leading")
 )
 _QUALIFIERS = frozenset(
     {"scored", "made", "successful", "accurate", "complete", "completed", "won", "taken", "awarded", "given"}
@@ -62,17 +47,13 @@ class Wording:
     """Reads phrases in one domain."""
 
     def __init__(self, domain: Domain) -> None:
-        self.domain = domain
+        self.domain, self._vocabulary = domain, Vocabulary(domain)
         self._meanings: dict[str, list[Meaning]] = {}
 
     def exact(self, phrase: str) -> Meaning | None:
         """Return the class of which the whole phrase is a name, or None."""
-        first, _, rest = phrase.partition(" ")
-        for spelling in (phrase, f"{first.removesuffix('s')} {rest}"):
-            kind, variant = self.domain.classify(spelling)
-            if kind in self.domain.classes:
-                return Meaning(kind, variant, spelling.strip())
-        return None
+        named = self._vocabulary.label(phrase)
+        return Meaning(*named, phrase.strip()) if named else None
 
     def meanings(self, phrase: str) -> list[Meaning]:
         """Return the class of the phrase, or of each of its parts, such as those of "Shot - Goal"."""

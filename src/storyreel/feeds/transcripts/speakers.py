@@ -10,6 +10,8 @@ from storyreel.feeds.transcripts.timing import shared
 _CHANGE = ">>"
 """The captioners' mark for a change of speaker. With a number, it stands for a speaker who is not named."""
 _BEFORE_CHANGE = re.compile(r"\s+(?=>>)")
+_MARKED = re.compile(r"^>>|\n>>|[.?!] >> ")
+"""Elsewhere in a line, and nowhere else, it may be a part of what was said."""
 _LABEL = re.compile(r"(?:>>+\s*|-\s+)?(?:\(([^()\n]{1,60})\)\n|\[?([^:\n?!]{1,80}?)\]?[:：](?:\s+|$))")
 _NUMBERED = re.compile(r"^[\[(](speaker[ _][\d?]{1,3})[\])]:?\s*", re.IGNORECASE)
 _NOT_IN_A_NAME = re.compile(r"[:?!]|\d{4}|\w{3}\.$|,$|^[\W\d]")
@@ -18,7 +20,7 @@ _LONGEST_UNUSUAL_NAME = 4
 
 def with_speakers(cues: list[Speech]) -> list[Speech]:
     """Return the cues with the speakers that their text names or marks, and without those names and marks."""
-    if any(cue.text.startswith(_CHANGE) or f"\n{_CHANGE}" in cue.text for cue in cues):
+    if any(_MARKED.search(cue.text) for cue in cues):
         cues = [
             part
             for cue in cues

@@ -35,6 +35,7 @@ _NOT_SAID = re.compile(
 )
 _MATCH_MINUTE = re.compile(r"\b\d{1,3}['’′](?!\w)")
 """A live blog has these, beside the times of day at which it was posted."""
+_UNNAMED = re.compile(r"(?:unknown )?speaker(?:[ _]\w{1,2})?", re.IGNORECASE)
 _DAY = 24 * 3600.0
 _LATEST_START, _LATEST_ZOOM_START = 5 * 3600.0, 600.0
 """A first time that is later than this is a time of day."""
@@ -83,7 +84,7 @@ def find_turns(text: str) -> Turns | None:
 
 def is_talk(found: Turns) -> bool:
     """Return whether these are turns of talk, and not a match's log or a list of chapters."""
-    if found.ended is not None:
+    if found.ended is not None or any(_UNNAMED.fullmatch(turn.speaker or "") for turn in found.turns):
         return True
     turns = found.turns[:_SAMPLE]
     if sum(len(_MATCH_MINUTE.findall(turn.text)) for turn in turns) * 2 > len(turns):
