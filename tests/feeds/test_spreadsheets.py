@@ -181,6 +181,14 @@ def test_typed_minutes_and_seconds_survive_a_workbook(tmp_path_factory, times):
     assert [event.time for event in timeline.events] == sorted(times)
 
 
+def test_a_workbook_of_overs(tmp_path):
+    rows = [["First innings"], ["Over", "Batter", "Runs"], [0.1, "Lee", 4], [0.2, "Lee", 6]]
+    assert [event.type for event in read_feed(write_workbook(tmp_path / "a.xlsx", rows)).events] == [
+        "four",
+        "six",
+    ]
+
+
 def test_bad_workbooks(tmp_path):
     with pytest.raises(StoryreelError, match="no sheet has a column of times"):
         read_feed(write_workbook(tmp_path / "a.xlsx", [["Name"], ["Ann"]]))

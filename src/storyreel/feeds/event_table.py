@@ -14,6 +14,7 @@ from storyreel.core.wording import listed
 from storyreel.feeds.fixture import date_in, recording_name
 from storyreel.feeds.logs.columns import SIDE, TICK, assign_roles, find_by_content
 from storyreel.feeds.logs.entry import US
+from storyreel.feeds.logs.matches import matches_in_rows, several_matches
 from storyreel.feeds.logs.periods import direction
 from storyreel.feeds.logs.phrases import Vocabulary
 from storyreel.feeds.logs.row_times import place_rows
@@ -106,11 +107,17 @@ def _read(found: Table, given: Domain | None) -> Timeline | None:
     teams, in_order = table_teams(rows, [text for _, text in remarks], name, vocabulary)
     reader = RowReader(vocabulary, teams, table.columns, is_documented=_has_events(found.columns))
     read = [(row, entry) for row in rows for entry in reader.entries(row)]
+    reader.settle_conceded(entry for _, entry in read)
     if not _has_events(found.columns) and not reader.found_events(entry for _, entry in read):
         return None
     in_match_clock = not {"minute", "second", "added"}.isdisjoint(table.columns) and join_clock_columns(rows)
     notes += restore_times(rows, domain, any("period" in row.cells for row in rows), _in_seconds(found))
     on_video_clock, placed = place_rows(read, table, domain, in_match_clock)
+    placed += (
+        several_matches(table.path, matches_in_rows(read, table.columns), on_video_clock)
+        if domain.scoring
+        else []
+    )
     entries = completed(read, table.columns)
     # A table that states no score and gives each a side has nothing to work out.
     scores = {kind for kind in {entry.type for entry in entries} if domain.points(kind)}

@@ -10,7 +10,7 @@ from storyreel.core.remedies import option
 from storyreel.core.wording import listed
 from storyreel.domains import bundled_names, load_domain, recognise_domain
 from storyreel.feeds.logs.meaning import told
-from storyreel.feeds.logs.phrases import Vocabulary
+from storyreel.feeds.logs.phrases import Phrase, Vocabulary
 
 _SAMPLE = 150
 _MOST_SIGNS = 3
@@ -46,6 +46,16 @@ def domain_of_lines(lines: Sequence[str], context: str = "", last_period: int = 
     """
     sports = [domain for domain in map(load_domain, bundled_names()) if domain.scoring]
 
+    usual = [Vocabulary(domain) for domain in sports if not domain.signs]
+
+    def is_part(phrase: Phrase, line: str) -> bool:
+        """The `hit` of `hit the bar` is no sign of ice hockey."""
+        return any(
+            one.start <= phrase.start and phrase.end <= one.end and one[:2] != phrase[:2]
+            for vocabulary in usual
+            for one in vocabulary.find(line)
+        )
+
     def fit(domain: Domain) -> float:
         vocabulary = Vocabulary(domain)
         telling = [line for line in lines[:_SAMPLE] if told(line, vocabulary)]
@@ -59,6 +69,7 @@ def domain_of_lines(lines: Sequence[str], context: str = "", last_period: int = 
             for one in vocabulary.find(line)
             if (domain.is_a(one.kind, *domain.signs) or f"{one.kind}/{one.variant}" in domain.signs)
             and not line[one.start : one.end].lower().startswith("score")
+            and not is_part(one, line)
         }
         return len(telling) + 0.5 * min(len(signs), _MOST_SIGNS) + bonus if signs or bonus else 0.0
 

@@ -16,6 +16,7 @@ from storyreel.feeds.fixture import date_in, recording_name, sides_in_name
 from storyreel.feeds.labels import domain_of_lines
 from storyreel.feeds.logs.entry import Entry
 from storyreel.feeds.logs.layout import Line, is_result, read_lines
+from storyreel.feeds.logs.matches import matches_in_lines, several_matches
 from storyreel.feeds.logs.meaning import LONGEST_NOTE, told
 from storyreel.feeds.logs.names import likely_teams, looks_like_team
 from storyreel.feeds.logs.overs import keep_totals, place_overs, total_notes
@@ -61,6 +62,7 @@ def read_notes(path: Path, text: str, domain: Domain | None = None) -> Timeline 
         return None
     entries = [entry for _, entry in read]
     on_video_clock, notes = _place(path, read, lines, domain)
+    notes += several_matches(path, matches_in_lines(lines, entries, domain), on_video_clock)
     if direction([(entry.period, entry.time) for entry in entries]) < 0:
         entries.sort(key=lambda entry: -entry.line)
     untimed = [(line.number, line.text) for line in lines if not line.stamp]

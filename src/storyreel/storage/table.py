@@ -21,6 +21,7 @@ _HEAD_CHARACTERS = 65536
 _LONGEST_HEADING = 100
 _FENCE = ["```"]
 """What ends a table that was copied from a chat."""
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _MARKED_NUMBER = re.compile(r"-?(\d*)([.,])(\d+)")
 
 T = TypeVar("T")
@@ -171,7 +172,7 @@ def find_table_by_rows(
         if 2 * len(rows) <= len(filled) - first or (not above and count < max(len(rows), 2)):
             continue
         line, headings = above or (filled[first][0], [""] * width)
-        named = _columns(headings, aliases or {}) + ("",) * len(headings)
+        named = _columns([_CAMEL.sub(" ", one) for one in headings], aliases or {}) + ("",) * len(headings)
         columns = tuple(
             name if name and name not in named[:index] else f"column_{index + 1}"
             for index, name in enumerate(named[: len(headings)])

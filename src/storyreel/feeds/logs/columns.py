@@ -20,9 +20,10 @@ SIDE = "side:"
 """Put before the name of a team that heads a column of its events."""
 TICKED = re.compile(r"[x✓✔☑✅1y]|yes|true|1[.,]0", re.I)
 UNTICKED = re.compile(r"[0n-]|no|false|0[.,]0", re.I)
+MATCH_COLUMN = re.compile(r"(?:date|opponents?|opposition|vs?|match|game|fixture)(?:_(?:id|no|date|name))?")
 _SAMPLE = 500
 _TIME = re.compile(
-    r"(?:\d{1,4}[/.-]\d\d?[/.-]\d{1,4}[ T,]+)?\d{1,3}(?::\d\d){1,2}(?:[.,]\d+)?(?: ?[ap]m)?|"
+    r"(?:\d{1,4}[/.-]\d\d?[/.-]\d{1,4}[ T,]+)?\d{1,3}(?::\d\d){1,3}(?:[.,;]\d+)?(?: ?[ap]m)?|"
     r"\d{1,3} ?['’′]?(?: ?\+ ?\d\d?)? ?['’′]|\d{1,3}\+\d\d?|\d+ ?m(?:ins?)?(?: ?\d+ ?s)?",
     re.I,
 )
@@ -43,7 +44,9 @@ _HEADINGS = {
     "time": words("time when clock timecode timestamp start zeit tiempo tempo temps tijd at"),
     "score": words("score scoreline result stand spielstand marcador"),
     "points": words("points pts"),
-    "outcome": words("outcome result detail details subtype qualifier made success successful card strength"),
+    "outcome": words(
+        "outcome result detail details subtype class qualifier made success successful card strength"
+    ),
     "team": words(
         "team side club squad participant competitor contestant mannschaft verein equipo equipe squadra"
     ),
@@ -55,6 +58,7 @@ _OF_ANOTHER = frozenset(words("id assist assisted opponent opposing other off ho
 _PLACES = frozenset(words("left right centre center head foot l r"))
 _DOCUMENTED = frozenset(words("time minute type period end team player text confidence group"))
 _SHOWN_AS = {
+    "at_home": "home or away",
     "added": "added time",
     "text": "description",
     "type": "event",
@@ -176,6 +180,7 @@ class _Columns:
         def is_side(cell: str) -> bool:
             return bool(side_word(cell)) or looks_like_team(cell, self._vocabulary)
 
+        self._claim("at_home", lambda one: one in ("home", "is_home") and self._mostly(one, _is_yes_or_no, 1))
         self._claim("team", lambda one: self._is_headed(one, "team") and self._sides(one))
         self._claim("team", lambda one: self._sides(one) == 2 and self._mostly(one, is_side, 0.3))
         self._claim("player", lambda one: one.startswith("player") and self._is_headed(one, "player"))
@@ -183,6 +188,7 @@ class _Columns:
         if not self.is_foreign:
             return
         named = [one for one in self._free() if self._mostly(one, _NAME.fullmatch) and self._sides(one) > 1]
+        named = [one for one in named if not MATCH_COLUMN.fullmatch(one)]
         if len(named) > 1 or self._has("player") or self._has_ticks():
             self._claim("team", lambda one: one in named and len(self._cells[one]) > self._sides(one) == 2)
         self._claim("player", lambda one: one in named)

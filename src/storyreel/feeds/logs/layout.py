@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from storyreel.feeds.logs.score_lines import FINAL, HALF_TIME, INTERVAL, find_score
+from storyreel.feeds.logs.score_lines import FINAL, HALF_TIME, INTERVAL, find_fixture, find_score
 from storyreel.feeds.logs.scorer_lists import find_lists
 from storyreel.feeds.logs.stamps import (
     TIME_OF_DAY,
@@ -73,6 +73,8 @@ def read_lines(text: str) -> list[Line]:
         if stamps:
             lines += _timed(number, rest, stamps, period)
             open_line = None if lines[-1].text else lines[-1]
+            if open_line and _has_headline(lines, tidied):
+                open_line.text = lines.pop(-2).text
         elif open_line and line and not (open_line.text and is_result(line)):
             joint = " " if open_line.text.endswith((".", "!", ",")) or line[0].islower() else ". "
             open_line.text = f"{open_line.text}{joint}{line}"[:LONGEST_LINE] if open_line.text else line
@@ -94,6 +96,14 @@ def is_result(line: str) -> bool:
         return bool(find_score(line)) or len(line.split()) <= 2
     score = find_score(line)
     return score is not None and (bool(score.names or score.leader) or len(line.split()) <= 3)
+
+
+def _has_headline(lines: list[Line], written: list[str]) -> bool:
+    """Return whether the last line, a time alone, stands under the first line of its own paragraph."""
+    if len(lines) < 2 or (above := lines[-2]).stamp or above.number != lines[-1].number - 1:
+        return False
+    is_break = FINAL.search(above.text) or INTERVAL.search(above.text) or find_fixture(above.text)
+    return above.number > 1 and not written[above.number - 2] and not is_break
 
 
 def _usual_style(lines: list[str]) -> Style:

@@ -20,6 +20,10 @@ _UNREAL = re.compile(
     re.I,
 )
 _ELSEWHERE = re.compile(rf"\b(?:{OTHER_MATCH})\b[^.!]*$", re.I)
+_UNREAL_AFTER = re.compile(
+    rf" (?:shouts?|appeals?|claims?|drills?|practice)\b|(?: (?!like|as\b)\w+){{0,3}} (?:{OTHER_MATCH})\b",
+    re.I,
+)
 _PREVENTED = re.compile(
     r"\b(?:(?:stop|keep|prevent)\w* [^.!]*\w+ing|instead of|[cw]ould have|fail\w* to)\b[^.!]*$", re.I
 )
@@ -139,7 +143,7 @@ def _as_meant(phrase: Phrase, text: str, vocabulary: Vocabulary, is_prose: bool)
     written = text[phrase.start : phrase.end]
     if _UNREAL.search(before) and (is_prose or _UNREAL.search(" ".join(before.split(" ")[-5:]))):
         return None
-    if _ELSEWHERE.search(text, 0, phrase.start):
+    if _ELSEWHERE.search(text, 0, phrase.start) or _UNREAL_AFTER.match(text, phrase.end):
         return None
     if is_prose and phrase.is_label and " " not in written and not written.isupper():
         # In prose, a short alias such as "red" or "post" is mostly an ordinary word.

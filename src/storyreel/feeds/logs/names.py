@@ -116,7 +116,15 @@ def likely_teams(lines: Sequence[str], vocabulary: Vocabulary) -> tuple[str, ...
             sum(inside[name] for name in pair),
         )
 
-    candidates = [name for name, _ in counts.most_common(_MOST_CANDIDATES)]
+    # "Lee to Cole" is one player to another.
+    players = {
+        name.text
+        for line, names in named
+        for pair in pairwise(names)
+        if line[pair[0].end : pair[1].start] == " to "
+        for name in pair
+    }
+    candidates = [name for name, _ in counts.most_common(_MOST_CANDIDATES) if name not in players]
     best = max(combinations(candidates, 2), key=fit, default=None)
     if best and fit(best)[0] >= 0.6 * len(rows) and not any(map(OTHER_SIDE.search, lines)):
         with_player = sum(len(row) > 1 and len(row & set(best)) == 1 for row in rows)

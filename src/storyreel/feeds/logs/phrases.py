@@ -55,9 +55,10 @@ class Vocabulary:
             for name, kind in domain.classes.items()
             for label in (name, *kind.aliases, *(one for some in kind.variants.values() for one in some))
         ]
-        self._stems = {first[:3] for label in labels for first in words(label)[:1]}
+        firsts = {first for label in labels for first in words(label)[:1]}
+        self._stems = {spelled[:3] for first in firsts for spelled in (first, re.sub("y$", "ies", first))}
         self._squeezed = {"".join(said): label for label in labels if len(said := words(label)) > 1}
-        """Labels by their spelling in one word, as in OWNGOAL and YellowCard."""
+        """Labels by their spelling as a code in one word, as in OWNGOAL and YellowCard."""
         self._patterns, self._ignored = _wording(domain.name)
         scoring = [name for name in domain.classes if domain.points(name)]
         alike = len({domain.points(name) for name in scoring}) == 1
@@ -67,10 +68,9 @@ class Vocabulary:
     def label(self, text: str) -> tuple[str, str | None] | None:
         """Return the class and variant that the whole text names, or None."""
         first, _, rest = text.partition(" ")
-        singular = f"{first.removesuffix('s')} {rest}" if len(first) > 3 else text
-        for spelling in dict.fromkeys(
-            (text, self._squeezed.get(text.lower(), text), singular if rest else text)
-        ):
+        singular = f"{first.removesuffix('s')} {rest}" if rest and len(first) > 3 else text
+        as_code = text if text.istitle() else self._squeezed.get(text.lower(), text)
+        for spelling in dict.fromkeys((text, as_code, singular)):
             kind, variant = self.domain.classify(spelling)
             if kind in self.domain.classes and kind not in self._branches:
                 return kind, variant

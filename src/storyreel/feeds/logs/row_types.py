@@ -1,5 +1,6 @@
 """What happened in a table's row: from its type and outcome, its ticks, or its words."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -55,6 +56,7 @@ class RowReader:
         self._unknown: set[str] = set()
         self._known: set[str] = set()
         self._remarks = 0
+        self._conceded: list[Entry] = []
 
     def entries(self, row: Row) -> list[Entry]:
         """Return the row's events, without their times."""
@@ -83,8 +85,17 @@ class RowReader:
         for entry in entries if row["team"] else ():
             # A sheet that has one team in every row tells the other side's goals by their type.
             if entry.team != THEM or len(self._teams) > 1:
+                self._conceded += [entry] * (entry.team == THEM)
                 entry.team, entry.against = row["team"], False
         return entries
+
+    def settle_conceded(self, entries: Iterable[Entry]) -> None:
+        """Give `Goal against` to the other side where its team is the one that most other rows have."""
+        if self._conceded:
+            conceded = set(self._conceded)
+            counts = Counter(one.team for one in entries if one.team and one not in conceded)
+            for entry in conceded:
+                entry.against = counts[entry.team] > counts.total() / 2
 
     def found_events(self, entries: Iterable[Entry]) -> bool:
         """Return whether enough of the entries are events of the domain to call the table a log."""
@@ -126,9 +137,7 @@ class RowReader:
         if main.type in self._domain.classes:
             self._known.add(main.type)
             if not is_plain and len(label.split()) <= _LONGEST_LABEL:
-                self._interpreted[label] = class_name(main.type) + " for the other side" * (
-                    main.team == THEM and not (row["team"] and len(self._teams) > 1)
-                )
+                self._interpreted[label] = class_name(main.type) + " for the other side" * (main.team == THEM)
         elif main.type != COMMENTARY:
             self._unknown.add(label if main.type == kind else class_name(main.type))
         return entries

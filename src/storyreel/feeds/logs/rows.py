@@ -9,7 +9,7 @@ from storyreel.core.errors import StoryreelError
 from storyreel.core.event import COMMENTARY
 from storyreel.core.names import words
 from storyreel.feeds.fixture import sides_in_name, spelled_as
-from storyreel.feeds.logs.columns import OUTCOME, SIDE, TICK
+from storyreel.feeds.logs.columns import OUTCOME, SIDE, TICK, TICKED
 from storyreel.feeds.logs.entry import THEM, US, Entry
 from storyreel.feeds.logs.names import AWAY, HOME, likely_teams, side_word
 from storyreel.feeds.logs.phrases import Vocabulary
@@ -80,6 +80,9 @@ def table_teams(
     rows: list[Row], remarks: list[str], name: str, vocabulary: Vocabulary
 ) -> tuple[tuple[str, ...], bool]:
     """Return the teams, and whether the first is known to be at home. `Us` and `Home` become those names."""
+    for row in rows:
+        if "at_home" in row.cells:
+            row.cells.setdefault("team", HOME if TICKED.fullmatch(row.cells.pop("at_home")) else AWAY)
     named = list(dict.fromkeys(row.cells["team"] for row in rows if "team" in row.cells))
     meant = {
         team: word for team in named if (word := side_word(team)) and (len(team) > 1 or "B" not in named)

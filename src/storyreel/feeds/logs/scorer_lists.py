@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from storyreel.domains import bundled_names, load_domain
+from storyreel.feeds.logs.phrases import Vocabulary
 from storyreel.feeds.logs.score_lines import FINAL, INTERVAL, NAME, StatedScore, find_score
 
 _PART = re.compile(
@@ -15,6 +16,7 @@ _PART = re.compile(
 )
 _HEADED = re.compile(r"(?P<heading>[^\W\d][^:()]{0,40}?)(?::| [-–—]) (?P<items>.+)")
 _SIDE = re.compile(rf"({NAME}) (\d{{1,3}})(?: ?\(((?:[^()]|\([^()]*\))+)\)|(?::| [-–—]) (\D.+))?[ ,–-]*")
+_SUBHEADING = re.compile(r"\b([A-Za-z]+(?: [a-z]+)?): ")
 _SCORERS = re.compile(r"(?i)\b(?:(?:goal ?)?scorers?|goals)\b")
 _MOST_BY_ONE = 6
 """Bare numbers up to this may as well count each player's goals."""
@@ -41,7 +43,8 @@ def find_lists(lines: Sequence[str]) -> dict[int, tuple[str, list[Item]]]:
     short = {at: line for at, line in enumerate(lines) if len(line) <= _LONGEST and line[:1].isalpha()}
     found = _under_sides(short)
     stated = (found[at][0] if at in found else line for at, line in list(short.items())[:5])
-    score = next(filter(None, map(find_score, stated)), None)
+    # "Scorers: Lee 10, Cole 55" has the shape of a score too.
+    score = next(filter(None, (find_score(line) for line in stated if not _SCORERS.search(line))), None)
     for at, line in short.items():
         if at not in found and (listed := _listed(line, score)):
             found[at] = listed
@@ -72,7 +75,7 @@ def _under_sides(lines: dict[int, str]) -> dict[int, tuple[str, list[Item]]]:
 def _listed(line: str, score: StatedScore | None) -> tuple[str, list[Item]] | None:
     stated, heading, rest = "", "", line
     before, _, inside = line.partition(" (")
-    if (own := find_score(before)) and own.names:
+    if inside and ":" not in before and (own := find_score(before)) and own.names:
         stated, score, rest = before, own, inside
     elif find_score(line) and (FINAL.search(line) or INTERVAL.search(line)):
         return None
@@ -80,11 +83,15 @@ def _listed(line: str, score: StatedScore | None) -> tuple[str, list[Item]] | No
         heading, rest = headed["heading"], headed["items"]
     sides = score.names if score and score.names else ()
     says_scorers = not heading or _SCORERS.search(heading)
-    if not (score or heading) or not (says_scorers or heading in sides or _names_class(heading)):
-        return None
-    groups = _items(heading, rest)
+    # A side's list may be in parts: "Tries: Lee 12. Pens: Cole 30, 70".
+    first, *parts = _SUBHEADING.split(rest)
+    groups = _items(heading, first)
+    for kind, part in zip(parts[::2], parts[1::2], strict=True) if not first and heading in sides else ():
+        groups += _items(f"{heading} {kind}", part)
     items = [item for group in groups for item in group]
-    if not _are_minutes(items) or any(item.name in sides for item in items):
+    if not _are_minutes(items) or any(item.name in sides for item in items) or (first and parts):
+        return None
+    if not (score or heading) or not (says_scorers or heading in sides or _names_class(heading)):
         return None
     # By custom, a semicolon parts the home side's scorers from the away side's.
     if says_scorers and sides and score and tuple(map(len, groups)) == score.points:
@@ -94,11 +101,9 @@ def _listed(line: str, score: StatedScore | None) -> tuple[str, list[Item]] | No
 
 def _names_class(heading: str) -> bool:
     """Return whether a heading names a score or a card. `Corners: Lee 7` is a count."""
-    kinds = ((domain, domain.classify(heading)[0]) for domain in map(load_domain, bundled_names()))
-    return any(
-        domain.periods and (domain.points(kind) or domain.tier(kind) or kind in domain.announced)
-        for domain, kind in kinds
-    )
+    sports = [domain for domain in map(load_domain, bundled_names()) if domain.periods]
+    kinds = ((domain, one.kind) for domain in sports for one in Vocabulary(domain).find(heading))
+    return any(domain.points(kind) or domain.tier(kind) or kind in domain.announced for domain, kind in kinds)
 
 
 def _are_minutes(items: Sequence[Item]) -> bool:

@@ -184,7 +184,7 @@ def _share_among_players(since: list[Entry], due: dict[str, int], domain: Domain
     """Give sides to scorers who are listed with none, if only one way of sharing them makes the score."""
     totals = Counter[str | None]()
     for entry in since:
-        if entry.team or not entry.player or entry.is_own or not entry.sure:
+        if entry.team or not entry.player or entry.is_own:
             return
         totals[entry.player] += entry.points(domain)
     if totals.total() != sum(due.values()) or len(totals) > _MOST_SCORERS:
@@ -213,7 +213,10 @@ def _fit(since: list[Entry], due: dict[str, int], domain: Domain) -> None:
 
 def _unnamed_score(entry: Entry, points: int, vocabulary: Vocabulary) -> str | None:
     """Return the scoring class of a timed line whose score rose, if its words named none."""
-    domain, kind = vocabulary.domain, vocabulary.plain_score
+    domain = vocabulary.domain
+    worth = [name for name in domain.classes if domain.points(name) == points]
+    by_points = vocabulary.label(f"{points} {domain.points_name}")
+    kind = vocabulary.plain_score or (by_points[0] if by_points else worth[0] if len(worth) == 1 else None)
     if (
         not kind
         or not entry.timed

@@ -21,6 +21,7 @@ def is_one_sided(entries: Sequence[Entry], teams: Sequence[str], domain: Domain)
         len(teams) == 2
         and 0 < len(theirs) < len(scores)
         and all(bool(one.player) != bool(one.team) for one in scores)
+        and not any(one.score and one.score.names for one in scores)
     ):
         return True  # "Goal Sam" beside "Goal for Albion": the writer knows only one side's players.
     return any(

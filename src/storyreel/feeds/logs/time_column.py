@@ -18,6 +18,7 @@ _HOURS = re.compile(
     re.I,
 )
 _SHORT_TIME_OF_DAY = re.compile(r"\d\d?[:.]\d\d ?[ap]m", re.I)
+_TIMECODE = re.compile(r"((?P<hours>\d\d):\d\d:\d\d)[:;]\d\d")
 _DOTTED = re.compile(r"(\d{1,3})(?:[.,]([0-5]\d?))?")
 _FRACTION = re.compile(r"\d[.,]\d+(?:e-\d+)?|\d", re.I)
 _WORDED_MINUTE = re.compile(r"(\d{1,3}(?: ?\+ ?\d\d?)?)(?:(?:st|nd|rd|th)(?: min\w*)?|\.)", re.I)
@@ -35,7 +36,7 @@ def restore_times(rows: Sequence[Row], domain: Domain, by_period: bool, in_secon
     written = [row.cells[column] for row, column in cells]
     if in_seconds is not False and all(map(str.isdecimal, written)):
         return []
-    read = written if in_seconds else _from_day_fractions(written)
+    read = _without_frames(written if in_seconds else _from_day_fractions(written), rows[0].path)
     read = _from_hours(read, domain, by_period)
     refuse_times_of_day(rows[0].path, read, domain)
     if not in_seconds and domain.periods:
@@ -102,6 +103,17 @@ def _from_day_fractions(written: list[str]) -> list[str]:
     if any(abs(one - round(one)) > 0.45 for one in seconds) or max(seconds) > LAST_MINUTE * 3600:
         return written
     return [f"{round(one) // 3600}:{round(one) // 60 % 60:02}:{round(one) % 60:02}" for one in seconds]
+
+
+def _without_frames(written: list[str], path: Path) -> list[str]:
+    """An editor's timecode ends in a frame, and its timeline may start at a whole hour."""
+    codes = [_TIMECODE.fullmatch(one) for one in written]
+    if all(code and int(code["hours"]) for code in codes):
+        raise StoryreelError(
+            f"{path}: timecodes such as {written[0]} may count from a timeline's start at a whole hour; "
+            "export them from 00:00:00:00, or write video times such as 12:30"
+        )
+    return [code[1] if code else one for code, one in zip(codes, written, strict=True)]
 
 
 def _from_hours(written: list[str], domain: Domain, by_period: bool) -> list[str]:
