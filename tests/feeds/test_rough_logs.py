@@ -195,3 +195,63 @@ def test_a_report_is_no_second_feed(tmp_path, report):
     for name in ("match.csv", "match.cut.csv", report):
         (tmp_path / name).touch()
     assert training_pairs(tmp_path) == [(tmp_path / "match.csv", tmp_path / "match.cut.csv")]
+
+
+def test_a_result_names_the_opponent(read):
+    timeline = read("We lost 1-2 to Albion\n6:30 conceded\n9:00 goal Sam\n20:00 Albion goal")
+    assert score(timeline) == "Us 1-2 Albion"
+
+
+def test_an_ordinal_alone_heads_a_period(read):
+    timeline = read("Hills v Vale hockey\n1st\n14:00 goal Hills\n6:00 goal Vale\n2nd\n9:00 goal Vale")
+    assert [(event.period, event.time) for event in timeline.events] == [(1, 360), (1, 840), (2, 660)]
+    assert timeline.teams == ("Hills", "Vale")
+
+
+def test_a_team_may_have_the_name_of_a_card(read):
+    timeline = read("Time,Scored by,Team\n8:20,Lee,Reds\n19:05,Cole,Blues\n44:41,Lee,Reds", "log.csv")
+    assert score(timeline) == "Reds 2-1 Blues"
+
+
+def test_a_kick_for_no_points_was_missed(read):
+    timeline = read("Min,Team,What,Points\n6,Hills,Try,5\n7,Hills,Conversion,0", "log.csv")
+    assert [event.type for event in timeline.events] == ["try", "missed_conversion"]
+
+
+def test_overs_under_other_words(read):
+    assert score(read("Over 2: Lee four\nOver 5: Lee bowled, 21-1")).endswith("21/1")
+    assert score(read("Ball,Batsman,Outcome\n0.1,Lee,4\n0.2,Lee,W", "book.csv")).endswith("4/1")
+
+
+def test_each_innings_has_its_side(read):
+    timeline = read("Hills v Vale\nHills batting\n9.1 Lee four 50/1\nVale innings\n2.3 Cole six 20/0")
+    assert score(timeline) == "Hills 50/1 v Vale 20/0"
+
+
+def test_a_lines_score_includes_its_conversion(read):
+    timeline = read("Hills v Vale\n9' try Vale 0-5\n11' conversion Ash 0-7\n70' try Hills, converted 7-7")
+    assert (score(timeline), timeline.notes, timeline.events[1].player) == ("Hills 7-7 Vale", (), "Ash")
+
+
+def test_the_result_shows_which_way_running_scores_are_written(read):
+    timeline = read("8' Sam 1-0\n21' Albion 1-1\n35' Sam 2-1\nFinal score Albion 1 Juniors 2")
+    assert [team for _, team, _ in goals(timeline)] == ["Juniors", "Albion", "Juniors"]
+
+
+def test_a_scorer_is_in_the_sentence_of_the_goal(read):
+    assert read("14' Lee runs clear and scores. Rovers lead.").events[0].player == "Lee"
+
+
+def test_a_score_sheet_with_the_other_side_among_its_scorers(read):
+    timeline = read("Time,Goalscorer\n5:00,Ann\n22:10,(them)\n40:30,Bea\n50:00,Ann\n60:00,Ann", "log.csv")
+    assert score(timeline) == "Us 4-1 Them"
+
+
+def test_a_column_of_seconds_under_another_heading(read):
+    timeline = read("eventSec,eventName\n31.5,Shot\n100,Goal", "log.csv")
+    assert [event.time for event in timeline.events] == [31.5, 100]
+
+
+def test_goals_are_found_in_a_column_under_any_heading(read):
+    timeline = read("Clock,Action,Flags\n1:00,Shot,Goal\n2:00,Shot,\n3:00,Foul,Late", "log.csv")
+    assert [event.type for event in timeline.events] == ["goal", "shot", "foul"]

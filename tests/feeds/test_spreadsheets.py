@@ -182,7 +182,7 @@ def test_typed_minutes_and_seconds_survive_a_workbook(tmp_path_factory, times):
 
 
 def test_a_workbook_of_overs(tmp_path):
-    rows = [["First innings"], ["Over", "Batter", "Runs"], [0.1, "Lee", 4], [0.2, "Lee", 6]]
+    rows = [["First innings"], ["Over", "Batter", "Runs"], ["0.1", "Lee", 4], ["0.2", "Lee", 6]]
     assert [event.type for event in read_feed(write_workbook(tmp_path / "a.xlsx", rows)).events] == [
         "four",
         "six",

@@ -152,6 +152,8 @@ def _in_seconds(table: Table) -> bool | None:
         re.search(r"(?:time|start)_(?:in_)?(?:s|secs?|seconds)$", one) for one in said
     ):
         return True
-    if "minute" not in table.columns and any(re.fullmatch("seconds?|secs?", one) for one in said):
+    if "minute" not in table.columns and any(
+        re.search("(?:^|_)sec(?:ond)?s?$", one) for one in table.columns
+    ):
         return True
     return None if _has_events(table.columns) else False

@@ -19,7 +19,7 @@ from storyreel.feeds.logs.layout import Line, is_result, read_lines
 from storyreel.feeds.logs.matches import matches_in_lines, several_matches
 from storyreel.feeds.logs.meaning import LONGEST_NOTE, told
 from storyreel.feeds.logs.names import likely_teams, looks_like_team
-from storyreel.feeds.logs.overs import keep_totals, place_overs, total_notes
+from storyreel.feeds.logs.overs import keep_totals, name_batting, place_overs, total_notes
 from storyreel.feeds.logs.people import read_line
 from storyreel.feeds.logs.periods import direction, out_of_order, place_clock_times, place_minutes
 from storyreel.feeds.logs.phrases import Vocabulary
@@ -84,6 +84,7 @@ def read_notes(path: Path, text: str, domain: Domain | None = None) -> Timeline 
         )
     if domain.dismissals:
         keep_totals(entries)
+        name_batting(entries, untimed, teams)
     timeline = Timeline.of(
         domain,
         (entry.event() for entry in entries),

@@ -120,11 +120,14 @@ class _Columns:
         self._by_heading("time", _is_time)
         if not self._has("time", "minute"):
             self._claim("time", lambda one: self._mostly(one, _TIME.fullmatch, 0.5))
+            self._claim("time", lambda one: self._is_headed(one, "second") and self._mostly(one, _is_time))
         self._claim("period", lambda one: self._mostly(one, _PERIOD.fullmatch, 1) and self._is_words(one))
         self._claim("period", self._restarts_clock)
         if not self._table.has_headings:
             self._claim("period", lambda one: list(dict.fromkeys(self._cells[one])) == ["1", "2"])
             self._claim("time", lambda one: _may_be_times(self._cells[one]))
+        elif not self._has("time"):
+            self._claim("minute", lambda one: "minut" in one and self._mostly(one, _is_time))
 
     def claim_scores(self) -> None:
         for side in ("home", "away"):
@@ -163,13 +166,15 @@ class _Columns:
             self._claim("type", lambda one: self._is_labels(one) and not self._is_headed(one, "outcome"))
         for one in [] if self._has("type") else self._free():
             # A score sheet has a column for each class, with the player's name in it.
-            label = (re.fullmatch("(?:goal_?)?scorers?", one) and self._vocabulary.plain_score) or one
-            if self._vocabulary.label(label) and self._mostly(one, _NAME.fullmatch):
+            label = (
+                re.fullmatch("(?:goal_?)?scorers?|scored_by", one) and self._vocabulary.plain_score
+            ) or one
+            if self._vocabulary.label(label) and self._mostly(one, _NAME.search):
                 self.roles[one] = TICK + label
         if not self._has_ticks():
             self._claim("type", self._is_labels)
         for one in self._free():
-            qualifies = self._is_headed(one, "outcome") or self._says_what(one)
+            qualifies = self._is_headed(one, "outcome") or self._says_what(one) or self._holds_scores(one)
             if qualifies and (self._is_words(one) or self._mostly(one, _is_yes_or_no, 1)):
                 self.roles[one] = OUTCOME + one
         self._claim("text", lambda one: self.is_foreign and self._is_headed(one, "text"))
@@ -254,10 +259,20 @@ class _Columns:
     def _says_what(self, column: str) -> bool:
         return self._is_headed(column, "type") and not re.search("player|who|team", column)
 
+    def _holds_scores(self, column: str) -> bool:
+        """Return whether a column beside the type, under any heading, says that some rows scored."""
+        if not (self.is_foreign and self._has("type")) or self._is_headed(column, "text"):
+            return False
+        named = filter(None, map(self._vocabulary.label, set(self._cells[column])))
+        return any(self._vocabulary.domain.points(kind) for kind, _ in named)
+
     def _is_words(self, column: str) -> bool:
         return not self._mostly(column, _is_time, 0.5)
 
     def _is_labels(self, column: str) -> bool:
+        # A team may be called Reds.
+        if self._is_headed(column, "team") and not self._is_headed(column, "type"):
+            return False
         return self._is_words(column) and self._mostly(column, self._vocabulary.label, 0.5)
 
     def _sides(self, column: str) -> int:

@@ -62,6 +62,7 @@ def read_lines(text: str) -> list[Line]:
         overtime, rest = split_overtime(line)
         if overtime and (not rest or find_stamps(rest, style)):
             overtimes[number], line = overtime, rest
+            lines.append(Line(number, ""))
         named, rest = split_period(line)
         stamps = _stamps(rest if style == "bare" else (rest := _NUMBERED.sub("", rest)), style)
         if named and (stamps or len(rest.split()) <= 3):
@@ -83,8 +84,9 @@ def read_lines(text: str) -> list[Line]:
                 open_line = None
             if line:
                 lines.append(Line(number, line.strip("#*•>-=_ "), None, period))
-    for line in lines if overtimes else ():
-        line.overtime = overtimes.get(max((at for at in overtimes if at <= line.number), default=0), 0)
+    current = 0
+    for one in lines:
+        one.overtime = current = overtimes.get(one.number, current)
     return [line for line in lines if line.text]
 
 

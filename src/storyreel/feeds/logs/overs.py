@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from storyreel.core.innings import ALL_OUT, OVER, TOTAL, balls_bowled
+from storyreel.core.innings import ALL_OUT, BATTING, OVER, TOTAL, balls_bowled
 from storyreel.core.timeline import Timeline
 from storyreel.feeds.final_score import disagreement
 from storyreel.feeds.logs.entry import Entry
@@ -15,6 +15,7 @@ _TOTAL = re.compile(
     r"|\ball out (?:for )?(\d{1,3})\b",
     re.I,
 )
+_BATS = re.compile(r"(?i)\b(?:innings|bat(?:s|ting)?|reply|chase)\b")
 
 
 def find_total(text: str) -> tuple[int, int] | None:
@@ -29,6 +30,7 @@ def find_total(text: str) -> tuple[int, int] | None:
 
 def place_overs(entries: Sequence[Entry], overs: Sequence[str]) -> None:
     """Set each entry's innings and time from its over. An innings begins where the overs start again."""
+    overs = [over if "." in over else f"{over}.0" for over in overs]
     balls = [balls_bowled(over) or 0 for over in overs]
     placed = list(zip(entries, overs, balls, strict=True))
     if direction([(1, ball) for ball in balls]) < 0 and len(set(balls)) > 2:
@@ -44,6 +46,16 @@ def keep_totals(entries: Iterable[Entry]) -> None:
     for entry in entries:
         if total := find_total(entry.text):
             entry.details[TOTAL] = "{}/{}".format(*total)
+
+
+def name_batting(entries: Iterable[Entry], headings: Sequence[tuple[int, str]], teams: Sequence[str]) -> None:
+    """Give each entry the side that the last (line number, text) above it names, as `Rovers innings` does."""
+    named = [
+        (number, [team for team in teams if team in text]) for number, text in headings if _BATS.search(text)
+    ]
+    for entry in entries:
+        if above := [sides[0] for number, sides in named if number < entry.line and len(sides) == 1]:
+            entry.details[BATTING] = above[-1]
 
 
 def total_notes(timeline: Timeline, untimed: Iterable[tuple[int, str]]) -> list[str]:

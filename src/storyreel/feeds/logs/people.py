@@ -81,7 +81,9 @@ def _is_in_score(side: Name, text: str, names: tuple[str, str]) -> bool:
 def _subject(phrase: Phrase, text: str, names: list[Name], sides: list[Name]) -> Name | None:
     """Return the player of a phrase: one with a team in brackets, one after `by`, or else the nearest."""
     if "save" not in phrase.kind:
-        names = [name for name in names if not re.search(r"(?i)saved? by $|past $|on $", text[: name.start])]
+        names = [
+            name for name in names if not re.search(r"(?i)\b(?:saved? by|past|on) $", text[: name.start])
+        ]
     with_team = [name for name in names if any(text[name.end : side.start] == " (" for side in sides)]
     if earlier := [name for name in with_team if name.start < phrase.start]:
         return earlier[-1] if len(text.split()) <= LONGEST_NOTE else earlier[0]
@@ -90,7 +92,11 @@ def _subject(phrase: Phrase, text: str, names: list[Name], sides: list[Name]) ->
     if len(text.split()) > LONGEST_NOTE:
         # In prose, any sentence starts with a capital, and any name may be a bystander's.
         names = [name for name in names if _gap(name, phrase) <= 12]
-    return min(names, key=lambda name: _gap(name, phrase), default=None)
+
+    def distance(name: Name) -> tuple[bool, int]:
+        return ". " in text[min(name.end, phrase.end) : max(name.start, phrase.start)], _gap(name, phrase)
+
+    return min(names, key=distance, default=None)
 
 
 def _gap(name: Name, phrase: Phrase) -> int:

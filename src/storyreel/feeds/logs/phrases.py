@@ -15,7 +15,7 @@ _LONGEST_LABEL = 5
 _MOST_PHRASES = 60
 _JOINED = re.compile(r"[ _/>-]{1,2}")
 _SCORES = re.compile(
-    r"\b(?:scores|scored|scorers?|(?:they|we) score|(?<=~ )score(?! ?[:\d]| is)|"
+    r"\b(?:scores|scored|(?:goal)?scorers?|(?:they|we) score|(?<=~ )score(?! ?[:\d]| is)|"
     r"equali[sz]\w+|(?P<conceded>concede[sd]?)(?! by))\b",
     re.I,
 )

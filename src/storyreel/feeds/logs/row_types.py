@@ -11,6 +11,7 @@ from storyreel.feeds.labels import choose_domain, domain_of_lines, label_notes
 from storyreel.feeds.logs.columns import OUTCOME, TICK, TICKED, UNTICKED, sample_columns
 from storyreel.feeds.logs.entry import THEM, Entry
 from storyreel.feeds.logs.meaning import told, with_outcomes
+from storyreel.feeds.logs.names import OTHER_SIDE
 from storyreel.feeds.logs.people import read_line
 from storyreel.feeds.logs.phrases import Vocabulary
 from storyreel.storage.table import Row, Table
@@ -78,9 +79,12 @@ class RowReader:
         if not label and self._is_documented:
             raise row.error("type is empty; name what happened, or delete the row")
         outcomes = [_outcome(cell) for name, cell in row.cells.items() if name.startswith(OUTCOME)]
+        outcomes += ["missed"] * (row["points"] == "0" and self._domain.most_points > 0)
         outcomes += [kind for kind, name in ticked if not name]
         entries = self._typed(label, outcomes, row) if label else self._worded(row["text"])
         entries[0].player = player or row["player"] or entries[0].player
+        if player and OTHER_SIDE.fullmatch(player.strip("()")):
+            entries[0].player, entries[0].team = None, THEM
         entries += [Entry(self._domain.classify(kind)[0], player=name) for kind, name in ticked if name]
         for entry in entries if row["team"] else ():
             # A sheet that has one team in every row tells the other side's goals by their type.
@@ -95,7 +99,7 @@ class RowReader:
             conceded = set(self._conceded)
             counts = Counter(one.team for one in entries if one.team and one not in conceded)
             for entry in conceded:
-                entry.against = counts[entry.team] > counts.total() / 2
+                entry.against = counts[entry.team or ""] > counts.total() / 2
 
     def found_events(self, entries: Iterable[Entry]) -> bool:
         """Return whether enough of the entries are events of the domain to call the table a log."""

@@ -35,6 +35,7 @@ _TITLE_BREAK = re.compile(r" [-–—|] |[|,:;!]|\. (?=\w+ )| (?:on|at) | (?=\d\
 _TITLE_WORDS = frozenset(
     words(
         "notes match game report log clips highlights full today todays home away friendly league cup live"
+        " football soccer basketball hockey rugby cricket jv varsity"
         " final semi quarter round morning afternoon evening night"
         " my our from the monday tuesday wednesday thursday friday saturday sunday"
     )

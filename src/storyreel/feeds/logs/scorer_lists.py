@@ -12,7 +12,7 @@ _PART = re.compile(
     r"(?P<minute>\d{1,3}(?:['’′]? ?\+ ?\d\d?)?)"
     r"(?P<mark>['’′]|\.(?=[,)])|(?:st|nd|rd|th)\b(?: min\w*)?| ?min\w*)?"
     r"|(?P<remark>(?i:pen(?:alty)?|p|o\.?g|own goal)\b\.?(?! [A-Z]))"
-    rf"|(?P<name>{NAME})|(?P<gap>[ ()]+)|(?P<comma>[,&.]|and\b)|(?P<side>;)|(?P<other>.)"
+    rf"|(?P<name>{NAME})|(?P<gap>[ ()]+|[x×]\d\b)|(?P<comma>[,&.]|and\b)|(?P<side>;)|(?P<other>.)"
 )
 _HEADED = re.compile(r"(?P<heading>[^\W\d][^:()]{0,40}?)(?::| [-–—]) (?P<items>.+)")
 _SIDE = re.compile(rf"({NAME}) (\d{{1,3}})(?: ?\(((?:[^()]|\([^()]*\))+)\)|(?::| [-–—]) (\D.+))?[ ,–-]*")

@@ -44,7 +44,7 @@ def settle_score(
     name_teams(entries, sides, ours, one_sided, domain)
     usual = ours if one_sided or US in sides else None
     stated = _stated_points(entries, sides, ours, domain)
-    if stated and _is_reversed(entries, stated, sides, domain, in_order and not one_sided, usual):
+    if stated and _is_reversed(entries, stated, sides, domain, in_order and not usual, usual):
         unnamed = {entry for entry in stated if entry.score and not (entry.score.names or entry.score.leader)}
         if not in_order:
             sides = sides[::-1]
@@ -120,11 +120,13 @@ def _is_reversed(
     `usual` is the side of a score that names none, if the log is written from one.
     """
     votes, before, tally = 0, (0, 0), Counter[str | None]()
+    finals = [stated[one] for one in entries[-1:] if one in stated and one.score and one.score.names]
     for entry in entries:
         tally[entry.team or usual] += entry.points(domain)
         if not (now := stated.get(entry)) or not entry.score:
             continue
         if not (entry.score.names or entry.score.leader):
+            votes += sum(_within(now[::-1], final) - _within(now, final) for final in finals)
             risen = [side for side, a, b in zip(sides, now, before, strict=True) if a > b]
             if entry.points(domain) and entry.team in sides and len(risen) == 1:
                 votes += 1 if risen[0] != entry.team else -1
@@ -267,7 +269,11 @@ def _check(
             reversed(stated),
             key=lambda entry: (0, sum(stated[entry])) if entry.timed or entry is not entries[-1] else (1, 0),
         )
-        found = _tally(entries[: entries.index(last) + 1], sides, domain)
+        # A line's score includes all of its events, such as a try's conversion.
+        end = entries.index(last) + 1
+        found = _tally(
+            [*entries[:end], *(one for one in entries[end:] if one.line == last.line)], sides, domain
+        )
         if found != stated[last]:
             said = f"{sides[0]} {stated[last][0]}-{stated[last][1]} {sides[1]}"
             remedy = "add or correct the lines that score"

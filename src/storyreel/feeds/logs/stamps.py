@@ -29,7 +29,11 @@ _PATTERNS: dict[Style, re.Pattern[str]] = {
     "dotted": re.compile(
         rf"{_ALONE}(?P<time>\d{{1,3}}(?:\.[0-5]\d){{1,2}})(?![.\d]\d|\d)(?! ?[ap]\.?m\b)", re.I
     ),
-    "over": re.compile(r"^\W*(?:ov(?:er)?\.? ?)?(?P<time>\d{1,3}\.[0-6])(?!\.?\d)(?: ?ov(?:ers?)?\b)?", re.I),
+    "over": re.compile(
+        r"^\W*(?P<told>ov(?:er)?\.? ?)?(?P<time>\d{1,3}(?:\.[0-6]|(?(told)(?= ?[:,–-])|(?!))))"
+        r"(?!\.?\d)(?: ?ov(?:ers?)?\b)?",
+        re.I,
+    ),
     "bare": re.compile(r"^\W*(?P<time>\d{1,3})(?:st|nd|rd|th)?(?=[.:)]? |$)(?! ?[-–:] ?\d)"),
 }
 _SCORER_AND_MINUTE = re.compile(r"\((?:[^()\d]+ )?(?P<time>\d{1,3})(?: ?\+ ?(?P<added>\d\d?))?[^()\d]*\)")
@@ -41,7 +45,8 @@ TIME_OF_DAY = re.compile(
 """When a blog's entry or a chat's message was posted."""
 _PERIOD = re.compile(
     r"\W*(?P<period>[QPH] ?\d|\d[QH]|(?:half|period|quarter) \d|"
-    r"(?:first|second|third|fourth|\d(?:st|nd|rd|th)) (?:half|period|quarter))\b(?![:.]\d)[\s,:;)\]–-]*",
+    r"(?:first|second|third|fourth|\d(?:st|nd|rd|th)) (?:half|period|quarter)|"
+    r"[1-4](?:st|nd|rd|th)(?=\W*$))\b(?![:.]\d)[\s,:;)\]–-]*",
     re.I,
 )
 _LEAD_IN = re.compile(r"(?:\b(?:at|in the|on|around|about)|[@~])? ?[(\[]?$", re.I)

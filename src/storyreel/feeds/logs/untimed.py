@@ -1,12 +1,17 @@
 """What a log says without a time: its title, the score at the break, and the result."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from storyreel.feeds.logs.entry import US, Entry
 from storyreel.feeds.logs.layout import is_result
 from storyreel.feeds.logs.names import side_word
-from storyreel.feeds.logs.score_lines import FINAL, INTERVAL, find_fixture, find_score
+from storyreel.feeds.logs.score_lines import FINAL, INTERVAL, NAME, find_fixture, find_score
+
+_OPPONENT = re.compile(
+    rf"(?:^|[,.!:] )(?i:(?:we )?(?:won|lost|drew)) \d+ ?[-–] ?\d+ (?:to|against|with|at) ({NAME})"
+)
 
 
 def stated_fixture(
@@ -30,7 +35,10 @@ def stated_fixture(
     # "Goal Rovers 1-0 Smith" looks like a fixture too, but such a pair does not keep coming back.
     if pairs := results or [pair for pair, count in counts.items() if 2 * count > len(running)]:
         return tuple(side_word(name) or name for name in pairs[0])
-    return tuple(side or US for side in title) if title else ()
+    if title:
+        return tuple(side or US for side in title)
+    opponents = (match[1].rstrip(".") for line in untimed if (match := _OPPONENT.search(line)))
+    return next(((US, opponent) for opponent in opponents), ())
 
 
 def with_results(timed: Sequence[Entry], untimed: Iterable[tuple[int, str]]) -> list[Entry]:

@@ -62,10 +62,13 @@ def read_overs(file: FeedFile, text: str) -> Timeline | None:
 
     def fits(columns: Sequence[str]) -> bool:
         tells = not {"runs", "runs_off_bat", "total_runs", *_LABELS}.isdisjoint(columns)
-        return "over" in columns and tells and _TIMES.isdisjoint(columns)
+        is_placed = "over" in columns or ("ball" in columns and not {"batter", "bowler"}.isdisjoint(columns))
+        return is_placed and tells and _TIMES.isdisjoint(columns)
 
     if not (table := find_table(file.path, text, fits, _ALIASES)):
         return None
+    if "over" not in table.columns:
+        table = replace(table, columns=tuple("over" if one == "ball" else one for one in table.columns))
     rows, remarks = [], table.titles()
     for row in table:
         said = " ".join(row.cells.values())
