@@ -69,7 +69,7 @@ class Vocabulary:
         """Return the class and variant that the whole text names, or None."""
         first, _, rest = text.partition(" ")
         singular = f"{first.removesuffix('s')} {rest}" if rest and len(first) > 3 else text
-        as_code = text if text.istitle() else self._squeezed.get(text.lower(), text)
+        as_code = text if text[1:].islower() else self._squeezed.get(text.lower(), text)
         for spelling in dict.fromkeys((text, as_code, singular)):
             kind, variant = self.domain.classify(spelling)
             if kind in self.domain.classes and kind not in self._branches:
