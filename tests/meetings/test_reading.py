@@ -312,3 +312,14 @@ def test_the_real_transcripts(data):
     assert len(timelines["board-meeting.txt"].events) == 148
     assert {event.player for event in timelines["teams.vtt"].events} == {"Speaker A", "Speaker B", None}
     assert all(event.player for name, t in timelines.items() if "zoom" in name for event in t.events)
+
+
+def test_a_marked_change_of_speaker_reaches_the_summariser(tmp_path):
+    from storyreel.feeds import read_feed
+    from storyreel.ranking.spoken.signals import Utterances
+
+    path = tmp_path / "call.vtt"
+    path.write_text("WEBVTT\n\n00:01.000 --> 00:07.000\n>> We ship in May. It is ready. >> It is not.\n")
+    said = read_feed(path).speech
+    assert [one.speaker for one in said] == [None] * 3
+    assert list(Utterances.of(said).turns) == [0, 0, 1]

@@ -7,6 +7,8 @@ from typing import NamedTuple
 SPEECH_MODELS = {"tiny": 151, "base": 290, "small": 967, "medium": 3060, "large-v3-turbo": 1620}
 """The sizes of Whisper, with the megabytes of their downloads."""
 DEFAULT_SPEECH_MODEL = "base"
+TURN = "turn"
+"""The detail of an utterance that starts the turn of a speaker who is not named."""
 
 
 class Speech(NamedTuple):
@@ -17,6 +19,8 @@ class Speech(NamedTuple):
     speaker: str | None
     text: str
     period: int = 1
+    starts_turn: bool = False
+    """The transcript marks a change of speaker here, without a name."""
 
 
 def tidied(speech: Speech) -> Speech:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from storyreel.core.event import Event
 from storyreel.core.plan import Plan
+from storyreel.core.speech import TURN
 from storyreel.core.time import format_seconds
 from storyreel.ranking.spoken.references import SAME_BREATH, is_bare, is_finished
 from storyreel.ranking.spoken.styles import is_action
@@ -129,7 +130,8 @@ def _in_paragraphs(events: Sequence[Event]) -> list[Event]:
 
 
 def _carries_on(last: Event, event: Event) -> bool:
-    return last.player == event.player and event.time - last.latest <= SAME_BREATH
+    is_same_speaker = last.player == event.player and TURN not in event.details
+    return is_same_speaker and event.time - last.latest <= SAME_BREATH
 
 
 def _joined(last: Event, event: Event) -> Event:

@@ -43,7 +43,7 @@ class Recogniser:
                 act = Act(stance, chances[stance][index], proposal)
             elif opens > (act.confidence if act.label == "meeting_opening" else 0):
                 act = Act("agenda_item", opens)
-            details = {"salience": f"{reading.salience[index]:.4f}"}
+            details = event.details | {"salience": f"{reading.salience[index]:.4f}"}
             events.append(
                 replace(
                     event,

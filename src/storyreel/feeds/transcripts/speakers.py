@@ -38,8 +38,13 @@ def with_speakers(cues: list[Speech]) -> list[Speech]:
 
 
 def without_stand_ins(speech: Iterable[Speech]) -> list[Speech]:
-    """Return the speech with no speaker where only a change was marked, which kept its sentences apart."""
-    return [one._replace(speaker=None) if (one.speaker or "").startswith(_CHANGE) else one for one in speech]
+    """Return the speech with no speaker where only a change was marked, and that change as `starts_turn`."""
+    said, seen = [], set()
+    for one in speech:
+        is_stand_in = (one.speaker or "").startswith(_CHANGE)
+        said.append(one._replace(speaker=None, starts_turn=one.speaker not in seen) if is_stand_in else one)
+        seen.add(one.speaker)
+    return said
 
 
 def is_name(text: str) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 from storyreel.core.arrays import Floats
 from storyreel.core.english import NUMBER, masked, subject_words, tokens
 from storyreel.core.event import Event
-from storyreel.core.speech import Speech
+from storyreel.core.speech import TURN, Speech
 
 NEW_TURN = 1.0
 """In a transcript with no speakers, a pause this long counts as a change of speaker."""
@@ -45,7 +45,14 @@ class Utterances:
         return cls(
             [
                 Event(
-                    "information", one.start, end=one.end, player=one.speaker, text=one.text, id=at, index=at
+                    "information",
+                    one.start,
+                    end=one.end,
+                    player=one.speaker,
+                    text=one.text,
+                    details={TURN: "new"} if one.starts_turn else {},
+                    id=at,
+                    index=at,
                 )
                 for at, one in enumerate(said)
             ]
@@ -65,6 +72,8 @@ class Utterances:
         if any(event.player for event in self.events):
             numbers: dict[str | None, int] = {}
             return np.array([numbers.setdefault(event.player, len(numbers)) for event in self.events], float)
+        if (marked := np.array([TURN in event.details for event in self.events])).any():
+            return np.cumsum(marked) % 2.0
         return np.cumsum((self.pauses > NEW_TURN) | (shifted(self.asks, 1) > 0)) % 2.0
 
     def _timing(self) -> Floats:
