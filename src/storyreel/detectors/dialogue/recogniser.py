@@ -46,7 +46,7 @@ class Recogniser:
                 act = Act(stance, max(chances[stance][index], FOUND), proposal)
             elif opens > (act.confidence if act.label == "meeting_opening" else 0):
                 act = Act("agenda_item", opens)
-            details = {"salience": f"{reading.salience[index]:.4f}"}
+            details = event.details | {"salience": f"{reading.salience[index]:.4f}"}
             events.append(
                 replace(
                     event,
