@@ -1,5 +1,6 @@
 """What happened in a table's row: from its type and outcome, its ticks, or its words."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from storyreel.feeds.labels import choose_domain, domain_of_lines, label_notes
 from storyreel.feeds.logs.columns import OUTCOME, TICK, TICKED, UNTICKED, sample_columns
 from storyreel.feeds.logs.entry import THEM, Entry
 from storyreel.feeds.logs.meaning import told, with_outcomes
+from storyreel.feeds.logs.names import OTHER_SIDE
 from storyreel.feeds.logs.people import read_line
 from storyreel.feeds.logs.phrases import Vocabulary
 from storyreel.storage.table import Row, Table
@@ -43,17 +45,29 @@ class RowReader:
     `is_documented` says that the table has the documented headings, so that each row must have a type.
     """
 
-    def __init__(self, vocabulary: Vocabulary, teams: Sequence[str], is_documented: bool) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, teams: Sequence[str], columns: Sequence[str], is_documented: bool
+    ) -> None:
+        self._is_qualified = any(one == "points" or one.startswith((TICK, OUTCOME)) for one in columns)
         self._vocabulary, self._teams, self._is_documented = vocabulary, teams, is_documented
         self._domain = vocabulary.domain
-        self._classes: dict[str, tuple[str, str | None]] = {}
+        self._plain: dict[str, tuple[str, str | None]] = {}
+        """The types seen so far that are a class's name or alias, and so need no interpreting."""
         self._interpreted: dict[str, str] = {}
         self._unknown: set[str] = set()
         self._known: set[str] = set()
         self._remarks = 0
+        self._conceded: list[Entry] = []
 
     def entries(self, row: Row) -> list[Entry]:
         """Return the row's events, without their times."""
+        cells = row.cells
+        plain = None if self._is_qualified else self._plain.get(cells.get("type", ""))
+        if plain:
+            details = {"variant": plain[1]} if plain[1] else {}
+            return [
+                Entry(plain[0], cells.get("text", ""), 0, cells.get("team"), cells.get("player"), details)
+            ]
         # Each is a class, and the player whose name stands for the tick, if one does.
         ticked = [
             (name.removeprefix(TICK), None if TICKED.fullmatch(cell) else cell)
@@ -65,15 +79,27 @@ class RowReader:
         if not label and self._is_documented:
             raise row.error("type is empty; name what happened, or delete the row")
         outcomes = [_outcome(cell) for name, cell in row.cells.items() if name.startswith(OUTCOME)]
+        outcomes += ["missed"] * (row["points"] == "0" and self._domain.most_points > 0)
         outcomes += [kind for kind, name in ticked if not name]
         entries = self._typed(label, outcomes, row) if label else self._worded(row["text"])
         entries[0].player = player or row["player"] or entries[0].player
+        if player and OTHER_SIDE.fullmatch(player.strip("()")):
+            entries[0].player, entries[0].team = None, THEM
         entries += [Entry(self._domain.classify(kind)[0], player=name) for kind, name in ticked if name]
         for entry in entries if row["team"] else ():
             # A sheet that has one team in every row tells the other side's goals by their type.
             if entry.team != THEM or len(self._teams) > 1:
+                self._conceded += [entry] * (entry.team == THEM)
                 entry.team, entry.against = row["team"], False
         return entries
+
+    def settle_conceded(self, entries: Iterable[Entry]) -> None:
+        """Give `Goal against` to the other side where its team is the one that most other rows have."""
+        if self._conceded:
+            conceded = set(self._conceded)
+            counts = Counter(one.team for one in entries if one.team and one not in conceded)
+            for entry in conceded:
+                entry.against = counts[entry.team or ""] > counts.total() / 2
 
     def found_events(self, entries: Iterable[Entry]) -> bool:
         """Return whether enough of the entries are events of the domain to call the table a log."""
@@ -91,14 +117,14 @@ class RowReader:
         return notes
 
     def _typed(self, label: str, outcomes: list[str], row: Row) -> list[Entry]:
-        if label not in self._classes:
-            self._classes[label] = self._domain.classify(label)
-        kind, variant = self._classes[label]
+        kind, variant = self._domain.classify(label)
         if not kind and not self._vocabulary.find(label):
             raise row.error("type is empty; name what happened, or delete the row")
         entries = [Entry(kind, row["text"], details={"variant": variant} if variant else {})]
         is_plain = kind in self._domain.classes or kind == COMMENTARY
-        if not is_plain and self._domain.scoring:
+        if is_plain:
+            self._plain[label] = kind, variant
+        elif self._domain.scoring:
             worded = read_line(label[:_LONGEST_CELL], self._vocabulary, self._teams)
             if worded[0].type != COMMENTARY or len(label.split()) > _LONGEST_LABEL or worded[0].score:
                 entries = [replace(worded[0], text=row["text"] or label), *worded[1:]]
@@ -115,9 +141,7 @@ class RowReader:
         if main.type in self._domain.classes:
             self._known.add(main.type)
             if not is_plain and len(label.split()) <= _LONGEST_LABEL:
-                self._interpreted[label] = class_name(main.type) + " for the other side" * (
-                    main.team == THEM and not (row["team"] and len(self._teams) > 1)
-                )
+                self._interpreted[label] = class_name(main.type) + " for the other side" * (main.team == THEM)
         elif main.type != COMMENTARY:
             self._unknown.add(label if main.type == kind else class_name(main.type))
         return entries
