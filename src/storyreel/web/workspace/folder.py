@@ -8,7 +8,7 @@ from itertools import count, islice
 from pathlib import Path
 
 from storyreel.core.errors import StoryreelError
-from storyreel.feeds import UNREAD_DOCUMENTS, is_feed
+from storyreel.feeds import UNREAD_SUFFIXES, is_feed
 from storyreel.storage.file_names import safe_name
 
 DEMO, EXPORTS, VIEWERS, WORK = "demo", "exports", "viewers", ".storyreel"
@@ -104,7 +104,7 @@ def kind_of(name: str) -> str | None:
     """Return "feed", "video", "picture" or "settings" according to the file's name, or None."""
     suffix = Path(name).suffix.lower()
     if is_feed(name):
-        return None if suffix in UNREAD_DOCUMENTS else "feed"
+        return None if suffix in UNREAD_SUFFIXES else "feed"
     return "video" if _MEDIA.fullmatch(suffix) else _OTHER_KINDS.get(suffix)
 
 

@@ -9,7 +9,7 @@ export function eventDialog(session, event, playhead) {
   const { classes, choices, periods, is_spoken } = session.recording;
   const suggested = (name, values) => [h("input", { value: event[name], maxlength: 200, list: `${name}s` }), h("datalist", { id: `${name}s` }, values.map((value) => h("option", { value })))];
   const [[player, players], [team, teams]] = [suggested("player", choices.players), suggested("team", choices.teams)];
-  const type = select({}, classes.map(({ name }) => [name, className(name)]), event.type);
+  const type = select({}, [...new Set([...classes.map(({ name }) => name), event.type])].map((name) => [name, className(name)]), event.type);
   const text = h("textarea", { rows: 3, maxlength: 5000 }, event.text);
   const periodOf = (number) => periods.find(({ period }) => period === number) ?? { period: number, clock: 0 };
   const written = ({ period, time }) => (periodOf(period).name ? matchClock(periodOf(period).clock + time) : clock(time));
