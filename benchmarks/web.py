@@ -26,7 +26,7 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "
 CHANGES = {
     "length": """(n) => { const slider = document.querySelector(".length input");
         slider.value = 10 + n; slider.dispatchEvent(new Event("input")); }""",
-    "taste": """(n) => { const chips = document.querySelectorAll(".groups .chip");
+    "taste": """(n) => { const chips = document.querySelectorAll(".groups [aria-label] .chip");
         chips[n % chips.length].click(); }""",
     "drop": """(n) => [...document.querySelectorAll(".clip .close")].at(-1).click()""",
     "search": """(n) => { const field = document.querySelector("input[type=search]");
