@@ -31,4 +31,4 @@ def test_the_wheel_holds_the_data_and_runs_outside_the_checkout(tmp_path):
         cwd=tmp_path / "home",
         check=True,
     )
-    assert len(list((tmp_path / "home").glob("*.mp4"))) == 3
+    assert len(list((tmp_path / "home").glob("*.mp4"))) == 4

@@ -71,7 +71,7 @@ def clips_shrink_before_one_is_dropped(cut):
         event for event in cut.needed if cut.domain.points(event.type) and not cut.domain.in_tie_break(event)
     ]
     if len(in_play) == sum(bool(cut.domain.points(event.type)) for event in cut.needed):
-        least = sum(max(event.precision, cut.domain.shortest(event.type)) + 2 for event in in_play)
+        least = sum(max(event.latest - event.time, cut.domain.shortest(event.type)) + 2 for event in in_play)
         assert least > cut.plan.length or cut.shown >= set(in_play)
 
 
@@ -135,7 +135,8 @@ def what_was_asked_for_is_in_or_is_named(cut):
     asked |= {label.replace("_", " "): index.of_class(label) for label in profile.events}
     asked |= {name: index.of_team(name) | index.of_player(name) for name in cut.story.options.followed}
     for name, events in asked.items():
-        assert not cut.shown.isdisjoint(cut.among(events)) or f'"{name}"' in cut.notes, name
+        is_discussed = any(clip.reason.startswith(f'About "{name}"') for clip in cut.plan.clips)
+        assert not cut.shown.isdisjoint(cut.among(events)) or is_discussed or f'"{name}"' in cut.notes, name
 
 
 def what_was_refused_is_out_or_is_named(cut):

@@ -30,6 +30,8 @@ class Discussion(NamedTuple):
     times: Floats
     relevance: Floats
     """The sum of its relevance up to each of `times`."""
+    mentioned: Array
+    """For each sentence, whether it is one that names the matter."""
 
     def between(self, starts: Floats, ends: Floats) -> Floats:
         """Return how much of it lies between each start and end."""
@@ -73,7 +75,7 @@ class Discussions:
             # What all paragraphs share is the meeting's own subject, and tells none apart.
             own = vectors[1:] - vectors[1:].mean(axis=0)
             likeness = own @ vectors[0] / np.linalg.norm(own, axis=1).clip(1e-6)
-        if not mentioned.any():
+        if not (words and mentioned.any()):
             return None
         curve = sum(
             weight * self._relevance(evidence + [(named * 1.0, 1.0)] * bool(named.any()), likeness, reach)
@@ -123,7 +125,7 @@ class Discussions:
         first, last = low[low < peak].max(initial=0), low[low > peak].min(initial=len(curve))
         inside = [self._events[row] for row in np.flatnonzero(mentioned)[(first <= at) & (at <= last)]]
         start, end = inside[0].time - LEAD_IN * self._reach, inside[-1].latest + RUN_ON * self._reach
-        return Discussion(start, end, self._times, np.cumsum(np.maximum(curve, 0.01)))
+        return Discussion(start, end, self._times, np.cumsum(np.maximum(curve, 0.01)), mentioned)
 
 
 def _standard(values: Floats) -> Floats:

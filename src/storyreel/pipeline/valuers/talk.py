@@ -60,7 +60,7 @@ class TalkValuer(EventValuer):
     def reason(self, span: Span, episodes: Sequence[Episode], profile: Profile) -> str:
         asked = [episode for episode in episodes if episode.reason]
         quoted = super().reason(span, asked or episodes, Profile() if asked else profile)
-        return f"{asked[0].reason}; {quoted}" if asked else quoted
+        return "; ".join([*(episode.reason for episode in asked), quoted])
 
     def _wishes(self, profile: Profile) -> list[Wish]:
         topics = self._topics(profile)
@@ -106,7 +106,9 @@ class TalkValuer(EventValuer):
 
     def _passage(self, phrase: str, seconds: float) -> Episode | None:
         found = self._found(phrase)
-        one = passage(self._talk, Span(1, found.start, found.end), found.between, seconds) if found else None
+        if not found:
+            return None
+        one = passage(self._talk, Span(1, found.start, found.end), found.between, found.mentioned, seconds)
         return replace(one, reason=f'About "{phrase}"') if one else None
 
     def _as_minutes(self, valuation: Valuation, profile: Profile) -> Valuation:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from storyreel.core.arrays import Floats
+from storyreel.core.arrays import Array, Floats
 from storyreel.core.episode import Episode, Window
 from storyreel.core.event import Event
 from storyreel.core.ontology import CLOSE_TO_LENGTH
@@ -19,13 +19,21 @@ CLEAN_START, FILLS = 1.04, 1.08
 
 
 def passage(
-    talk: Utterances, extent: Span, relevance: Callable[[Floats, Floats], Floats], longest: float
+    talk: Utterances,
+    extent: Span,
+    relevance: Callable[[Floats, Floats], Floats],
+    mentioned: Array,
+    longest: float,
 ) -> Episode | None:
-    """Return the most relevant run of sentences in the extent that lasts no longer, if one sentence fits."""
+    """Return the most relevant run of sentences in the extent that lasts no longer, if one sentence fits.
+
+    A run that holds one of the `mentioned` sentences comes before any that holds none.
+    """
     rows = np.flatnonzero((talk.starts >= extent.start) & (talk.ends <= extent.end))
     texts = [talk.events[row].text for row in rows.tolist()]
     is_clean = np.array([not (text[:1].islower() or points_back(text)) for text in texts], bool)
     starts, ends = talk.starts[rows], np.maximum.accumulate(talk.ends[rows])
+    mentions = np.concatenate([[0], np.cumsum(mentioned[rows])])
     windows: list[Window] = []
     first, last = 0, len(rows) - 1
     for seconds in (longest * share for share in SHARES):
@@ -36,6 +44,7 @@ def passage(
             break
         fills = ends[lasts] - starts[firsts] > CLOSE_TO_LENGTH * seconds + 0.1
         worth = relevance(starts[firsts], ends[lasts]) * CLEAN_START ** is_clean[firsts] * FILLS**fills
+        worth += worth.max() * (mentions[lasts + 1] > mentions[firsts])
         first, last = int(firsts[worth.argmax()]), int(lasts[worth.argmax()])
         if not windows:
             events = tuple(talk.events[rows[first] : rows[last] + 1])
