@@ -19,17 +19,21 @@ def footage(seconds: int = 600) -> Path:
 
 
 def variant(name: str) -> Path:
-    """Ten minutes of the same footage, harder to cut in one way."""
+    """Ten minutes of the same footage, harder to cut in one way. Its GOPs last 2 s unless it says not."""
     x264 = ("-c:v", "libx264", "-preset", "superfast", "-sc_threshold", 0)
+    x265 = ("-c:v", "libx265", "-preset", "superfast", "-crf", 22, "-tag:v", "hvc1", "-x265-params")
     settings = {
         "1080p": ("-s", "1920x1080", *x264, "-g", 60),
-        "4K": ("-s", "3840x2160", *x264, "-g", 60),
+        "4K": ("-s", "3840x2160", *x264, "-crf", 26, "-g", 60),
         "10 s GOPs": (*x264, "-g", 300),
-        "HEVC": ("-c:v", "libx265", "-preset", "ultrafast", "-x265-params", "keyint=60:log-level=error"),
+        "HEVC": (*x265, "keyint=60:scenecut=0:log-level=error"),  # They are open, as an iPhone's are.
+        "VP9": ("-c:v", "libvpx-vp9", "-deadline", "realtime", "-cpu-used", 6, "-b:v", "2M", "-g", 60),
+        "AV1": ("-c:v", "libsvtav1", "-preset", 11, "-crf", 32, "-g", 60),
     }[name]
     stem = name.replace(" ", "-")
-    loop = _once(f"{stem}-loop.mp4", "-i", _loop(), "-t", 10, *settings, "-c:a", "copy")
-    return _once(f"{stem}.mp4", "-stream_loop", "-1", "-i", loop, "-t", 600, "-c", "copy")
+    loop = _once(f"{stem}-loop.mp4", "-i", _loop(), "-t", 10, *settings, "-an")
+    inputs = ("-stream_loop", "-1", "-i", loop, "-i", footage(600), "-map", "0:v", "-map", "1:a")
+    return _once(f"{stem}.mp4", *inputs, "-t", 600, "-c", "copy")
 
 
 def mixed_scenes() -> Path:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support.media import NTSC, frame_numbers, make_video, read_frames, read_wave, tone
 from support.reels import beep_errors, frames_asked, plan_of, render
 
-from storyreel.render import h264
+from storyreel.render import h264, nal
 from storyreel.render.composition import Composition
 from storyreel.render.encoder import Encoding
 from storyreel.render.layout import lay_out
@@ -57,8 +57,8 @@ def test_another_ffmpeg_finds_no_fault(forty):
 
 def test_the_header_holds_both_encoders_sets_under_different_ids(forty):
     with av.open(str(forty[0])) as container:
-        header = h264.Header.parse(container.streams.video[0].codec_context.extradata)
-        in_band = {h264.kind(u) for p in container.demux(video=0) for u in h264.split(bytes(p), 4)}
+        header = h264.header(container.streams.video[0].codec_context.extradata)
+        in_band = {h264.kind(u) for p in container.demux(video=0) for u in nal.split(bytes(p), 4)}
     assert len(header.sets) == 4 and len(h264.free_ids(header.sets)) == 30
     assert in_band.isdisjoint({h264.SPS, h264.PPS})
 

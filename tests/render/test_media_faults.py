@@ -23,7 +23,7 @@ from storyreel.core.event import Event
 from storyreel.core.plan import Clip
 from storyreel.render.captions import captions
 from storyreel.render.proxy import write_proxy
-from storyreel.video.frames import frames_between, picture
+from storyreel.video.frames import frames_between, picture, upright
 from storyreel.video.probe import Colours, probe
 from storyreel.video.sound import samples
 from storyreel.video.tone_map import to_sdr
@@ -68,8 +68,9 @@ def test_a_phone_video_comes_out_the_right_way_up(tmp_path, degrees, mirrored):
 
     size = (96, 160) if degrees % 180 else (160, 96)
     reel = render(make_video(tmp_path / "a.mov", 1, size=size, draw=draw, prepare=turn), [(0.2, 0.8)])
-    assert (probe(reel).size, probe(reel).turns) == ((160, 96), ())
-    assert frame_numbers(reel) == list(range(5, 20))
+    shown = upright(probe(reel))
+    assert probe(reel).size == (160, 96)
+    assert [number_in(shown(frame)) for _, frame in frames_between(probe(reel))] == list(range(5, 20))
 
 
 def test_wide_pixels_and_odd_sizes_keep_their_shape(tmp_path):

@@ -10,10 +10,10 @@ from storyreel.cli.clips import check_clips, write_clips
 from storyreel.cli.run_options import takes_options
 from storyreel.cli.terminal import printable, progress_bar, write_outputs
 from storyreel.core.errors import StoryreelError
-from storyreel.pipeline.options import FINISHING, Options
+from storyreel.pipeline.options import CODING, FINISHING, Options
 
 
-@takes_options("kickoff", "audio_track", "effect", *FINISHING)
+@takes_options("kickoff", "audio_track", "effect", *FINISHING, *CODING)
 def render(
     cut: Annotated[Path, Argument(metavar="CUT", help="A plan, a cut table, an EDL or an OTIO file.")],
     video: Annotated[

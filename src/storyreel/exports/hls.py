@@ -88,7 +88,7 @@ class HlsExporter(Exporter):
         self._reader.close()
 
     def deliver(self, plan: Plan, path: Path) -> Delivery:
-        layout = lay_out(Composition.of(plan), self._reader)
+        layout = lay_out(Composition.of(plan), self._reader, streamed=True)
         clips = [
             [
                 self._segment(cell, plan.audio_track, take.sound_effects)

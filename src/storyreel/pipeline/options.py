@@ -18,6 +18,8 @@ File = str | Path
 PERSONALISATIONS = ("weights", "bias")
 FINISHING = ("aspect", "captions", "titles", "heading", *FILE_EFFECTS)
 """The options that make a reel ready to post."""
+CODING = ("keep_codec", "reencode")
+"""The options that choose how a reel's picture is encoded."""
 
 
 class Spec(NamedTuple):
@@ -147,12 +149,26 @@ class Options:
     brand: File | None = _offered(
         "Brand", "FILE", "A club's colours, font and logo, in TOML.", kind="file", needs=""
     )
+    keep_codec: bool | None = _offered(
+        "Keep HEVC",
+        "",
+        "Copy HEVC as it is, with its HDR, which is much faster. Not every player takes it.",
+        kind="switch",
+        needs="",
+    )
+    reencode: bool | None = _offered(
+        "Encode it all",
+        "",
+        "Encode every frame afresh, for a player that fails at joins.",
+        kind="switch",
+        needs="",
+    )
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "kickoff", self.anchors or None)
         object.__setattr__(self, "only", self.followed or None)
         object.__setattr__(self, "effect", self._clip_effects or None)
-        for name in ("captions", "titles"):
+        for name in ("captions", "titles", *CODING):
             if not isinstance(getattr(self, name), bool | None):
                 raise StoryreelError(f"{option(name)} is on or off, not {getattr(self, name)!r}")
         if self.aspect:
@@ -180,7 +196,7 @@ class Options:
     def effects(self) -> dict[str, str]:
         """All that these options ask of rendering, as a plan keeps it."""
         effects = self._clip_effects
-        for name in FINISHING:
+        for name in (*FINISHING, *CODING):
             value = getattr(self, name)
             if isinstance(value, bool):
                 effects[name] = "on" if value else "off"

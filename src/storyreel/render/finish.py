@@ -13,12 +13,16 @@ from storyreel.render.brand import Brand, checked_logo, read_brand
 ASPECTS = {"9:16": Fraction(9, 16), "4:5": Fraction(4, 5), "1:1": Fraction(1), "16:9": Fraction(16, 9)}
 SOURCE_ASPECT = "source"
 ON, OFF, SCORE_ONLY = "on", "off", "score"
-_CHOICES = {"aspect": (*ASPECTS, SOURCE_ASPECT), "captions": (ON, OFF), "titles": (ON, SCORE_ONLY, OFF)}
+_CHOICES = {
+    "aspect": (*ASPECTS, SOURCE_ASPECT),
+    "titles": (ON, SCORE_ONLY, OFF),
+    **dict.fromkeys(("captions", "keep_codec", "reencode"), (ON, OFF)),
+}
 
 
 @dataclass(frozen=True)
 class Finish:
-    """A reel's shape, its words on screen, its brand and its music."""
+    """A reel's shape, its words on screen, its brand, its music and how it is encoded."""
 
     aspect: Fraction | None = None
     captions: bool = False
@@ -26,6 +30,8 @@ class Finish:
     heading: str = ""
     brand: Brand = Brand()
     music: str | None = None
+    keep_codec: bool = False
+    reencode: bool = False
 
     @classmethod
     def of(cls, effects: Mapping[str, str]) -> Self:
@@ -51,6 +57,8 @@ class Finish:
             heading,
             brand,
             effects.get("music"),
+            effects.get("keep_codec") == ON,
+            effects.get("reencode") == ON,
         )
 
     def for_sound(self) -> "Finish":

@@ -10,8 +10,9 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from storyreel.render import h264
-from storyreel.video.container import Packet, packets_from
+from storyreel.render import nal
+from storyreel.render.syntax import SYNTAXES
+from storyreel.video.container import packets_from
 from storyreel.video.probe import Source
 from storyreel.video.workers import Reader
 
@@ -29,6 +30,8 @@ class Gop(NamedTuple):
     """When each frame begins, in order."""
     stops: tuple[int, ...]
     """The times at which a copy that begins at `start` may end. There are none if it cannot be copied."""
+    leads_on: bool
+    """Whether its frames after the last stop can be copied with the next group, which stores them."""
     lag: int
     """The most by which a frame is shown earlier than its place in the file suggests."""
     damage: tuple[tuple[int, int], ...]
@@ -39,6 +42,8 @@ class _Scanned:
     start: int
     copyable: bool
     stored: list[int] = field(default_factory=list)
+    leading: list[int] = field(default_factory=list)
+    """Frames that are stored after its keyframe, and shown before it."""
     shown: set[int] = field(default_factory=set)
     broken: list[int] = field(default_factory=list)
 
@@ -55,7 +60,9 @@ def gops_between(reader: Reader, source: Source, start: int, end: int) -> list[G
             gop, scan = known[place], None
         else:
             scan = scan or _scan(reader, source, start)
-            gop = next((gop for gop in scan if gop.end > start), Gop(start, end, (), (), 0, ((start, end),)))
+            gop = next(
+                (gop for gop in scan if gop.end > start), Gop(start, end, (), (), False, 0, ((start, end),))
+            )
             insort(known, gop)
         found.append(gop)
         start = gop.end
@@ -69,7 +76,8 @@ def _known(source: Source) -> list[Gop]:
 
 def _scan(reader: Reader, source: Source, start: int) -> Iterator[Gop]:
     container = reader.container(source)
-    header = h264.Header.parse(source.codec_header) if source.codec == "h264" else None
+    syntax = SYNTAXES.get(source.codec)
+    header = syntax.header(source.codec_header) if syntax else None
     previous: _Scanned | None = None
     current: _Scanned | None = None
     for packet in packets_from(container, container.streams[source.video_stream or 0], start):
@@ -86,30 +94,25 @@ def _scan(reader: Reader, source: Source, start: int) -> Iterator[Gop]:
             current = _Scanned(min(tick, start), copyable=tick <= start)
         elif opens:
             previous, current = current, _Scanned(tick, copyable=True)
-        if tick < current.start:  # An open group's leading frames are shown with the group before.
-            current.copyable = False
-            if previous and not packet.is_discard:
-                previous.shown.add(tick)
-        else:
-            _take(current, packet, header)
+        is_leading = tick < current.start  # An open group's leading frames are shown with the group before.
+        showing = previous if is_leading else current
+        if showing and not packet.is_discard:
+            showing.shown.add(tick)
+        units = nal.split(bytes(packet), header.length_size) if header else []
+        if showing and (packet.is_corrupt or (syntax and not syntax.is_intact(units))):
+            showing.broken.append(tick)
+        if syntax and header:
+            current.copyable &= bool(current.stored) or syntax.is_entry(units)
+            current.copyable &= all(unit in header.sets for unit in units if syntax.is_set(unit))
+        # Only HEVC promises that no later frame needs the leading ones.
+        current.copyable &= source.codec == "hevc" if is_leading else not packet.is_discard
+        (current.leading if is_leading else current.stored).append(tick)
     if previous and current:
         yield _finish(source, previous, current.start)
     if current:
         # A transport stream does not give a frame's size, so its last one may be cut short unseen.
         current.copyable &= source.format != "mpegts"
         yield _finish(source, current, source.tick(source.duration))
-
-
-def _take(group: _Scanned, packet: Packet, header: h264.Header | None) -> None:
-    units = h264.split(bytes(packet), header.length_size) if header else []
-    if packet.is_corrupt or (header and not h264.is_intact(units)):
-        group.broken.append(packet.pts)
-    opens_cleanly = bool(group.stored) or any(h264.kind(unit) == h264.IDR for unit in units)
-    new_sets = header and any(h264.kind(u) in (h264.SPS, h264.PPS) and u not in header.sets for u in units)
-    group.copyable &= opens_cleanly and not new_sets and not packet.is_discard
-    group.stored.append(packet.pts)
-    if not packet.is_discard:
-        group.shown.add(packet.pts)
 
 
 def _finish(source: Source, group: _Scanned, end: int) -> Gop:
@@ -122,11 +125,13 @@ def _finish(source: Source, group: _Scanned, end: int) -> Gop:
     damage = [(a, b) for a, b in holes if (b - a) * source.time_base > _NOTICEABLE_HOLE]
     if group.broken:
         damage.append((min(group.broken), end))
-    lag = max((due - tick for due, tick in zip(frames, group.stored, strict=False)), default=0)
+    order = [*group.stored[:1], *group.leading, *group.stored[1:]]
+    lag = max((due - tick for due, tick in zip(sorted(order), order, strict=True)), default=0)
     stops = []
     listed_once = len(group.stored) <= len(frames)
     if group.copyable and listed_once and not holes and not damage and lag <= LONGEST_LAG * step:
         # A copy may end wherever the frames stored so far are also the first to be shown.
         latest = accumulate(group.stored, max)
         stops = [edges[place + 1] for place, tick in enumerate(latest) if tick == frames[place]]
-    return Gop(group.start, end, tuple(frames), tuple(stops), lag if stops else 0, tuple(damage))
+    leads_on = bool(stops) and stops[-1] == edges[len(group.stored)] < end
+    return Gop(group.start, end, tuple(frames), tuple(stops), leads_on, lag if stops else 0, tuple(damage))

@@ -1,42 +1,28 @@
 """The little of H.264's syntax that joining two encoders' streams needs (ITU-T H.264; ISO 14496-15)."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+
+from storyreel.render import nal
+from storyreel.render.nal import Bits, Header
+from storyreel.render.pieces import Unit
 
 IDR, SPS, PPS = 5, 7, 8
 _SLICES = (1, IDR)
 _DELIMITER, _FILLER = 9, 12
-_START = b"\0\0\1"
-_HIGH_PROFILE = 100
-_COMMON_PROFILES = (66, 77, _HIGH_PROFILE)
+_BASELINE, _MAIN, _HIGH = 66, 77, 100
+_OBEYS_BASELINE, _OBEYS_MAIN = 0x80, 0x40
+_HIGH_FORMAT = "0101100"
+"""The fields that High adds to an SPS: 4:2:0, 8 bits, lossy, and no scaling matrix."""
+_LONGEST_START = 32  # Bytes of a slice up to its IDR id.
 
 
-class Header(NamedTuple):
-    """A stream's parameter sets, and how its packets are framed."""
-
-    sets: tuple[bytes, ...]
-    length_size: int
-    """Bytes in the length before each unit; 0 where start codes part them."""
-
-    @classmethod
-    def parse(cls, extradata: bytes) -> "Header":
-        """Return the header in a codec's extradata."""
-        if len(extradata) < 7 or extradata[0] != 1:
-            return cls(tuple(unit for unit in split(extradata, 0) if kind(unit) in (SPS, PPS)), 0)
-        sets, at = [], 5
-        for mask in (0x1F, 0xFF):
-            count, at = int.from_bytes(extradata[at : at + 1]) & mask, at + 1
-            for _ in range(count):
-                size = int.from_bytes(extradata[at : at + 2])
-                sets.append(extradata[at + 2 : at + 2 + size].rstrip(b"\0"))
-                at += 2 + size
-        return cls(tuple(unit for unit in sets if unit), (extradata[4] & 3) + 1)
-
-    @property
-    def plays_everywhere(self) -> bool:
-        profiles = [unit[1] for unit in self.sets if kind(unit) == SPS and len(unit) > 4]
-        has_pps = any(kind(unit) == PPS for unit in self.sets)
-        return has_pps and bool(profiles) and all(profile in _COMMON_PROFILES for profile in profiles)
+def header(extradata: bytes) -> Header:
+    """Return the header in a codec's extradata."""
+    if len(extradata) < 7 or extradata[0] != 1:
+        return Header(tuple(filter(is_set, nal.split(extradata, 0))), 0)
+    sequences, at = nal.listed(extradata, 6, extradata[5] & 0x1F)
+    pictures, _ = nal.listed(extradata, at + 1, int.from_bytes(extradata[at : at + 1]))
+    return Header((*sequences, *pictures), (extradata[4] & 3) + 1)
 
 
 def kind(unit: bytes) -> int:
@@ -44,61 +30,148 @@ def kind(unit: bytes) -> int:
     return unit[0] & 0x1F
 
 
-def split(data: bytes, length_size: int) -> list[bytes]:
-    """Return a packet's NAL units, or none if its framing is broken."""
-    if not length_size:
-        return [unit for part in data.split(_START)[1:] if (unit := part.rstrip(b"\0"))]
-    units, at = [], 0
-    while at < len(data):
-        size = int.from_bytes(data[at : at + length_size])
-        at += length_size + size
-        if not size or at > len(data):
-            return []
-        units.append(data[at - size : at])
-    return units
+def is_set(unit: bytes) -> bool:
+    """Return whether a unit is a parameter set."""
+    return kind(unit) in (SPS, PPS)
+
+
+def can_join(sets: Sequence[bytes]) -> bool:
+    """Return whether every player takes a stream with these sets, and they leave ids for our own."""
+    profiles = {unit[1] for unit in sets if kind(unit) == SPS and len(unit) > 4}
+    common = bool(profiles) and profiles <= {_BASELINE, _MAIN, _HIGH}
+    return common and any(kind(unit) == PPS for unit in sets) and len(free_ids(sets)) > 1
 
 
 def is_intact(units: list[bytes]) -> bool:
-    """Return whether the units hold a picture and no run of zeros, which is a sign of damage."""
-    slices = [unit for unit in units if kind(unit) in _SLICES]
-    return bool(slices) and not any(unit[0] & 0x80 or bytes(32) in unit.rstrip(b"\0") for unit in slices)
+    """Return whether the units hold a picture, with no sign of damage."""
+    return nal.are_intact([unit for unit in units if kind(unit) in _SLICES])
+
+
+def is_entry(units: list[bytes]) -> bool:
+    """Return whether a copy can begin with this picture."""
+    return any(kind(unit) == IDR for unit in units)
+
+
+def as_entry(units: list[bytes]) -> list[bytes]:
+    """Return the picture that a copy begins with, as one that may follow any other."""
+    return units
 
 
 def sample(units: Iterable[bytes]) -> bytes:
     """Return the units as an MP4 sample, without parameter sets, which go in the header."""
-    kept = (unit for unit in units if kind(unit) not in (SPS, PPS, _DELIMITER, _FILLER))
-    return b"".join(part for unit in kept for part in (len(unit).to_bytes(4), unit))
+    return nal.with_lengths(unit for unit in units if kind(unit) not in (SPS, PPS, _DELIMITER, _FILLER))
+
+
+def set_id(unit: bytes) -> int:
+    """Return a parameter set's id."""
+    return Bits(unit, 32 if kind(unit) == SPS else 8).golomb()
 
 
 def free_ids(sets: Iterable[bytes]) -> list[int]:
     """Return the ids that none of these parameter sets uses."""
-    taken = {_golomb(unit[4:8] if kind(unit) == SPS else unit[1:5]) for unit in sets}
+    taken = set(map(set_id, sets))
     return [number for number in range(32) if number not in taken]
+
+
+def profile_name(sets: Sequence[bytes]) -> str:
+    """Return the name of the profile whose tools a stream with these sets keeps to."""
+    profile, constraints, _ = _demands(sets)
+    if profile == _BASELINE or constraints & _OBEYS_BASELINE:
+        return "baseline"
+    return "main" if profile == _MAIN or constraints & _OBEYS_MAIN else "high"
+
+
+def declared_like(sets: Iterable[bytes], model: Sequence[bytes]) -> tuple[bytes, ...]:
+    """Return x264's sets, declaring the profile and level of `model`. They must use no tool beyond it."""
+
+    def declared(unit: bytes) -> bytes:
+        demands = _demands(model)
+        bits = Bits(unit[:1] + demands + unit[4:], 32)
+        bits.golomb()
+        bits.write(_HIGH_FORMAT * (demands[0] == _HIGH != unit[1]))
+        return bits.unit()
+
+    return tuple(declared(unit) if kind(unit) == SPS else unit for unit in sets)
 
 
 def configuration(sets: Iterable[bytes]) -> bytes:
     """Return the avcC record that holds these parameter sets, and asks for a decoder that can play each."""
-    distinct = list(dict.fromkeys(sets))
+    distinct = sorted(dict.fromkeys(sets), key=set_id)
     sequences, pictures = ([unit for unit in distinct if kind(unit) == wanted] for wanted in (SPS, PPS))
-    profile, level = (max(unit[place] for unit in sequences) for place in (1, 3))
+    record = bytes([1, *_demands(sequences), 0xFF, 0xE0 | len(sequences)]) + nal.with_lengths(sequences, 2)
+    record += bytes([len(pictures)]) + nal.with_lengths(pictures, 2)
+    return record + (b"\xfd\xf8\xf8\x00" if record[1] == _HIGH else b"")  # 4:2:0, 8 bits.
+
+
+class IdrIds:
+    """Keeps the rule that two IDR pictures in a row have different ids, lest they be taken for one."""
+
+    def __init__(self, sets: Sequence[bytes]) -> None:
+        gaps = {set_id(unit): _bits_before_idr_id(unit) for unit in sets if kind(unit) == SPS}
+        pictures = (Bits(unit, 8) for unit in sets if kind(unit) == PPS)
+        self._gaps = {
+            one: gaps.get(of, 0) for one, of in ((bits.golomb(), bits.golomb()) for bits in pictures)
+        }
+        self._previous: int | None = None
+
+    def following(self, packet: Unit) -> Unit:
+        """Return the stream's next packet, with another id if it needs one."""
+        units = nal.split(packet.data, 4) if packet.is_key else []
+        found = next(
+            (self._at_id(unit[:_LONGEST_START]).golomb() for unit in units if kind(unit) == IDR), None
+        )
+        if found is not None and found == self._previous:
+            # This id is a byte longer or shorter, so what follows it keeps its alignment.
+            found = (found + 1) * 16 - 1 if found < 255 else (found + 1) // 16 - 1
+            data = nal.with_lengths(self._with_id(one, found) if kind(one) == IDR else one for one in units)
+            packet = packet._replace(data=data)
+        self._previous = found
+        return packet
+
+    def _at_id(self, unit: bytes) -> Bits:
+        bits = Bits(unit, 8)
+        _first_block, _type, pps = (bits.golomb() for _ in range(3))
+        bits.read(self._gaps.get(pps, 0))
+        return bits
+
+    def _with_id(self, unit: bytes, number: int) -> bytes:
+        bits = self._at_id(unit)
+        bits.rewrite_golomb(number)
+        return bits.unit()
+
+
+def _demands(sets: Sequence[bytes]) -> bytes:
+    """The profile, constraints and level of a decoder that can play each of these sets."""
+    sequences = [unit for unit in sets if kind(unit) == SPS]
     constraints = 0xFF
     for unit in sequences:
         constraints &= unit[2]
-    record = bytes([1, profile, constraints, level, 0xFF, 0xE0 | len(sequences)])
-    record += _listed(sequences) + bytes([len(pictures)]) + _listed(pictures)
-    return record + (b"\xfd\xf8\xf8\x00" if profile == _HIGH_PROFILE else b"")  # 4:2:0, 8 bits.
+    return bytes([max(unit[1] for unit in sequences), constraints, max(unit[3] for unit in sequences)])
 
 
-def with_start_codes(units: Iterable[bytes]) -> bytes:
-    """Return the units as an Annex B byte stream."""
-    return b"".join(part for unit in units for part in (b"\0" + _START, unit))
-
-
-def _listed(units: list[bytes]) -> bytes:
-    return b"".join(len(unit).to_bytes(2) + unit for unit in units)
-
-
-def _golomb(data: bytes) -> int:
-    bits = int.from_bytes(data.ljust(4, b"\0"))
-    zeros = 32 - bits.bit_length()
-    return (bits >> max(0, 31 - 2 * zeros)) - 1
+def _bits_before_idr_id(sps: bytes) -> int:
+    """The length of a slice's frame number and field flag (7.3.2.1.1)."""
+    bits = Bits(sps, 32)
+    bits.golomb()
+    if sps[1] == _HIGH:
+        _chroma, _luma_depth, _chroma_depth, _lossless = (
+            bits.golomb(),
+            bits.golomb(),
+            bits.golomb(),
+            bits.read(1),
+        )
+        for size in (*[16] * 6, 64, 64) * bits.read(1):
+            scale = 8
+            for _ in range(size * bits.read(1)):
+                step = bits.golomb()
+                if not (scale := (scale + ((step + 1) // 2 if step % 2 else -step // 2)) % 256):
+                    break
+    frame_number, order_type = bits.golomb() + 4, bits.golomb()
+    if order_type == 0:
+        bits.golomb()
+    elif order_type == 1:
+        *_, cycle = bits.read(1), bits.golomb(), bits.golomb(), bits.golomb()
+        for _ in range(min(cycle, 255)):
+            bits.golomb()
+    *_, only_frames = bits.golomb(), bits.read(1), bits.golomb(), bits.golomb(), bits.read(1)
+    return frame_number + (not only_frames)

@@ -10,6 +10,7 @@ from storyreel.core.english import is_english
 from storyreel.core.errors import StoryreelError
 from storyreel.core.progress import Progress, silent
 from storyreel.core.time import format_seconds
+from storyreel.render.coding import coding
 from storyreel.render.composition import Composition, Item
 from storyreel.render.finishing import finished
 from storyreel.render.mixing import mixed
@@ -33,8 +34,13 @@ class Layout(NamedTuple):
     notes: list[str]
 
 
-def lay_out(composition: Composition, reader: Reader, progress: Progress = silent) -> Layout:
-    """Return the layout of a composition. A part that its file lacks is left out, and named in the notes."""
+def lay_out(
+    composition: Composition, reader: Reader, progress: Progress = silent, streamed: bool = False
+) -> Layout:
+    """Return the layout of a composition. A part that its file lacks is left out, and named in the notes.
+
+    A `streamed` reel has no header, so its frames are upright H.264.
+    """
     sources = {video: probe(video) for video in dict.fromkeys(item.video for item in composition.items)}
     finish = composition.finish
     settings = settings_for(
@@ -58,13 +64,14 @@ def lay_out(composition: Composition, reader: Reader, progress: Progress = silen
     if not present:
         raise StoryreelError(f"{notes[0]}, so there is nothing to render; check the times and the video")
     items, remarks = finished(replace(composition, items=tuple(present)), sources, settings, progress)
+    settings, said = coding(settings, finish, [(sources[one.video], one.effects) for one in items], streamed)
     takes = (
         take(reader, source, settings, max(item.start, 0.0), min(item.end, source.duration), item.effects)
         for item in items
         for source in [sources[item.video]]
     )
     reel = Reel(settings, tuple(takes), composition.audio_track)
-    return Layout(mixed(reel, finish.music, reader), items, notes + remarks)
+    return Layout(mixed(reel, finish.music, reader), items, notes + remarks + said)
 
 
 def labels_of(title: str, layout: Layout) -> Labels:

@@ -9,14 +9,16 @@ from typing import Any, NamedTuple
 
 import av
 
-from storyreel.render import h264
+from storyreel.render import h264, hevc
 from storyreel.render.boxes import switch_off_subtitles
 from storyreel.render.encoder import Encoding, parameter_sets
 from storyreel.render.pieces import Coded, Damage, Unit
 from storyreel.render.reel import Placed, Reel
-from storyreel.render.settings import Settings
+from storyreel.render.settings import TEN_BITS, Settings
 from storyreel.render.sound_pieces import PACKET, SoundPiece, set_up_aac
 from storyreel.storage.files import atomic
+from storyreel.video.container import open_media, read_packets
+from storyreel.video.probe import Source
 
 _MILLISECOND = Fraction(1, 1000)
 _LONGEST_TEXT = 1000
@@ -64,7 +66,9 @@ def _mux(
     if brand:
         options["brand"] = brand
     with av.open(f"file:{path}", "w", "mp4", container_options=options) as output:
-        video = _add_picture(output, reel) if reel.with_picture else None
+        sets = _parameter_sets(reel)
+        video = _add_picture(output, settings, sets, reel.takes[0].source) if reel.with_picture else None
+        following = h264.IdrIds(sets).following if settings.codec == "h264" else lambda unit: unit
         audio = add_sound(output, settings) if settings.channels else None
         captions = (
             list(_caption_packets(_add_captions(output, labels.language), labels.captions))[::-1]
@@ -78,7 +82,8 @@ def _mux(
             if isinstance(placed.piece, SoundPiece):
                 packets = sound_packets(audio, coded.units, placed.at, settings, samples)
             else:
-                packets = picture_packets(video, coded.units, placed.at, placed.piece.ticks, lag, settings)
+                units = list(map(following, coded.units))
+                packets = picture_packets(video, units, placed.at, placed.piece.ticks, lag, settings)
             output.mux(list(packets))
             damage += coded.damage
         output.mux(captions[::-1])
@@ -122,20 +127,33 @@ def _packet(stream: Any, unit: Unit, time_base: Fraction, pts: int, dts: int, du
     return packet
 
 
-def _add_picture(output: Any, reel: Reel) -> Any:
-    settings = reel.settings
-    # av opens no encoder for a stream made from a template, so the header that we set is the one written.
-    with av.open(BytesIO(), "w", "mp4") as unused:
-        stream = output.add_stream_from_template(unused.add_stream("libx264", settings.rate), opaque=True)
-    described = stream.codec_context
-    stream.time_base = described.time_base = Fraction(1, settings.timescale)
-    described.framerate = settings.rate
-    described.width, described.height = settings.size
-    described.colorspace, described.color_primaries, described.color_trc, full_range = settings.colours
-    described.color_range = 2 if full_range else 1
+def _parameter_sets(reel: Reel) -> list[bytes]:
     used = {piece.encoding for piece in reel.pictures}
-    sets = (unit for encoding in Encoding if encoding in used for unit in parameter_sets(settings, encoding))
-    described.extradata = h264.configuration(sets)
+    return [unit for one in Encoding if one in used for unit in parameter_sets(reel.settings, one)]
+
+
+def _add_picture(output: Any, settings: Settings, sets: list[bytes], source: Source) -> Any:
+    # av opens no encoder for a stream made from a template, so the header that we set is the one written.
+    if settings.as_stored:  # The source's own stream brings its turn, and what it says of HDR.
+        with open_media(source.path) as container:
+            template = container.streams[source.video_stream or 0]
+            stream = output.add_stream_from_template(template, opaque=True)
+            keyframe = bytes(next(read_packets(container, template), b""))
+    else:
+        with av.open(BytesIO(), "w", "mp4") as unused:
+            stream = output.add_stream_from_template(unused.add_stream("libx264", settings.rate), opaque=True)
+        encoded = stream.codec_context
+        encoded.time_base, encoded.framerate = Fraction(1, settings.timescale), settings.rate
+        encoded.width, encoded.height = settings.size
+        encoded.colorspace, encoded.color_primaries, encoded.color_trc, full_range = settings.colours
+        encoded.color_range = 2 if full_range else 1
+    stream.time_base, described = Fraction(1, settings.timescale), stream.codec_context
+    if settings.codec == "hevc":
+        units = [*sets, *hevc.light_messages(source.codec_header, keyframe)]
+        described.extradata = hevc.configuration(units, 10 if settings.pixel_format == TEN_BITS else 8)
+        described.codec_tag = "hvc1"
+    else:
+        described.extradata = h264.configuration(sets)
     return stream
 
 

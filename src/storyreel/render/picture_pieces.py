@@ -3,19 +3,20 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import chain, takewhile
+from itertools import takewhile
 from math import ceil
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from av import VideoFrame
 
-from storyreel.render import h264
+from storyreel.render import nal
 from storyreel.render.effects.base import PictureEffect, Reshaping
-from storyreel.render.encoder import Encoding, open_encoder
+from storyreel.render.encoder import Encoder, Encoding
 from storyreel.render.gops import gops_between
 from storyreel.render.pieces import Coded, Damage, Unit
 from storyreel.render.settings import Settings, even
+from storyreel.render.syntax import SYNTAXES
 from storyreel.video.display import DisplayFilter
 from storyreel.video.frames import decode, video_packets
 from storyreel.video.probe import Source
@@ -61,24 +62,26 @@ class PicturePiece(NamedTuple):
     def _copy(self, reader: Reader) -> Iterator[Unit]:
         source = self.source
         first, last = source.tick(self.start), source.tick(self.end)
-        length_size = h264.Header.parse(source.codec_header).length_size
+        syntax = SYNTAXES[source.codec]
+        length_size = syntax.header(source.codec_header).length_size
         scale = float(source.time_base * self.settings.timescale)
         packets = video_packets(reader.container(source), source, first, last)
-        for packet in takewhile(lambda packet: packet.pts < last, packets):
-            data = h264.sample(h264.split(bytes(packet), length_size))
-            yield Unit(round((packet.pts - first) * scale), packet.is_keyframe, data)
+        wanted = (one for one in takewhile(lambda one: one.pts < last, packets) if one.pts >= first)
+        for packet in wanted:
+            units = nal.split(bytes(packet), length_size)
+            # A piece that begins with an open group's leading frames always follows the group before.
+            units = syntax.as_entry(units) if packet.pts == first and packet.is_keyframe else units
+            yield Unit(round((packet.pts - first) * scale), packet.is_keyframe, syntax.sample(units))
 
     def _encode(self, reader: Reader, damage: list[Damage]) -> Iterator[Unit]:
-        encoder = open_encoder(self.settings, self.encoding, reader.threads)
-        frames = self._pictures(reader, damage) if self.source.has_video else self._black_frames()
-        for time, frame in chain(frames, [(self.end, None)]):
-            if frame is not None:
-                for effect in self.effects:
-                    frame = effect.apply(frame, float(time))
-                frame.pts, frame.time_base = self.settings.ticks(time - self.start), encoder.time_base
-                frame.pict_type = 0  # Or x264 would repeat the source's choice of frame types.
-            for packet in encoder.encode(frame):
-                yield Unit(packet.pts, packet.is_keyframe, h264.sample(h264.split(bytes(packet), 0)))
+        encoder = Encoder(self.settings, self.encoding, reader.threads)
+        for time, frame in self._pictures(reader, damage) if self.source.has_video else self._black_frames():
+            for effect in self.effects:
+                frame = effect.apply(frame, float(time))
+            frame.pts, frame.time_base = self.settings.ticks(time - self.start), encoder.time_base
+            frame.pict_type = 0  # Or the encoder would repeat the source's choice of frame types.
+            yield from encoder.encode(frame)
+        yield from encoder.encode(None)
 
     def _black_frames(self) -> Iterator[tuple[Fraction, Any]]:
         """Sound alone gets a black picture, for its captions to be shown on."""
@@ -137,7 +140,8 @@ class PicturePiece(NamedTuple):
         untouched = settings.copies(source)
         needed = set(wanted)
         for frame in frames:
-            if untouched and (frame.width, frame.height, frame.format.name) == (*settings.size, "yuv420p"):
+            fits = untouched and (frame.width, frame.height, frame.format.name) == (*settings.size, "yuv420p")
+            if fits or settings.as_stored:
                 yield frame
             elif frame.pts in needed or source.interlaced:
                 yield from display.push(frame)

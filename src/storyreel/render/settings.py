@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
-from storyreel.render import h264
+from storyreel.render.syntax import SYNTAXES
 from storyreel.video.display import BT709, SDR, matrix_of, needs_mapping
 from storyreel.video.probe import UNSPECIFIED, Colours, Source
 
+TEN_BITS = "yuv420p10le"
+_EIGHT_BITS = ("yuv420p", "yuvj420p")
+_SMALLEST_HEVC = 32  # x265 needs one whole block.
 _BLANK_SIZE = (640, 360)
 _SHORT_SIDES = (720, 1080)
 """Of a reel in another shape: the least at which lettering is crisp, and the most that sites show."""
@@ -21,7 +25,7 @@ class Settings(NamedTuple):
     rate: Fraction
     colours: Colours
     copied_sets: tuple[bytes, ...]
-    """The H.264 parameter sets of the sources whose packets are copied."""
+    """The parameter sets of the sources whose packets are copied."""
     sample_rate: int
     channels: int
     """0 for a reel with no sound."""
@@ -29,6 +33,10 @@ class Settings(NamedTuple):
     """Encode for speed and size, not for keeping."""
     reshaped: bool = False
     """Every frame is scaled into a shape that is not the sources' own."""
+    codec: str = "h264"
+    pixel_format: str = "yuv420p"
+    as_stored: bool = False
+    """Frames keep the turn, depth and colours that their sources share, and the reel's header says them."""
 
     @property
     def timescale(self) -> int:
@@ -45,8 +53,9 @@ class Settings(NamedTuple):
 
     def copies(self, source: Source) -> bool:
         """Return whether this source's packets can go into the reel without being encoded again."""
-        alike = (source.size, source.rate, source.colours) == (self.size, self.rate, self.colours)
-        return alike and bool(self.copied_sets) and _copyable_sets(source) == self.copied_sets
+        size = source.stored_size if self.as_stored else source.size
+        alike = (size, source.rate, source.colours) == (self.size, self.rate, self.colours)
+        return alike and bool(self.copied_sets) and _copyable_sets(source, self.as_stored) == self.copied_sets
 
 
 def settings_for(
@@ -73,6 +82,23 @@ def settings_for(
     return Settings(even(lead.size), lead.rate, colours, sets, sample_rate, channels)
 
 
+def as_stored(settings: Settings, sources: Sequence[Source]) -> Settings | None:
+    """Return settings that keep the sources' own codec and turn, if they share ones that can be copied."""
+    lead = max(set(sources), key=lambda source: (sources.count(source), -sources.index(source)))
+    forms = {(s.codec, s.size, s.turns, s.pixel_format, s.colours, s.interlaced) for s in sources}
+    if len(forms) > 1 or not (sets := _copyable_sets(lead, as_stored=True)):
+        return None
+    return settings._replace(
+        size=lead.stored_size,
+        rate=lead.rate,
+        colours=lead.colours,
+        copied_sets=sets,
+        codec=lead.codec,
+        pixel_format=TEN_BITS if lead.pixel_format == TEN_BITS else "yuv420p",
+        as_stored=True,
+    )
+
+
 def has_shape(size: tuple[int, int], aspect: Fraction) -> bool:
     """Return whether a picture has this width over height, to within the rounding of its sides."""
     return abs(size[0] - size[1] * aspect) <= 2
@@ -95,14 +121,21 @@ def even(size: tuple[int, int]) -> tuple[int, int]:
     return max(2, size[0] // 2 * 2), max(2, size[1] // 2 * 2)
 
 
-def _copyable_sets(source: Source) -> tuple[bytes, ...]:
-    """The parameter sets of H.264 that every player shows rightly as it is; else none."""
+@lru_cache(maxsize=256)
+def _copyable_sets(source: Source, as_stored: bool = False) -> tuple[bytes, ...]:
+    """The parameter sets of a source that players show rightly as it is; else none."""
+    if as_stored and source.codec == "hevc":
+        shown = source.pixel_format in (*_EIGHT_BITS, TEN_BITS) and min(source.size) >= _SMALLEST_HEVC
+    else:
+        shown = source.codec == "h264" and source.pixel_format in _EIGHT_BITS
+        shown &= not needs_mapping(source.colours)
+    sideways = any(turn.startswith("transpose") for turn in source.turns)
+    is_mirrored = len(source.turns) % 2  # Each filter is a mirror. Some players ignore one in a header.
     ordinary = (
-        source.codec == "h264"
+        shown
         and source.stamp_lead is None  # Otherwise it has no times of showing.
-        and source.pixel_format in ("yuv420p", "yuvj420p")
-        and source.size == source.stored_size == even(source.size)
-        and not (source.turns or source.interlaced or needs_mapping(source.colours))
+        and source.size[:: -1 if sideways else 1] == source.stored_size == even(source.stored_size)
+        and not (source.interlaced or (is_mirrored if as_stored else source.turns))
     )
-    header = h264.Header.parse(source.codec_header if ordinary else b"")
-    return header.sets if header.plays_everywhere and len(h264.free_ids(header.sets)) > 1 else ()
+    sets = SYNTAXES[source.codec].header(source.codec_header).sets if ordinary else ()
+    return sets if sets and SYNTAXES[source.codec].can_join(sets) else ()

@@ -63,12 +63,21 @@ def take(
     zero = source.tick(0)
     cells = []
     reached = first
-    for _, members in groupby(gops, key=lambda gop: (gop.start - zero) // cell_ticks):
+
+    def may_copy(gop: Gop) -> bool:
+        wanted = float(source.time(max(gop.start, low))), float(source.time(min(gop.end, high)))
+        return copies and not any(effect.touches(*wanted) for effect in on_picture)
+
+    steps = [_steps(source, gop, low, high, may_copy(gop)) for gop in gops]
+    for gop, own, following in zip(gops, steps, steps[1:], strict=False):
+        if gop.leads_on and own[0][1] is following[0][1] is Encoding.COPY:
+            own.pop()  # The next group's copy begins with these frames.
+    for _, members in groupby(
+        zip(gops, steps, strict=True), lambda pair: (pair[0].start - zero) // cell_ticks
+    ):
         pieces: list[PicturePiece] = []
-        for gop in members:
-            wanted = float(source.time(max(gop.start, low))), float(source.time(min(gop.end, high)))
-            touching = any(effect.touches(*wanted) for effect in on_picture)
-            for until, encoding in _steps(source, gop, low, high, copies and not touching):
+        for _, own in members:
+            for until, encoding in own:
                 time = source.time(until) if own_timing else _on_grid(source.time(until), settings)
                 time = last if until >= high else min(time, last)
                 if time > reached:

@@ -9,7 +9,7 @@ from typing import Any
 
 import av
 
-from storyreel.render import h264
+from storyreel.render import h264, nal
 from storyreel.render.continuity import with_whole_cycles
 from storyreel.render.effects.base import SoundEffect
 from storyreel.render.encoder import parameter_sets
@@ -39,6 +39,7 @@ def write_segment(
     source, settings = pictures[0].source, pictures[0].settings
     lag = settings.ticks(LONGEST_LAG / settings.rate)
     sets = _parameter_sets(pictures)
+    idr_ids = h264.IdrIds(sets)
     damage: list[Damage] = []
     frames: list[Any] = []
     sound: list[Any] = []
@@ -49,7 +50,7 @@ def write_segment(
         video = output.add_mux_stream("h264", settings.rate, width=width, height=height, time_base=time_base)
         for piece in pictures:
             coded = piece.make(reader)
-            units = [_with_parameter_sets(unit, sets) for unit in coded.units]
+            units = [_with_parameter_sets(unit, sets) for unit in map(idr_ids.following, coded.units)]
             at = settings.ticks(piece.start + CLOCK_AT_ZERO)
             frames += picture_packets(video, units, at, piece.ticks, lag, settings)
             damage += coded.damage
@@ -80,4 +81,4 @@ def _parameter_sets(pictures: Sequence[PicturePiece]) -> list[bytes]:
 
 def _with_parameter_sets(unit: Unit, sets: list[bytes]) -> Unit:
     """Return the packet with parameter sets if it is a keyframe, since a transport stream has no header."""
-    return unit._replace(data=h264.with_start_codes([*sets * unit.is_key, *h264.split(unit.data, 4)]))
+    return unit._replace(data=nal.with_start_codes([*sets * unit.is_key, *nal.split(unit.data, 4)]))
