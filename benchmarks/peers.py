@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import threading
 import time
 import venv
 from pathlib import Path
@@ -20,8 +21,8 @@ class Run(NamedTuple):
     """The peak memory of its largest process."""
 
 
-def run(*command: object, cold: Path | None = None) -> Run:
-    """Time a command. The file named by `cold` is first dropped from the system's page cache."""
+def run(*command: object, cold: Path | None = None, limit: float = 600) -> Run:
+    """Time a command, for up to `limit` seconds. The file `cold` is first dropped from the page cache."""
     if cold and hasattr(os, "posix_fadvise"):
         with cold.open("rb") as file:
             os.fsync(file.fileno())
@@ -30,8 +31,11 @@ def run(*command: object, cold: Path | None = None) -> Run:
     began = time.perf_counter()
     with log.open("w") as output:
         process = subprocess.Popen([*map(str, command)], stdout=output, stderr=output)
+        timer = threading.Timer(limit, process.kill)
+        timer.start()
         _, status, usage = os.wait4(process.pid, 0)
-    if status:
+        timer.cancel()
+    if status and time.perf_counter() - began < limit:
         raise SystemExit(f"{command} failed:\n{log.read_text()[-2000:]}")
     unit = 2**20 if sys.platform == "darwin" else 2**10
     return Run(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit)

@@ -56,6 +56,7 @@ def test_an_mp4_without_times_of_showing(tmp_path):
     times, numbers = zip(*read_frames(reel), strict=True)
     assert list(numbers) == frames_asked(RANGES) and np.allclose(np.diff(times), 0.04)
     assert beep_errors(reel, RANGES).max() < 0.002
+    assert frame_numbers(render(video, [(0, 6)])) == list(range(150))
 
 
 @pytest.mark.parametrize("more", ["", ":radl=2:min-keyint=25:scenecut=0"])

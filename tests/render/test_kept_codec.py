@@ -88,13 +88,11 @@ def test_the_header_is_what_apples_players_ask_for(open_gops):
     with av.open(render(open_gops, RANGES, effects=KEEP)) as container:
         described = container.streams.video[0].codec_context
         tag, sets = described.codec_tag, hevc.header(described.extradata).sets
-        kinds = {
-            hevc.kind(unit) for packet in container.demux(video=0) for unit in nal.split(bytes(packet), 4)
-        }
+        units = [unit for packet in container.demux(video=0) for unit in nal.split(bytes(packet), 4)]
     named = [(hevc.kind(unit), hevc.set_id(unit)) for unit in sets]
     assert tag == "hvc1" and named == sorted(set(named)) and len(named) == 6
     assert len({nal.Bits(unit, 24).read(96) for unit in sets if hevc.kind(unit) == hevc.SPS}) == 1
-    assert hevc.BLA in kinds and kinds.isdisjoint({hevc.VPS, hevc.SPS, hevc.PPS})
+    assert hevc.BLA in map(hevc.kind, units) and set(filter(hevc.is_set, units)) == set(sets)
 
 
 def test_hdr_and_rotation_are_kept(tmp_path):

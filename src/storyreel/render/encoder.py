@@ -22,11 +22,15 @@ class Encoding(Enum):
 
 
 _EDGE = {"preset": "ultrafast", "qp": "19"}
-_WHOLE = {"preset": "veryfast", "crf": "18"}
-_RESHAPED = {"preset": "ultrafast", "crf": "22", "x264-params": "cabac=1:deblock=0,0:8x8dct=1:subme=1"}
-"""An enlarged picture is smooth, and these few tools code it as well as `_WHOLE` in a third of the time."""
+_WHOLE = {"preset": "ultrafast", "crf": "20", "x264-params": "cabac=1:deblock=0,0:8x8dct=1:subme=1"}
+"""These few tools code a picture about as well as the `veryfast` preset, in half of its time."""
+_RESHAPED = _WHOLE | {"crf": "22"}
+"""An enlarged picture is smooth, so it needs fewer bits."""
 _DRAFT = {"preset": "ultrafast", "crf": "30"}
-_HEVC_EDGE, _HEVC_WHOLE = "qp=21:rd=1:max-merge=1:temporal-mvp=0:deblock=0:rc-lookahead=0", "crf=18"
+_HEVC_EDGE = (
+    "qp=20:rd=1:rskip=2:rskip-edge-threshold=50:max-merge=1:temporal-mvp=0:no-deblock=1:rc-lookahead=0"
+)
+_HEVC_WHOLE = "crf=18"
 
 
 class Encoder:

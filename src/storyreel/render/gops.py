@@ -78,15 +78,17 @@ def _scan(reader: Reader, source: Source, start: int) -> Iterator[Gop]:
     container = reader.container(source)
     syntax = SYNTAXES.get(source.codec)
     header = syntax.header(source.codec_header) if syntax else None
+    lead = source.stamp_lead or 0
     previous: _Scanned | None = None
     current: _Scanned | None = None
-    for packet in packets_from(container, container.streams[source.video_stream or 0], start):
-        tick = packet.pts
-        if tick is None:
+    for packet in packets_from(container, container.streams[source.video_stream or 0], start - lead):
+        if packet.pts is None:
             if current:
                 current.copyable = False
             continue
-        opens = current is None or (packet.is_keyframe and not packet.is_discard and tick > current.start)
+        tick = packet.pts + lead
+        is_hidden = tick < source.tick(0) if lead else packet.is_discard
+        opens = current is None or (packet.is_keyframe and not is_hidden and tick > current.start)
         if previous and current and (opens or tick > current.start):
             yield _finish(source, previous, current.start)
             previous = None
@@ -96,7 +98,7 @@ def _scan(reader: Reader, source: Source, start: int) -> Iterator[Gop]:
             previous, current = current, _Scanned(tick, copyable=True)
         is_leading = tick < current.start  # An open group's leading frames are shown with the group before.
         showing = previous if is_leading else current
-        if showing and not packet.is_discard:
+        if showing and not is_hidden:
             showing.shown.add(tick)
         units = nal.split(bytes(packet), header.length_size) if header else []
         if showing and (packet.is_corrupt or (syntax and not syntax.is_intact(units))):
@@ -105,7 +107,7 @@ def _scan(reader: Reader, source: Source, start: int) -> Iterator[Gop]:
             current.copyable &= bool(current.stored) or syntax.is_entry(units)
             current.copyable &= all(unit in header.sets for unit in units if syntax.is_set(unit))
         # Only HEVC promises that no later frame needs the leading ones.
-        current.copyable &= source.codec == "hevc" if is_leading else not packet.is_discard
+        current.copyable &= source.codec == "hevc" if is_leading else not is_hidden
         (current.leading if is_leading else current.stored).append(tick)
     if previous and current:
         yield _finish(source, previous, current.start)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from storyreel.render import nal
 from storyreel.render.nal import Bits, Header
+from storyreel.render.pieces import Unit
 
 BLA, CRA, VPS, SPS, PPS, SEI = 18, 21, 32, 33, 34, 39
 _KEYFRAMES = range(16, 24)
@@ -77,6 +78,11 @@ def as_entry(units: list[bytes]) -> list[bytes]:
 def sample(units: Iterable[bytes]) -> bytes:
     """Return the units as an MP4 sample, without parameter sets, which go in the header."""
     return nal.with_lengths(unit for unit in units if kind(unit) in _KEPT)
+
+
+def with_sets(packet: Unit, sets: Sequence[bytes]) -> Unit:
+    """Return a packet, which repeats its sets if it is a keyframe. Firefox reads only the header's first."""
+    return packet._replace(data=nal.with_lengths(sets) + packet.data) if packet.is_key else packet
 
 
 def set_id(unit: bytes) -> int:

@@ -68,7 +68,7 @@ def _mux(
     with av.open(f"file:{path}", "w", "mp4", container_options=options) as output:
         sets = _parameter_sets(reel)
         video = _add_picture(output, settings, sets, reel.takes[0].source) if reel.with_picture else None
-        following = h264.IdrIds(sets).following if settings.codec == "h264" else lambda unit: unit
+        idr_ids = h264.IdrIds(sets) if settings.codec == "h264" else None
         audio = add_sound(output, settings) if settings.channels else None
         captions = (
             list(_caption_packets(_add_captions(output, labels.language), labels.captions))[::-1]
@@ -82,7 +82,10 @@ def _mux(
             if isinstance(placed.piece, SoundPiece):
                 packets = sound_packets(audio, coded.units, placed.at, settings, samples)
             else:
-                units = list(map(following, coded.units))
+                own = parameter_sets(settings, placed.piece.encoding)
+                units = [
+                    idr_ids.following(one) if idr_ids else hevc.with_sets(one, own) for one in coded.units
+                ]
                 packets = picture_packets(video, units, placed.at, placed.piece.ticks, lag, settings)
             output.mux(list(packets))
             damage += coded.damage

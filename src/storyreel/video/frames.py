@@ -98,13 +98,14 @@ def _decoded(
     on_damage: Callable[[int], None],
 ) -> Iterator[Any]:
     stamps: list[int] = []
+    skips = _can_skip(source)
     for packet in chain(packets, [None]):
         tick = start if packet is None or packet.pts is None else packet.pts
         if source.stamp_lead is not None and packet is not None:
             # The stamps are dealt out again in rising order, so the decoder must hide no frame.
             heappush(stamps, tick + source.stamp_lead)
             packet = av.Packet(bytes(packet)) if packet.is_discard else packet
-        elif source.codec == "h264":
+        elif skips:
             decoder.skip_frame = "DEFAULT" if start <= tick < end else "NONREF"
         try:
             frames = decoder.decode(packet)
@@ -116,6 +117,13 @@ def _decoded(
                 frame.pts = heappop(stamps)
             if frame.pts is not None:
                 yield frame
+
+
+def _can_skip(source: Source) -> bool:
+    """Whether a frame that is marked as no reference is needed by none. A higher HEVC layer may need it."""
+    record = source.codec_header
+    has_one_layer = len(record) > 21 and record[0] == 1 and record[21] >> 3 & 7 == 1
+    return source.codec == "h264" or (source.codec == "hevc" and has_one_layer)
 
 
 def _margin(source: Source) -> int:

@@ -1,6 +1,6 @@
 """Ruling out a change of shot from packets and keyframes, for far less than decoding every frame costs."""
 
-from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -59,31 +59,39 @@ def suspect_part(
     if not keys:
         return first, last
     shares = [packet.size / keys[-1].size for packet in between]
-    suspects = [packet.pts for packet, share in zip(between, shares, strict=True) if share > _MAY_BE_NEW]
-    suspects += [key.pts for key in keys if first < key.pts < last]
+    weights = {
+        packet.pts: share for packet, share in zip(between, shares, strict=True) if share > _MAY_BE_NEW
+    }
+    weights |= {key.pts: 0.0 for key in keys if first < key.pts < last}
     runs = [sum(shares[at : at + _NEIGHBOURS]) for at in range(len(shares) - _NEIGHBOURS + 1)]
     if not runs or min(runs) < _COLLAPSE * max(runs):
-        suspects += [first, last]
-    enclosed = keys[-1].pts >= last and all(b.pts - a.pts <= reach for a, b in pairwise(keys))
-    doubtful = enclosed and max(shares, default=0) < _LIKELY_NEW
-    if not suspects or (doubtful and _look_alike(keys, stream.codec_context, shrinker)):
+        weights = dict.fromkeys([first + 1, *(p.pts for p in between if p.pts < last), last], 0.0) | weights
+    pictures = cache(lambda place: _picture(keys[place], stream.codec_context, shrinker))
+    for place, (old, new) in enumerate(pairwise(keys)):
+        within = [tick for tick in weights if old.pts < tick <= new.pts]
+        doubtful = (
+            within and new.pts - old.pts <= reach and max(map(weights.__getitem__, within)) < _LIKELY_NEW
+        )
+        if doubtful and _look_alike(pictures(place), pictures(place + 1)):
+            weights = {tick: weight for tick, weight in weights.items() if tick not in within}
+    if not weights:
         return None
-    return max(first, min(suspects) - margin), min(last, max(suspects) + margin)
+    return max(first, min(weights) - margin), min(last, max(weights) + margin)
 
 
-def _look_alike(keys: Sequence[Packet], decoder: Any, shrinker: VideoReformatter) -> bool:
-    pictures = []
-    for key in keys:
-        try:
-            frames = [*decoder.decode(key), *decoder.decode(None)]
-        except av.FFmpegError:
-            frames = []
-        decoder.flush_buffers()
-        if not frames:
-            return False
-        pictures.append(dots(frames[-1], shrinker))
-    return all(
-        np.abs(cells(new) - cells(old)).mean() < _SAME_LAYOUT
+def _picture(key: Packet, decoder: Any, shrinker: VideoReformatter) -> Array | None:
+    try:
+        frames = [*decoder.decode(key), *decoder.decode(None)]
+    except av.FFmpegError:
+        frames = []
+    decoder.flush_buffers()
+    return dots(frames[-1], shrinker) if frames else None
+
+
+def _look_alike(old: Array | None, new: Array | None) -> bool:
+    return bool(
+        old is not None
+        and new is not None
+        and np.abs(cells(new) - cells(old)).mean() < _SAME_LAYOUT
         and np.linalg.norm(palette(new) - palette(old)) < _SAME_PALETTE
-        for old, new in pairwise(pictures)
     )
