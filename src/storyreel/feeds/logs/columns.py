@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from storyreel.core.names import words
@@ -15,11 +16,14 @@ from storyreel.storage.table import Row, Table, find_table_by_rows
 
 OUTCOME, TICK = "outcome:", "tick:"
 """Put before the name of a column that qualifies the type, and of one that is headed by a class."""
+SIDE = "side:"
+"""Put before the name of a team that heads a column of its events."""
 TICKED = re.compile(r"[x✓✔☑✅1y]|yes|true|1[.,]0", re.I)
 UNTICKED = re.compile(r"[0n-]|no|false|0[.,]0", re.I)
+MATCH_COLUMN = re.compile(r"(?:date|opponents?|opposition|vs?|match|game|fixture)(?:_(?:id|no|date|name))?")
 _SAMPLE = 500
 _TIME = re.compile(
-    r"(?:\d{1,4}[/.-]\d\d?[/.-]\d{1,4}[ T,]+)?\d{1,3}(?::\d\d){1,2}(?:[.,]\d+)?(?: ?[ap]m)?|"
+    r"(?:\d{1,4}[/.-]\d\d?[/.-]\d{1,4}[ T,]+)?\d{1,3}(?::\d\d){1,3}(?:[.,;]\d+)?(?: ?[ap]m)?|"
     r"\d{1,3} ?['’′]?(?: ?\+ ?\d\d?)? ?['’′]|\d{1,3}\+\d\d?|\d+ ?m(?:ins?)?(?: ?\d+ ?s)?",
     re.I,
 )
@@ -35,13 +39,17 @@ _HEADINGS = {
     "added": words("added extra stoppage injury additional plus"),
     "second": words("second seconds sec secs"),
     "minute": words("minute minutes min mins minuto minuut minuta"),
-    "period": words("period half quarter qtr innings halbzeit periodo"),
+    "period": words("period half quarter qtr per prd q innings halbzeit periodo"),
     "end": words("end stop out to"),
     "time": words("time when clock timecode timestamp start zeit tiempo tempo temps tijd at"),
     "score": words("score scoreline result stand spielstand marcador"),
     "points": words("points pts"),
-    "outcome": words("outcome result detail details subtype qualifier made success successful card strength"),
-    "team": words("team side club squad mannschaft verein equipo equipe squadra"),
+    "outcome": words(
+        "outcome result detail details subtype class qualifier made success successful card strength"
+    ),
+    "team": words(
+        "team side club squad participant competitor contestant mannschaft verein equipo equipe squadra"
+    ),
     "player": words("player who name scorer athlete batter batsman by spieler jugador joueur giocatore"),
     "type": words("type what event action incident play category code tag happened ereignis aktion evento"),
     "text": words("text description note notes comment comments remark remarks commentary"),
@@ -49,7 +57,14 @@ _HEADINGS = {
 _OF_ANOTHER = frozenset(words("id assist assisted opponent opposing other off home away no number"))
 _PLACES = frozenset(words("left right centre center head foot l r"))
 _DOCUMENTED = frozenset(words("time minute type period end team player text confidence group"))
-_SHOWN_AS = {"added": "added time", "text": "description", "type": "event", "tick": "an event of that name"}
+_SHOWN_AS = {
+    "at_home": "home or away",
+    "added": "added time",
+    "text": "description",
+    "type": "event",
+    "tick": "an event of that name",
+    "side": "that side's events",
+}
 
 
 def find_by_content(path: Path, text: str, aliases: Mapping[str, str]) -> Table | None:
@@ -73,6 +88,7 @@ def assign_roles(table: Table, rows: Sequence[Row], vocabulary: Vocabulary) -> t
     if vocabulary.domain.scoring or columns.is_foreign:
         columns.claim_times()
         columns.claim_scores()
+        columns.claim_sides()
         columns.claim_events()
         columns.claim_people()
     roles = columns.roles
@@ -85,6 +101,7 @@ class _Columns:
 
     def __init__(self, table: Table, rows: Sequence[Row], vocabulary: Vocabulary) -> None:
         self._table, self._vocabulary, self._cells = table, vocabulary, sample_columns(table, rows)
+        self._rows = [row.cells for row in rows[:_SAMPLE]]
         self.roles = {one: one for one in self._cells if one in (*_DOCUMENTED, "home_team", "away_team")}
         self.is_foreign = not (self._has("type") and self._has("time", "minute"))
         """Without the documented headings, content counts for more."""
@@ -103,10 +120,14 @@ class _Columns:
         self._by_heading("time", _is_time)
         if not self._has("time", "minute"):
             self._claim("time", lambda one: self._mostly(one, _TIME.fullmatch, 0.5))
+            self._claim("time", lambda one: self._is_headed(one, "second") and self._mostly(one, _is_time))
         self._claim("period", lambda one: self._mostly(one, _PERIOD.fullmatch, 1) and self._is_words(one))
+        self._claim("period", self._restarts_clock)
         if not self._table.has_headings:
             self._claim("period", lambda one: list(dict.fromkeys(self._cells[one])) == ["1", "2"])
             self._claim("time", lambda one: _may_be_times(self._cells[one]))
+        elif not self._has("time"):
+            self._claim("minute", lambda one: "minut" in one and self._mostly(one, _is_time))
 
     def claim_scores(self) -> None:
         for side in ("home", "away"):
@@ -120,6 +141,21 @@ class _Columns:
         self._claim("score", lambda one: self.is_foreign and self._mostly(one, _SCORE.fullmatch))
         self._by_heading("points", str.isdecimal)
 
+    def claim_sides(self) -> None:
+        """Find a column for each side, headed by its name, that says what that side did."""
+        free = [one for one in self._free() if not any(self._is_headed(one, role) for role in _HEADINGS)]
+        telling = [one for one in free if self._mostly(one, lambda cell: told(cell, self._vocabulary), 0.5)]
+        if (
+            self.is_foreign
+            and self._table.has_headings
+            and len(telling) == 2
+            and not self._has("type", "team")
+        ):
+            shared = sum(all(one in cells for one in telling) for cells in self._rows)
+            if 2 * shared < len(self._rows):
+                headings = dict(zip(self._table.columns, self._table.headings, strict=False))
+                self.roles |= {one: SIDE + headings[one].strip() for one in telling}
+
     def claim_events(self) -> None:
         for one in self._free():
             label = one.removeprefix("is_")
@@ -130,13 +166,15 @@ class _Columns:
             self._claim("type", lambda one: self._is_labels(one) and not self._is_headed(one, "outcome"))
         for one in [] if self._has("type") else self._free():
             # A score sheet has a column for each class, with the player's name in it.
-            label = (re.fullmatch("(?:goal_?)?scorers?", one) and self._vocabulary.plain_score) or one
-            if self._vocabulary.label(label) and self._mostly(one, _NAME.fullmatch):
+            label = (
+                re.fullmatch("(?:goal_?)?scorers?|scored_by", one) and self._vocabulary.plain_score
+            ) or one
+            if self._vocabulary.label(label) and self._mostly(one, _NAME.search):
                 self.roles[one] = TICK + label
         if not self._has_ticks():
             self._claim("type", self._is_labels)
         for one in self._free():
-            qualifies = self._is_headed(one, "outcome") or self._says_what(one)
+            qualifies = self._is_headed(one, "outcome") or self._says_what(one) or self._holds_scores(one)
             if qualifies and (self._is_words(one) or self._mostly(one, _is_yes_or_no, 1)):
                 self.roles[one] = OUTCOME + one
         self._claim("text", lambda one: self.is_foreign and self._is_headed(one, "text"))
@@ -147,12 +185,15 @@ class _Columns:
         def is_side(cell: str) -> bool:
             return bool(side_word(cell)) or looks_like_team(cell, self._vocabulary)
 
+        self._claim("at_home", lambda one: one in ("home", "is_home") and self._mostly(one, _is_yes_or_no, 1))
         self._claim("team", lambda one: self._is_headed(one, "team") and self._sides(one))
         self._claim("team", lambda one: self._sides(one) == 2 and self._mostly(one, is_side, 0.3))
+        self._claim("player", lambda one: one.startswith("player") and self._is_headed(one, "player"))
         self._claim("player", lambda one: self._is_headed(one, "player") and not self._is_headed(one, "team"))
         if not self.is_foreign:
             return
         named = [one for one in self._free() if self._mostly(one, _NAME.fullmatch) and self._sides(one) > 1]
+        named = [one for one in named if not MATCH_COLUMN.fullmatch(one)]
         if len(named) > 1 or self._has("player") or self._has_ticks():
             self._claim("team", lambda one: one in named and len(self._cells[one]) > self._sides(one) == 2)
         self._claim("player", lambda one: one in named)
@@ -200,6 +241,16 @@ class _Columns:
         cells = self._cells[column]
         return bool(cells) and sum(bool(test(cell)) for cell in cells) >= share * len(cells)
 
+    def _restarts_clock(self, column: str) -> bool:
+        """Return whether a column counts up from 1, and the time goes back only where it does."""
+        time = next((one for one, role in self.roles.items() if role == "time"), "")
+        rows = [(cells.get(column, ""), cells[time]) for cells in self._rows if ":" in cells.get(time, "")]
+        numbers = [number for number, _ in rows]
+        if numbers[:1] != ["1"] or numbers != sorted(numbers) or not set(numbers) <= set("12345"):
+            return False
+        falls = [one != other for (one, a), (other, b) in pairwise(rows) if b.zfill(8) < a.zfill(8)]
+        return bool(falls) and all(falls)
+
     def _is_headed(self, column: str, role: str) -> bool:
         said = set(column.split("_"))
         rest = said - set(_HEADINGS[role])
@@ -208,10 +259,20 @@ class _Columns:
     def _says_what(self, column: str) -> bool:
         return self._is_headed(column, "type") and not re.search("player|who|team", column)
 
+    def _holds_scores(self, column: str) -> bool:
+        """Return whether a column beside the type, under any heading, says that some rows scored."""
+        if not (self.is_foreign and self._has("type")) or self._is_headed(column, "text"):
+            return False
+        named = filter(None, map(self._vocabulary.label, set(self._cells[column])))
+        return any(self._vocabulary.domain.points(kind) for kind, _ in named)
+
     def _is_words(self, column: str) -> bool:
         return not self._mostly(column, _is_time, 0.5)
 
     def _is_labels(self, column: str) -> bool:
+        # A team may be called Reds.
+        if self._is_headed(column, "team") and not self._is_headed(column, "type"):
+            return False
         return self._is_words(column) and self._mostly(column, self._vocabulary.label, 0.5)
 
     def _sides(self, column: str) -> int:

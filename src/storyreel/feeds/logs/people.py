@@ -28,12 +28,15 @@ def read_line(text: str, vocabulary: Vocabulary, teams: Sequence[str]) -> list[E
     entries: list[Entry] = []
     for phrase in phrases[:0:-1]:
         after = next((name for name in names if 0 <= name.start - phrase.end <= 5), None)
+        if not after and len(names) > 1:
+            after = next((name for name in names if phrase.start - name.end == 1), None)
         entries.insert(0, _entry(phrase, text, after, sides, plain))
-        names = [name for name in names if name != after]
+        names = [name for name in names if name != after or phrase == phrases[0]]
     main = phrases[0] if phrases else Phrase(0, 0, Entry().type)
     entries.insert(0, _entry(main, text, _subject(main, plain, names, sides), sides, plain))
     for entry in entries[1:]:
         entry.team, entry.against, entry.text = entries[0].team, entries[0].against, ""
+        entry.player = entries[0].player if entry.type == entries[0].type else entry.player
     entries[0].score = score
     return entries
 
@@ -78,7 +81,9 @@ def _is_in_score(side: Name, text: str, names: tuple[str, str]) -> bool:
 def _subject(phrase: Phrase, text: str, names: list[Name], sides: list[Name]) -> Name | None:
     """Return the player of a phrase: one with a team in brackets, one after `by`, or else the nearest."""
     if "save" not in phrase.kind:
-        names = [name for name in names if not re.search(r"(?i)saved? by $|past $|on $", text[: name.start])]
+        names = [
+            name for name in names if not re.search(r"(?i)\b(?:saved? by|past|on) $", text[: name.start])
+        ]
     with_team = [name for name in names if any(text[name.end : side.start] == " (" for side in sides)]
     if earlier := [name for name in with_team if name.start < phrase.start]:
         return earlier[-1] if len(text.split()) <= LONGEST_NOTE else earlier[0]
@@ -87,7 +92,11 @@ def _subject(phrase: Phrase, text: str, names: list[Name], sides: list[Name]) ->
     if len(text.split()) > LONGEST_NOTE:
         # In prose, any sentence starts with a capital, and any name may be a bystander's.
         names = [name for name in names if _gap(name, phrase) <= 12]
-    return min(names, key=lambda name: _gap(name, phrase), default=None)
+
+    def distance(name: Name) -> tuple[bool, int]:
+        return ". " in text[min(name.end, phrase.end) : max(name.start, phrase.start)], _gap(name, phrase)
+
+    return min(names, key=distance, default=None)
 
 
 def _gap(name: Name, phrase: Phrase) -> int:
