@@ -6,12 +6,13 @@ from dataclasses import replace
 import av
 import numpy as np
 import pytest
-from support.audience import listed_in
+from support.audience import listed_in, write_match
 from support.command import storyreel
 from support.media import frame_numbers, make_video, read_frames
 from support.reels import beep_errors, frames_asked, plan_of, render
 
 from storyreel import load_plan
+from storyreel.batch import run_batch
 from storyreel.render import hevc, nal
 from storyreel.video.frames import frames_between, picture
 from storyreel.video.probe import probe
@@ -19,6 +20,7 @@ from storyreel.video.probe import probe
 pytestmark = pytest.mark.filterwarnings("error")
 
 KEEP = {"keep_codec": "on"}
+_QUIET = {"x265-params": "log-level=none:pools=none", "preset": "ultrafast"}
 RANGES = [(0, 0.4), (0.88, 5.32), (3.52, 5), (2, 2.04), (1, 2.96), (4.04, 6)]
 HDR10 = (
     ":master-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(10000000,1):max-cll=1000,400"
@@ -149,3 +151,14 @@ def test_a_plan_keeps_the_choice(open_gops, tmp_path):
     assert probe(load_plan(plan).save(reel)).codec == "hevc"
     storyreel("render", plan, "--no-keep-codec", "-o", reel)
     assert probe(reel).codec == "h264"
+
+
+def test_a_batch_keeps_hevc_and_shares_its_pieces(tmp_path):
+    match = write_match(tmp_path, seconds=70, rate=5, gop=12, size=(160, 96), codec="libx265", options=_QUIET)
+    (tmp_path / "fans.csv").write_text("name,length,events\nAda,21,foul\nBo,15,goal\n")
+    for kind in ("mp4", "json"):
+        run_batch(match, tmp_path / "fans.csv", tmp_path / kind, format=kind, workers=1, keep_codec=True)
+    for name in ("Ada", "Bo"):
+        clips, reel = load_plan(tmp_path / "json" / f"{name}.json").clips, tmp_path / "mp4" / f"{name}.mp4"
+        assert probe(reel).codec == "hevc"
+        assert frame_numbers(reel) == frames_asked([(clip.video_start, clip.video_end) for clip in clips], 5)

@@ -27,6 +27,8 @@ _WHOLE = {"preset": "ultrafast", "crf": "20", "x264-params": "cabac=1:deblock=0,
 _RESHAPED = _WHOLE | {"crf": "22"}
 """An enlarged picture is smooth, so it needs fewer bits."""
 _DRAFT = {"preset": "ultrafast", "crf": "30"}
+_BARRED = {"baseline": "cabac=0:8x8dct=0", "main": "8x8dct=0", "high": ""}
+"""Of the tools above, those that each profile lacks."""
 _HEVC_EDGE = (
     "qp=20:rd=1:rskip=2:rskip-edge-threshold=50:max-merge=1:temporal-mvp=0:no-deblock=1:rc-lookahead=0"
 )
@@ -89,7 +91,8 @@ def _x264(settings: Settings, is_edge: bool) -> dict[str, str]:
     quality = _EDGE if is_edge else whole
     joinable = f"sps-id={h264.free_ids(settings.copied_sets)[is_edge]}:stitchable=1:bframes=0:force-cfr=1"
     profile = h264.profile_name(settings.copied_sets) if settings.copied_sets else "high"
-    return {**quality, "profile": profile, "x264-params": f"{joinable}:{quality.get('x264-params', '')}"}
+    parameters = filter(None, (joinable, quality.get("x264-params"), _BARRED[profile]))
+    return {**quality, "x264-params": ":".join(parameters)}
 
 
 def _x265(settings: Settings, is_edge: bool, threads: int) -> dict[str, str]:
