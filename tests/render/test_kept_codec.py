@@ -162,3 +162,13 @@ def test_a_batch_keeps_hevc_and_shares_its_pieces(tmp_path):
         clips, reel = load_plan(tmp_path / "json" / f"{name}.json").clips, tmp_path / "mp4" / f"{name}.mp4"
         assert probe(reel).codec == "hevc"
         assert frame_numbers(reel) == frames_asked([(clip.video_start, clip.video_end) for clip in clips], 5)
+
+
+@pytest.mark.parametrize(("codec", "options"), [("libx264", {}), ("libx265", _QUIET)])
+def test_full_range_looks_the_same_on_both_sides_of_a_join(tmp_path, codec, options):
+    how = {"codec": codec, "options": options, "pixel_format": "yuvj420p", "prepare": turned(90)}
+    video = make_video(tmp_path / "a.mp4", 2, **how)
+    source, reel = probe(video), probe(render(video, [(0.4, 2)], effects=KEEP))
+    assert reel.turns and reel.colours.full_range
+    for time in (0.02, 0.82):
+        assert np.abs(picture(reel, time).astype(int) - picture(source, time + 0.4)).mean() < 1.5
