@@ -31,7 +31,10 @@ _SCRIPT = """async ([name, seeks, bits]) => {
   };
   if (window.Hls) {
     const hls = new Hls();
-    hls.on(Hls.Events.ERROR, (_, error) => error.details.startsWith("bufferStalled") ||
+    // A busy machine stalls, and hls.js then steps over the decoder's delay before the first frame.
+    const harmless = ({details}) =>
+      details.startsWith("bufferStalled") || (details == "bufferSeekOverHole" && video.currentTime < 0.5);
+    hls.on(Hls.Events.ERROR, (_, error) => harmless(error) ||
       fail(`${error.details}: ${error.error}, ${video.error?.message}`));
     hls.loadSource(name);
     hls.attachMedia(video);
