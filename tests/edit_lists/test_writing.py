@@ -47,12 +47,16 @@ def source(request, tmp_path_factory):
     return film(tmp_path_factory.mktemp("source") / NAME, rate, timecode), rate, first
 
 
+def require_adapter(name):
+    if name not in otio.adapters.available_adapter_names():
+        pytest.skip(f"OpenTimelineIO's {name} adapter is not installed")
+
+
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_opentimelineio_reads_back_the_same_frames(source, suffix, tmp_path):
     video, rate, first = source
     adapter = {".edl": "cmx_3600", ".otio": "otio_json", ".fcpxml": "fcpx_xml", ".xml": "fcp_xml"}[suffix]
-    if adapter not in otio.adapters.available_adapter_names():
-        pytest.skip(f"OpenTimelineIO's {adapter} adapter is not installed")
+    require_adapter(adapter)
     if suffix == ".fcpxml" and rate.denominator > 1:
         pytest.xfail("OpenTimelineIO's FCPXML adapter takes whole rates only")
     path = plan_of(video, rate).save(tmp_path / f"reel{suffix}")
@@ -169,6 +173,7 @@ def test_the_report_is_one_file_and_text_stays_text(tmp_path, footage):
 @pytest.mark.parametrize("adapter", ["cmx_3600.edl", "otio_json.otio", "fcpx_xml.fcpxml", "fcp_xml.xml"])
 def test_each_event_has_a_marker_on_its_frame(adapter, tmp_path):
     name, suffix = adapter.split(".")
+    require_adapter(name)
     video = film(tmp_path / "a.mov", timecode="10:00:00:00")
     events = (Event("shot", 100.4, clock="2'"), Event("goal", 100.8, team="Bodø/Glimt", clock="2'"))
     clip = Clip(1, 100, 101, str(video), 0.6, 1.6, "Goal by Bodø/Glimt", events)
