@@ -141,7 +141,8 @@ def test_a_bare_video_steered_by_words(page, tmp_path):
         page.keyboard.press("Enter")
         expect(page.locator(".reel")).to_contain_text('Matches "a red circle"', timeout=PATIENCE)
         page.locator(".clip", has_text="a red circle").first.get_by_role("button", name="Keep").click()
-        expect(page.locator(".learned")).to_contain_text("red")
+        expect(page.locator(".learned")).to_contain_text("Learned from 1 clip")
+        assert "shows:red" in (tmp_path / "viewers" / "my-video.toml").read_text()
         assert "a red circle" in download(page, "The full plan", tmp_path).read_text()
 
 
