@@ -55,11 +55,11 @@ def through_web(files: list[Path], suffix: str | None, seconds: float | None) ->
             return response.raise_for_status().json()
 
         project = f"/api/projects/{send('/api/projects', files=[file.name for file in files])['id']}"
-        cut = send(f"{project}/open")["cut"]
+        work = send(f"{project}/open")
         if seconds:
-            cut = send(f"{project}/taste", length=seconds)
+            work = send(f"{project}/taste", viewer=work["viewer"], revision=work["revision"], length=seconds)
         if suffix:
-            send(f"{project}/export", suffix=suffix, digest=cut["digest"])
+            send(f"{project}/export", viewer=work["viewer"], revision=work["revision"], suffix=suffix)
 
 
 def cut_row(name: str, *files: Path, suffix: str = ".json", seconds: float = 180) -> None:

@@ -97,7 +97,10 @@ def test_each_front_words_its_own_remedy(feed, tmp_path):
         storyreel.cut(feed, only="Nobody")
     assert "name in --only" in command("cut", feed, "--only", "Nobody", ok=False).stderr
     with running(tmp_path) as client:
-        assert "name in “Only”" in Opened(client, feed.name).send("open", only="Nobody").json()["error"]
+        assert (
+            "name in “Only”"
+            in Opened(client, feed.name).send("options", options={"only": "Nobody"}).json()["error"]
+        )
 
 
 def test_no_flag_is_named_below_the_command():
@@ -123,8 +126,8 @@ def test_the_web_app_applies_and_keeps_options_and_stays_in_its_folder(tmp_path)
         assert [clip["reason"] for clip in opened.cut["clips"]] == ["Goal by Ida Berg (Harbour City)"]
         assert opened.export(".json").json()["effects"] == {"gain": "-6", "captions": "on"}
         for outside in ("../outside.toml", str(tmp_path / "outside.toml")):
-            assert opened.send("open", domain=outside).status_code == 404
-            assert opened.send("open", brand=outside).status_code == 404
+            assert opened.send("options", options={"domain": outside}).status_code == 404
+            assert opened.send("options", options={"brand": outside}).status_code == 404
     with running(folder) as client:
         again = Opened(client, "match.mp4", "match.csv")
         assert again.spans == opened.spans

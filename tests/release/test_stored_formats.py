@@ -80,7 +80,9 @@ def test_the_web_apps_work(version, tmp_path):
     shutil.copy(STORED / f"project-{version}.json", tmp_path / WORK / "projects" / "0123456789ab.json")
     project = Projects(Folder(tmp_path)).read("0123456789ab")
     assert Options.from_data(project.options).anchors == {1: (1, 2.0), 2: (1, 65.0)}
-    assert [(mark.span, mark.verdict.kept) for mark in project.drafts["sam"].marks] == [((1, 10, 18), True)]
+    assert [(mark.span, mark.verdict.kept) for mark in project.drafts["sam"].marks.values()] == [
+        ((1, 10, 18), True)
+    ]
 
 
 @pytest.mark.parametrize(

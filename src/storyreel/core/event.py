@@ -57,6 +57,8 @@ class Event:
     """Its time on a clock that stops, once `time` has been moved to a recording's."""
     decides: bool = field(default=False, compare=False, repr=False, metadata={"stored": False})
     """It settled a close contest, so a reel must show it whatever its class."""
+    seen_by: tuple[str, ...] = field(default=(), compare=False, repr=False, metadata={"stored": False})
+    """The detectors that found it, confirmed it or placed it."""
     index: int = field(default=0, compare=False, repr=False, metadata={"stored": False})
     """Its place in its timeline's events, and so its row in any array over them."""
 

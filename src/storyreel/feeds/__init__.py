@@ -28,10 +28,10 @@ class _Format(NamedTuple):
     takes_lineup: bool = False
 
 
-_UNREAD_SUFFIXES = (".pdf", ".doc", ".odt", ".pages", ".numbers", ".ppt", ".pptx")
+UNREAD_SUFFIXES = (".pdf", ".doc", ".odt", ".pages", ".numbers", ".ppt", ".pptx")
 # Tried in this order. A binary format stands first, with its suffixes, because the others ask for text.
 _FORMATS = (
-    _Format(":_document", _UNREAD_SUFFIXES),
+    _Format(":_document", UNREAD_SUFFIXES),
     _Format(":_workbook", SPREADSHEET_SUFFIXES),
     _Format(":_word_notes", (".docx",)),
     _Format(":_transcript", (".docx", ".lrc")),
@@ -71,7 +71,7 @@ def is_feed(path: str | Path) -> bool:
 
 def is_document(path: Path) -> bool:
     """Return whether the file is a word processor's or the like, and so may be a report and no feed."""
-    return path.suffix.lower() in (*_UNREAD_SUFFIXES, ".rtf", ".docx", ".md")
+    return path.suffix.lower() in (*UNREAD_SUFFIXES, ".rtf", ".docx", ".md")
 
 
 def read_feed(

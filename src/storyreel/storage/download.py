@@ -4,9 +4,12 @@ import hashlib
 import logging
 import math
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from threading import Event, Thread
 from typing import Any
 
 from storyreel.core.progress import Progress
@@ -32,9 +35,37 @@ def download(repository: str, names: Sequence[str], stage: str, progress: Progre
         return Path(str(held[-1])).parent
     progress(stage, 0.0)
     cache = writable(Path(constants.HF_HUB_CACHE))
-    with _as_one_error():
-        files = [_fetch(repository, name, cache, _reporter(stage, progress)) for name in names]
+    files = [_watched(partial(_fetch, repository, name, cache), stage, progress) for name in names]
     return files[-1].parent
+
+
+def _watched(fetch: Callable[[Any], Path], stage: str, progress: Progress) -> Path:
+    """Fetch in another thread, so that `progress` can cancel a download that has stalled too."""
+    outcome: Future[Path] = Future()
+    done, stopped = 0.0, Event()
+
+    def note(stage: str, share: float) -> None:
+        nonlocal done
+        done = share
+        if stopped.is_set():
+            raise OSError("cancelled")
+
+    def run() -> None:
+        try:
+            with _as_one_error():
+                file = fetch(_reporter(stage, note))
+            outcome.set_result(file)
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    try:
+        while not outcome.done():
+            wait([outcome], 0.1)
+            progress(stage, done)
+    finally:
+        stopped.set()
+    return outcome.result()
 
 
 def _fetch(repository: str, name: str, cache: Path, reporter: Any) -> Path:

@@ -126,6 +126,7 @@ def _described(event: Event, seen: Observation) -> Event:
         team=event.team or seen.team,
         player=event.player or seen.player,
         details=seen.details | event.details,
+        seen_by=(*event.seen_by, seen.source),
     )
 
 
@@ -144,4 +145,5 @@ def _event(seen: Observation, id: int, causes: tuple[int, ...]) -> Event:
         confidence=seen.confidence,
         id=id,
         causes=causes,
+        seen_by=(seen.source,),
     )

@@ -64,6 +64,10 @@ class SpokenEditor:
     def is_exhaustive(self) -> bool:
         return self.style == "minutes"
 
+    def usual_length(self, length: float) -> float:
+        """Every brief cut is ranked alike."""
+        return max(length, BRIEF)
+
     def rank(self, timeline: Timeline, episodes: Sequence[Episode], length: float) -> list[Episode]:
         talk, plain = self._valued(timeline.events)
         is_brief = self.is_exhaustive or length <= max(
