@@ -52,3 +52,21 @@ def test_neighbours_are_not_joined_across_time_that_is_out_of_bounds():
 
 def test_a_length_beyond_the_recording_takes_all_of_it():
     assert chosen([episode(10, 20)], [Span(1, 0, 40)], 300) == [Span(1, 0, 40)]
+
+
+@given(
+    st.lists(st.tuples(st.floats(0, 280), st.floats(0.5, 20)), min_size=1, max_size=12),
+    st.lists(st.tuples(st.floats(0, 280), st.floats(0.5, 40)), min_size=1, max_size=4),
+)
+def test_refitting_near_the_holes_gives_the_table_that_refitting_all_would(windows, gaps):
+    spans = [Span(1, start, start + seconds) for start, seconds in windows]
+    table = Candidates(
+        [Episode((), (Window((span,), span.seconds),)) for span in spans], Bounds([Span(1, 0, 300)])
+    )
+    holes = tuple(Span(1, start, start + seconds) for start, seconds in gaps)
+    before, quick, whole = (
+        dict(table.spans),
+        table.without(holes),
+        Candidates(table.episodes, table.bounds.without(holes)),
+    )
+    assert quick.spans == whole.spans and (quick.values == whole.values).all() and table.spans == before

@@ -2,7 +2,8 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from copy import copy
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -13,11 +14,13 @@ from storyreel.core.coverage import shows
 from storyreel.core.episode import Episode
 from storyreel.core.event import Event
 from storyreel.core.ontology import SHORTEST_CLIP
-from storyreel.core.time import Span
+from storyreel.core.time import Span, intersect, merge_spans, subtract
 from storyreel.selection.bounds import Bounds
 
 PLAIN_VIEW = 2.0
 """A plain view of an episode lasts up to this many times its tightest whole window."""
+REACH = 10.0
+"""Seconds by which a window may grow when it is fitted into bounds."""
 PERIODS_APART = 10**4
 
 
@@ -34,24 +37,33 @@ class Candidates:
     """A row for each episode, and a column for each of its windows. Column 0 is the choice of none."""
 
     def __init__(self, episodes: Sequence[Episode], bounds: Bounds) -> None:
-        self.episodes, self.bounds = episodes, bounds
-        self.without = lru_cache(maxsize=16)(self._without)
-        self.columns = lru_cache(maxsize=4096)(self._columns)
+        self.episodes = episodes
         shape = (len(episodes), 1 + max((len(episode.windows) for episode in episodes), default=0))
         self.exists = np.zeros(shape, bool)
         self.exists[:, 0] = True
         self.values, self.seconds = np.zeros(shape), np.zeros(shape)
         self.spans: dict[tuple[int, int], tuple[Span, ...]] = {}
-        for row, episode in enumerate(episodes):
+        wholes = (next((w.seconds for w in episode.windows if w.whole), 0.0) for episode in episodes)
+        self._plain_seconds = PLAIN_VIEW * np.maximum(np.fromiter(wholes, float), SHORTEST_CLIP)[:, None]
+        self._fit(bounds, range(len(episodes)))
+
+    def _fit(self, bounds: Bounds, rows: Iterable[int]) -> None:
+        """Fit these rows' windows into new bounds."""
+        self.bounds = bounds
+        self.without = lru_cache(maxsize=16)(self._without)
+        self.columns = lru_cache(maxsize=4096)(self._columns)
+        for row in rows:
+            episode = self.episodes[row]
+            self.exists[row, 1:], self.values[row], self.seconds[row] = False, 0.0, 0.0
             for column, window in enumerate(episode.windows, 1):
+                self.spans.pop((row, column), None)
                 spans = bounds.fit(window.spans)
                 if spans and (not episode.events or any(shows(spans, event) for event in episode.events)):
                     seconds = sum(span.seconds for span in spans)
                     self.spans[row, column], self.seconds[row, column] = spans, seconds
                     self.values[row, column] = window.value * min(seconds / max(window.seconds, 1e-9), 1.0)
                     self.exists[row, column] = True
-        wholes = (next((w.seconds for w in episode.windows if w.whole), 0.0) for episode in episodes)
-        plain = self.seconds <= PLAIN_VIEW * np.maximum(np.fromiter(wholes, float), SHORTEST_CLIP)[:, None]
+        plain = self.seconds <= self._plain_seconds
         self._plain = np.minimum(self.values, (self.values * plain).max(axis=1, keepdims=True))
 
     def weighted(self, weights: Floats, needed: Array | None = None) -> Floats:
@@ -82,7 +94,31 @@ class Candidates:
         return sum(span.seconds for span in self.clips(valued))
 
     def _without(self, holes: tuple[Span, ...]) -> "Candidates":
-        return Candidates(self.episodes, self.bounds.without(holes)) if holes else self
+        """Only the rows near time that was lost are fitted again."""
+        if not holes:
+            return self
+        bounds, table = self.bounds.without(holes), copy(self)
+        table.exists, table.values, table.seconds = (
+            self.exists.copy(),
+            self.values.copy(),
+            self.seconds.copy(),
+        )
+        table.spans = dict(self.spans)
+        lost = merge_spans([*holes, *subtract(self.bounds.spans, bounds.spans)])
+        table._fit(bounds, (row for row, reach in enumerate(self._reaches) if intersect(reach, lost)))
+        return table
+
+    @cached_property
+    def _reaches(self) -> list[list[Span]]:
+        """The time on which each row's fit depends."""
+        return [
+            merge_spans(
+                Span(period, start - REACH, end + REACH)
+                for window in episode.windows
+                for period, start, end in window.spans
+            )
+            for episode in self.episodes
+        ]
 
     def _columns(self, target: Target) -> Array:
         met = np.zeros(self.exists.shape[1], bool)
