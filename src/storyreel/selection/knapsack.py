@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from storyreel.core.arrays import Floats
 
 Ints = NDArray[np.int64]
+CORE = 32
 
 
 def knapsack(values: Floats, costs: Ints, capacity: int) -> Ints:
@@ -23,12 +24,22 @@ def knapsack(values: Floats, costs: Ints, capacity: int) -> Ints:
     # cannot be in an optimum. That settles most rows, and leaves a small table to fill.
     surplus = values - price * costs
     best = surplus[rows, choice][:, None]
-    unused = capacity - int(costs[rows, choice].sum())
-    possible = best - surplus <= price * (unused + 1e-6) + 1e-12 * np.abs(best)
-    is_open = possible.sum(axis=1) > 1
-    room = capacity - int(costs[rows, choice][~is_open].sum())
-    choice[is_open] = _fill_table(np.where(possible, values, -np.inf)[is_open], costs[is_open], room)
-    return choice
+    loss = best - surplus
+
+    def best_within(most_loss: float) -> Ints:
+        possible = loss <= most_loss + 1e-12 * np.abs(best)
+        is_open, found = possible.sum(axis=1) > 1, choice.copy()
+        room = capacity - int(costs[rows, choice][~is_open].sum())
+        found[is_open] = _fill_table(np.where(possible, values, -np.inf)[is_open], costs[is_open], room)
+        return found
+
+    def shortfall(found: Ints) -> float:
+        return float(loss[rows, found].sum() + price * (capacity - costs[rows, found].sum() + 1e-6))
+
+    # The closest calls, settled first, use up the capacity, which tightens that bound for the rest.
+    closest = np.sort(np.partition(loss, 1, axis=1)[:, 1])
+    is_large = len(closest) > 2 * CORE and closest[2 * CORE] <= shortfall(choice)
+    return best_within(shortfall(best_within(closest[CORE]) if is_large else choice))
 
 
 def _clearing_price(values: Floats, costs: Ints, capacity: int) -> tuple[float, Ints]:
