@@ -157,6 +157,7 @@ def test_a_download_that_fails_is_named_and_can_be_tried_again(hub, meeting):
 def test_a_download_that_stalls_is_cancelled_while_it_is_still_stalled(hub, client, meeting):
     job = meeting.start("taste", query={"allow": REPOSITORY}, **UNSAID).json()["job"]
     assert hub.has_begun.wait(60)
+    so_far = hub.requests  # How many come before the transfer depends on the hub's client.
     client.delete(f"/api/jobs/{job}")
     assert finished(client, client.get(f"/api/jobs/{job}")).json()["cancelled"]
-    assert (meeting.do("taste", length=30)["taste"]["prefer"], hub.requests) == ([], 3)
+    assert (meeting.do("taste", length=30)["taste"]["prefer"], hub.requests) == ([], so_far)
