@@ -96,6 +96,9 @@ class Hub(BaseHTTPRequestHandler):
         self.end_headers()
 
     def do_GET(self):
+        if "/resolve/" not in self.path:  # The hub's client may ask for other things first.
+            self.send_error(404)
+            return
         self.do_HEAD()
         self.server.has_begun.set()
         self.server.is_over.wait(60)
