@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
 from random import Random
-from typing import Any, ClassVar, Self
+from typing import ClassVar
 
 from storyreel.core.coverage import inside_cut
 from storyreel.core.episode import Episode
@@ -14,11 +14,10 @@ from storyreel.core.progress import Progress, silent
 from storyreel.core.time import Span, merge_spans, total_seconds
 from storyreel.core.timeline import Example, Timeline
 from storyreel.evaluation.measures import event_measures, length_error, overlap_f1
-from storyreel.grouping.base import Grouper
 from storyreel.model import Model
 from storyreel.pipeline.options import Options
 from storyreel.pipeline.story import Story
-from storyreel.ranking.base import HasSolution
+from storyreel.ranking.base import HasSolution, Unfitted
 from storyreel.ranking.filling import fill, usual_spans
 from storyreel.taste.weights import Taste
 
@@ -83,25 +82,14 @@ class Comparison:
         }
 
 
-class RandomRanker:
+class RandomRanker(Unfitted):
     """The baseline: the same groups, windows and selection, in a seeded random order."""
 
     honours_must_keep: ClassVar[bool] = False
-    uses_length: ClassVar[bool] = False
-
-    def fit(self, examples: Sequence[Example], grouper: Grouper) -> Self:
-        return self
 
     def rank(self, timeline: Timeline, episodes: Sequence[Episode], length: float) -> list[Episode]:
         dice = Random(f"{timeline.name} {len(timeline.events)}")
         return [episode.scaled(1.0 - dice.random()) for episode in episodes]
-
-    def to_data(self) -> dict[str, Any]:
-        return {}
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        return cls()
 
 
 def at_random(model: Model) -> Model:

@@ -125,7 +125,7 @@ def _observed_as_recognised(
     timeline, recording = _observed(
         videos, None, replace(options, domain=domain.name), model, people, progress
     )
-    if not any(source.has_video for source in recording.sources.values()):
+    if not recording.has_picture:
         return timeline, recording
     notes = (recognition_note(domain, bool(timeline.events)), *timeline.notes)
     if not timeline.events:

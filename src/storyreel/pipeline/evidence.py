@@ -77,7 +77,7 @@ def require_events(timeline: Timeline, recording: Recording | None = None) -> Ti
     """Return the timeline, unless its domain ranks events and none was found."""
     if not (timeline.events or timeline.speech) and timeline.domain.ranker == "speech":
         failures = [note.partition(NOT_USED)[2].rstrip(".") for note in timeline.notes if NOT_USED in note]
-        is_blind = recording and not any(source.has_video for source in recording.sources.values())
+        is_blind = recording and not recording.has_picture
         unheard = (
             f"{'it has no picture, and ' * bool(is_blind)}no speech was heard in it; give a recording of talk"
         )

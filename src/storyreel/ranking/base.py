@@ -36,6 +36,23 @@ class Ranker(Protocol):
     def from_data(cls, data: dict[str, Any]) -> Self: ...
 
 
+class Unfitted:
+    """The rest of a `Ranker` that learns nothing and has no settings."""
+
+    honours_must_keep: ClassVar[bool] = True
+    uses_length: ClassVar[bool] = False
+
+    def fit(self, examples: Sequence[Example], grouper: Grouper) -> Self:
+        return self
+
+    def to_data(self) -> dict[str, Any]:
+        return {}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        return cls()
+
+
 @runtime_checkable
 class HasLengthBands(Ranker, Protocol):
     def usual_length(self, length: float) -> float:

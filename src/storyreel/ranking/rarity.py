@@ -4,25 +4,18 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import Any, ClassVar, Self
 
 from storyreel.core.episode import Episode
 from storyreel.core.event import Event
 from storyreel.core.names import words
 from storyreel.core.ontology import DEFAULT_WINDOW
-from storyreel.core.timeline import Example, Timeline
-from storyreel.grouping.base import Grouper
+from storyreel.core.timeline import Timeline
+from storyreel.ranking.base import Unfitted
 
 _EDGE_WORDS = frozenset({"start", "begin", "end", "finish"})
 
 
-class RarityRanker:
-    honours_must_keep: ClassVar[bool] = True
-    uses_length: ClassVar[bool] = False
-
-    def fit(self, examples: Sequence[Example], grouper: Grouper) -> Self:
-        return self
-
+class RarityRanker(Unfitted):
     def rank(self, timeline: Timeline, episodes: Sequence[Episode], length: float) -> list[Episode]:
         counts = Counter(event.type for event in timeline.events)
         for marker in _markers(timeline):
@@ -38,13 +31,6 @@ class RarityRanker:
             # Squared, so that one rare moment is not traded for a few shorter, commoner ones.
             ranked.append(replace(episode, windows=windows, point=point).scaled(rarity(point) ** 2))
         return ranked
-
-    def to_data(self) -> dict[str, Any]:
-        return {}
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        return cls()
 
 
 def _worth(seconds: float) -> float:

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, ClassVar, Self
 
 from storyreel.core.episode import Episode
 from storyreel.core.event import IMPORTANCE, Event
-from storyreel.core.timeline import Example, Timeline
-from storyreel.grouping.base import Grouper
+from storyreel.core.timeline import Timeline
+from storyreel.ranking.base import Unfitted
 
 UNKNOWN_CLASS, DULL = 0.4, 1e-3
 """The worth of a class that the domain does not know, and of one to which it gives none."""
@@ -22,13 +21,7 @@ _USUAL_VIEW, _LAST_RESORT, _LONGER_VIEWS = 8.0, 0.3, (0.0, 0.15, 0.03)
 """Seconds for which a play counts; the share left without its cause; and what each wider window adds."""
 
 
-class StakesRanker:
-    honours_must_keep: ClassVar[bool] = True
-    uses_length: ClassVar[bool] = False
-
-    def fit(self, examples: Sequence[Example], grouper: Grouper) -> Self:
-        return self
-
+class StakesRanker(Unfitted):
     def rank(self, timeline: Timeline, episodes: Sequence[Episode], length: float) -> list[Episode]:
         worths = [_worth(event, timeline) for event in timeline.events]
         ranked = []
@@ -38,13 +31,6 @@ class StakesRanker:
             others = sum(worths[event.index] for event in episode.events) - best
             ranked.append(_valued(episode, point, best + others / 2))
         return ranked
-
-    def to_data(self) -> dict[str, Any]:
-        return {}
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        return cls()
 
 
 def _worth(event: Event, timeline: Timeline) -> float:

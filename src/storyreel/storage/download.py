@@ -17,7 +17,7 @@ from storyreel.storage.cache import writable
 
 
 class _Cancelled(BaseException):
-    """Carries what `progress` raised past the hub's own handling of errors."""
+    """Stops a transfer, past the hub's own handling of errors."""
 
 
 def download(repository: str, names: Sequence[str], stage: str, progress: Progress) -> Path:
@@ -44,16 +44,16 @@ def _watched(fetch: Callable[[Any], Path], stage: str, progress: Progress) -> Pa
     outcome: Future[Path] = Future()
     done, stopped = 0.0, Event()
 
-    def note(stage: str, share: float) -> None:
+    def note(share: float) -> None:
         nonlocal done
         done = share
         if stopped.is_set():
-            raise OSError("cancelled")
+            raise _Cancelled
 
     def run() -> None:
         try:
             with _as_one_error():
-                file = fetch(_reporter(stage, note))
+                file = fetch(_reporter(note))
             outcome.set_result(file)
         except BaseException as error:
             outcome.set_exception(error)
@@ -92,7 +92,7 @@ def _check(file: Path, etag: str) -> None:
                 raise OSError(f"{file.name} arrived damaged")
 
 
-def _reporter(stage: str, progress: Progress) -> Any:
+def _reporter(note: Callable[[float], None]) -> Any:
     from tqdm import tqdm
 
     class Reporter(tqdm):  # type: ignore[misc]
@@ -101,10 +101,7 @@ def _reporter(stage: str, progress: Progress) -> Any:
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
-            try:
-                progress(stage, min(self.n / (self.total or math.inf), 1.0))
-            except Exception as error:
-                raise _Cancelled(error) from None
+            note(min(self.n / (self.total or math.inf), 1.0))
 
     return Reporter
 
@@ -117,8 +114,6 @@ def _as_one_error() -> Iterator[None]:
     log.setLevel(logging.CRITICAL)
     try:
         yield
-    except _Cancelled as cancelled:
-        raise cancelled.args[0] from None
     except Exception as error:  # Which HTTP library's errors they are depends on the release.
         raise OSError(str(error)) from error
     finally:

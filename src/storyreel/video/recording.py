@@ -56,6 +56,10 @@ class Recording:
         return [placement.span for placement in self.placements]
 
     @property
+    def has_picture(self) -> bool:
+        return any(source.has_video for source in self.sources.values())
+
+    @property
     def is_in_long_parts(self) -> bool:
         """Whether it is mostly files of like length, as a match's halves or chunks are and a trip is not."""
         durations = [source.duration for source in self.sources.values()]
