@@ -17,8 +17,8 @@ from storyreel.storage.files import atomic
 def run(match, tmp_path, in_threads):
     """Runs a batch for these rows of name and length, and returns each one's file."""
 
-    def batch(*rows):
-        (tmp_path / "fans.csv").write_text("name,length\n" + "\n".join(rows))
+    def batch(*rows, headings="name,length"):
+        (tmp_path / "fans.csv").write_text("\n".join([headings, *rows]))
         run_batch(Match(events=match.events), tmp_path / "fans.csv", tmp_path / "out", format="json")
         return [row["file"] for row in report_rows(tmp_path / "out")]
 
@@ -41,6 +41,15 @@ def test_namesakes_keep_their_own_files(run, tmp_path):
     assert run("Sam,20") == ["Sam-2.json"]
     assert run("Sam,15") == ["Sam-4.json"]
     assert load_plan(tmp_path / "out" / "Sam.json").length == 10
+
+
+@pytest.mark.parametrize("column", ["id", "Member ID", "E-mail address"])
+def test_an_id_tells_a_newcomer_from_a_namesake_who_has_left(run, tmp_path, column):
+    headings = f"name,length,{column}"
+    assert run("Sam,10") == run("Sam,12,a@x", headings=headings) == ["Sam.json"]
+    assert run("Sam,12,b@x", headings=headings) == ["Sam-2.json"]
+    assert run("Sam,20,B@x", "Sam,15,a@x", headings=headings) == ["Sam-2.json", "Sam.json"]
+    assert "@x" not in (tmp_path / "out" / REGISTER_NAME).read_text()
 
 
 def test_a_torn_or_lost_register(run, tmp_path):

@@ -50,19 +50,27 @@ def saved(folder, text, name="cut.edl", encoding="utf-8"):
 def test_an_editors_edl_with_titles_music_a_dissolve_and_slow_motion(tmp_path, given_as):
     video = film(tmp_path / ("match.mov" if given_as == "beside" else "copy.mov"))
     path = saved(tmp_path, AN_EDITORS, encoding="utf-16")
-    with pytest.warns(UserWarning, match="left out: titles.png$") as told:
+    with pytest.warns(UserWarning) as told:
         assert read_edit_list(path, None if given_as == "beside" else video) == SHOWN
-    assert len(told) == 1
+    retimed, left_out = (str(each.message) for each in told)
+    assert retimed.endswith("normal speed") and left_out.endswith("left out: titles.png")
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_which_of_two_cameras_a_video_is_is_not_guessed(tmp_path):
+    path = saved(tmp_path, AN_EDITORS.replace("TO CLIP NAME: match.mov", "TO CLIP NAME: goal-cam.mov"))
+    with pytest.raises(StoryreelError, match=r"match\.mov, goal-cam\.mov, and it is not clear"):
+        read_edit_list(path, film(tmp_path / "copy.mov"))
+    assert read_edit_list(path, film(tmp_path / "goal-cam.mp4")) == [SHOWN[1]]
+    film(tmp_path / "match.mov")
+    assert read_edit_list(path.rename(tmp_path / "match.edl")) == [SHOWN[0], SHOWN[2]]
 
 
 def test_a_start_timecode_is_not_guessed(tmp_path):
-    with (
-        pytest.warns(UserWarning, match="25 is assumed"),
-        pytest.raises(StoryreelError, match="SOURCE START"),
-    ):
-        read_edit_list(saved(tmp_path, AN_EDITORS))
+    with pytest.raises(StoryreelError, match="SOURCE START"):
+        read_edit_list(saved(tmp_path, AN_EDITORS), may_assume=True)
     told = AN_EDITORS.replace("FCM", "* SOURCE START: 01:00:00:00\n* FRAME RATE: 25\nFCM")
-    with pytest.warns(UserWarning, match="left out"):
+    with pytest.warns(UserWarning, match="left out|normal speed"):
         assert read_edit_list(saved(tmp_path, told)) == SHOWN
 
 
@@ -74,12 +82,13 @@ def test_a_start_timecode_is_not_guessed(tmp_path):
         ("", "00:00:01:40 00:00:04:05 00:00:00:00 00:00:02:15", "50", 1.8),
     ],
 )
-def test_without_the_video_what_is_assumed_is_said(tmp_path, header, times, rate, start):
-    with pytest.warns(UserWarning) as told:
-        [span] = read_edit_list(saved(tmp_path, f"{header}\n001 TAPE1 B C {times}\n"))
+def test_without_the_video_only_training_may_assume(tmp_path, header, times, rate, start):
+    path = saved(tmp_path, f"{header}\n001 TAPE1 B C {times}\n")
+    with pytest.raises(StoryreelError, match="give the video"):
+        read_edit_list(path)
+    with pytest.warns(UserWarning, match=f"{rate} frames a second and a start timecode of zero"):
+        [span] = read_edit_list(path, may_assume=True)
     assert span.start == pytest.approx(start)
-    assert f"so {rate} is assumed" in str(told[0].message)
-    assert "assumed to start at zero" in str(told[1].message)
 
 
 @pytest.mark.parametrize(
@@ -113,7 +122,7 @@ def test_otio_takes_the_start_timecode_from_the_video_when_it_states_none(tmp_pa
     muted = otio_clip(90000, 10)
     muted.enabled = False
     path = otio_file(tmp_path, otio.schema.Gap(duration=RationalTime(5, 25)), muted, otio_clip(90050, 75))
-    with pytest.warns(UserWarning, match="zero is assumed"):
+    with pytest.raises(StoryreelError, match="give the video"):
         read_edit_list(path)
     film(tmp_path / "my match.mov")
     assert read_edit_list(path) == [(1, 2, 5)]
@@ -133,5 +142,5 @@ def test_a_damaged_edl_gives_ranges_or_one_message(tmp_path_factory, at, lost, t
     with warnings.catch_warnings(action="ignore"), contextlib.suppress(StoryreelError):
         assert all(
             0 <= span.start <= span.end
-            for span in read_edit_list(saved(tmp_path_factory.getbasetemp(), text))
+            for span in read_edit_list(saved(tmp_path_factory.getbasetemp(), text), may_assume=True)
         )

@@ -8,6 +8,7 @@ from support.footage import align, clips_in, goal, match
 from support.media import NTSC, make_video, tone
 
 from storyreel.core.event import Event
+from storyreel.core.time import Span
 from storyreel.detectors.shots.changes import ShotChanges
 from storyreel.domains import load_domain
 from storyreel.pipeline.snapping import EdgeSnapper
@@ -57,8 +58,8 @@ def ntsc_snapper(ntsc):
     return EdgeSnapper(ntsc, load_domain("soccer"))
 
 
-def snapped(recording, clips, length, snap=True):
-    return EdgeSnapper(recording, load_domain("soccer")).snap(clips, length, snap)
+def snapped(recording, clips, length, snap=True, **marks):
+    return EdgeSnapper(recording, load_domain("soccer")).snap(clips, length, snap, **marks)
 
 
 def video_times(clips):
@@ -70,6 +71,21 @@ def test_edges_leave_no_flash_of_another_shot(edited):
     moved = snapped(footage, clips_in(footage, (10, 20), (24, 31)), 60)
     assert moved[0].video_start == 10.4
     assert (moved[0].video_end, moved[1].video_end) == (19.6, 30.52)
+
+
+def test_a_kept_clip_stays_as_it_is_while_the_others_move(edited):
+    footage = Recording([edited])
+    moved = snapped(footage, clips_in(footage, (10, 20), (24, 31)), 60, keep=[Span(1, 10, 20)])
+    assert video_times(moved[:1]) == [(10, 20)] and moved[1].video_end == 30.52
+
+
+def test_no_edge_moves_into_what_was_dropped(folder):
+    footage = Recording([make_video(folder / "drops.mp4", 20, draw=shots_unchanging, sound=None, gop=50)])
+    clips = clips_in(footage, (4.32, 11.68))
+    assert video_times(snapped(footage, clips, 9)) == [(4, 12)]
+    assert video_times(snapped(footage, clips, 9, drop=[Span(1, 0, 4.2), Span(1, 11.68, 15)])) == [
+        (4.32, 11.68)
+    ]
 
 
 @pytest.mark.parametrize("other", ["another shot", "black"])

@@ -1,5 +1,6 @@
 """Examples of what makes a good cut. The promises themselves are in `support.promises`."""
 
+import re
 from functools import cache
 
 import pytest
@@ -128,6 +129,15 @@ def test_kept_and_dropped_spans_are_obeyed():
     spans = [clip.span for clip in story.plan(length=60, keep=[kept], drop=[dropped]).clips]
     assert intersect(spans, [kept, dropped]) == [kept]
     assert sum(span.seconds for span in spans) == pytest.approx(59.5, abs=0.5)
+
+
+def test_the_length_that_is_advised_allows_for_keeps_and_drops():
+    story = story_of(soccer(goals_of(HOME, AWAY, HOME, HOME)))
+    marks = {"keep": [Span(1, 1500, 1520)], "drop": [Span(1, 150, 250)]}
+    [note] = (note for note in story.plan(length=30, **marks).notes if "Missing" in note)
+    enough = re.search(r"A length of (\S+) would hold \d of them", note)[1]
+    longer = story.plan(length=enough, **marks)
+    assert len(shown(longer, "goal")) == 3 and not any("would hold" in note for note in longer.notes)
 
 
 def goals_of(*teams):

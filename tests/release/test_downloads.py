@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from huggingface_hub import constants
 
-from storyreel.core.progress import silent
+from storyreel.core.progress import Download, silent
 from storyreel.storage.cache import Cache, model_folder
 from storyreel.storage.download import download
 
@@ -17,6 +17,7 @@ WEIGHTS = bytes(range(256)) * 64
 
 class Hub(BaseHTTPRequestHandler):
     def do_HEAD(self):
+        self.server.asked.append((self.path, self.headers["User-Agent"]))
         self.send_response(200)
         self.send_header("X-Repo-Commit", "a" * 40)
         self.send_header("ETag", f'"{hashlib.sha256(WEIGHTS).hexdigest()}"')
@@ -33,12 +34,13 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub(monkeypatch, tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.sends, address = WEIGHTS, f"http://127.0.0.1:{server.server_port}"
+        server.sends, server.asked, address = WEIGHTS, [], f"http://127.0.0.1:{server.server_port}"
         for name, value in {
             "ENDPOINT": address,
             "HUGGINGFACE_CO_URL_TEMPLATE": address + "/{repo_id}/resolve/{revision}/{filename}",
             "HF_HUB_CACHE": str(tmp_path / "hub"),
             "HF_HUB_OFFLINE": False,
+            "HF_HUB_DISABLE_TELEMETRY": False,
             "HF_HUB_DISABLE_IMPLICIT_TOKEN": True,
         }.items():
             monkeypatch.setattr(constants, name, value)
@@ -49,7 +51,7 @@ def hub(monkeypatch, tmp_path):
 
 
 def fetched(progress=silent):
-    return (download("some/model", ["weights"], "Downloading", progress) / "weights").read_bytes()
+    return (download(Download.of("some/model", 1, "to test"), ["weights"], progress) / "weights").read_bytes()
 
 
 @pytest.mark.parametrize("sent", [b"", WEIGHTS[::-1]], ids=["dropped", "damaged"])
@@ -63,6 +65,12 @@ def test_a_failed_download_is_one_error_and_is_not_kept(hub, sent, caplog, monke
     assert fetched() == WEIGHTS
     hub.sends = b""
     assert fetched() == WEIGHTS
+
+
+def test_only_the_file_is_asked_for_even_if_the_hub_was_imported_first(hub):
+    fetched()
+    assert {path for path, _ in hub.asked} == {"/some/model/resolve/main/weights"}
+    assert not any("torch" in client or "agent" in client for _, client in hub.asked)
 
 
 def test_a_download_can_be_cancelled(hub):

@@ -25,8 +25,14 @@ def joined(folder, *parts):
 
 @pytest.mark.parametrize(
     "parts",
-    [[(4, 10), (4, 10)], [(2, 10), (30, 10)], [(30, 10), (1, 10)], [(4, 5000), (4, 1)]],
-    ids=["half-way", "early", "late", "far back"],
+    [
+        [(4, 10), (4, 10)],
+        [(2, 10), (30, 10)],
+        [(30, 10), (1, 10)],
+        [(4, 5000), (4, 1)],
+        [(31, 10), (30, 40.6)],
+    ],
+    ids=["half-way", "early", "late", "far back", "a short step"],
 )
 def test_a_clock_that_is_reset_is_refused(tmp_path, parts):
     video = joined(
@@ -34,6 +40,15 @@ def test_a_clock_that_is_reset_is_refused(tmp_path, parts):
     )
     with pytest.raises(StoryreelError, match=r"clock is reset.*remux"):
         render(video, [(0, 1)])
+
+
+def test_one_damaged_timestamp_is_no_reset(tmp_path):
+    video = joined(tmp_path, {"seconds": 6, "start": 100})
+    data = bytearray(video.read_bytes())
+    header = data.index(b"\0\0\1\xe0", len(data) * 3 // 4)
+    data[header + 11] = data[header + 16] = 1
+    video.write_bytes(data)
+    assert frame_numbers(render(video, RANGES[:1])) == frames_asked(RANGES[:1])
 
 
 @pytest.mark.parametrize("later", [{"options": {"x264-params": "sar=3/4"}}, {"size": (120, 96)}])

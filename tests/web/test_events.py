@@ -69,7 +69,9 @@ def test_tags_are_the_feed_allow_for_a_finger_and_export_as_a_table(filmed, clie
         (70, 0, "shot", "Home"),
     ]:
         opened.do("tag", film=0, time=time, speed=speed, words={"type": type, "team": team, "player": "Ada"})
-    opened.do("rename-teams", names={"Home": "Rovers"})
+    sides = [{"team": "Rovers", "lines": "9 Ada"}, {"team": "Away", "lines": ""}]
+    opened.do("squads", squads=[sides[0] | {"was": "Home"}, sides[1] | {"was": "Away"}])
+    assert Opened(client, "match.mp4", is_tagged=True).view["squads"] == sides
     assert [event["start"] for event in opened.recording["events"]] == [20, 50, 70]
     assert opened.clip("Goal by Ada (Rovers)")
     (filmed / "tags.csv").write_bytes(opened.export(".events.csv").content)

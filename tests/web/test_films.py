@@ -27,7 +27,7 @@ def test_kick_offs_are_asked_for_checked_and_remembered(client):
     assert [each["anchor"] for each in again.recording["kickoffs"]] == list(KICKOFF.values())
 
 
-def test_the_reel_has_the_frames_that_were_previewed(client, tmp_path):
+def test_the_reel_has_the_clips_that_were_previewed_and_a_trim_exactly(client, tmp_path):
     opened = Opened(client, "match.mp4", "match.csv", kickoff=KICKOFF)
     opened.do("taste", length=24)
     opened.do("trim", opened.clip("Ida Berg"), to=[15, 20])
@@ -37,7 +37,7 @@ def test_the_reel_has_the_frames_that_were_previewed(client, tmp_path):
         np.array([[clip["video_start"], clip["video_end"]] for clip in plan["clips"]])
         for plan in (opened.cut, opened.export(".json").json())
     )
-    assert exported == pytest.approx(previewed, abs=0.21)
+    assert exported == pytest.approx(previewed, abs=1.0) and exported[1] == pytest.approx([18, 23])
     frames = [number for start, end in exported for number in range(round(5 * start), round(5 * end))]
     assert frame_numbers(tmp_path / "got.mp4") == frames
 

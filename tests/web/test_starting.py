@@ -140,11 +140,12 @@ def meeting(client, tmp_path):
 def test_no_model_is_downloaded_unasked(hub, fetch, size):
     with pytest.raises(DownloadNeeded) as needed:
         fetch(Job(Subject(), None, Consent()).report)
-    assert (needed.value.size, hub.requests) == (size, 0)
+    assert (needed.value.model.size, hub.requests) == (size, 0)
 
 
 def test_a_download_is_asked_for_and_can_be_done_without(hub, meeting):
-    assert meeting.send("taste", **UNSAID).json()["download"] == {"name": REPOSITORY, "size": "23 MB"}
+    asked = meeting.send("taste", **UNSAID).json()["download"]
+    assert asked == {"name": REPOSITORY, "size": "23 MB", "purpose": "to search words by their meaning"}
     assert not meeting.do("open")["taste"]["prefer"]
     assert "you declined" in " ".join(meeting.do("taste", query={"refuse": REPOSITORY}, **UNSAID)["notes"])
     assert (hub.requests, meeting.cut["lacks_model"]) == (0, True)
@@ -153,7 +154,7 @@ def test_a_download_is_asked_for_and_can_be_done_without(hub, meeting):
 def test_a_download_that_fails_is_named_and_can_be_tried_again(hub, meeting):
     hub.fails = True
     cut = meeting.do("taste", query={"allow": REPOSITORY}, **UNSAID)
-    assert ("could not be downloaded" in " ".join(cut["notes"]), cut["lacks_model"]) == (True, True)
+    assert ("check the connection" in " ".join(cut["notes"]), cut["lacks_model"]) == (True, True)
     assert meeting.send("open", again=True).json()["download"]["name"] == REPOSITORY
 
 

@@ -15,6 +15,7 @@ from storyreel.batch.report import Entry
 from storyreel.core.profile import Profile
 from storyreel.exports.cut_table import as_text
 from storyreel.storage.file_names import UniqueNames
+from storyreel.storage.profile_file import ProfileEntry
 
 REGISTER_NAME = ".viewers.jsonl"
 
@@ -26,7 +27,9 @@ class Claim(NamedTuple):
     """From the output folder."""
     viewer: str
     taste: str
-    """A hash of the profile, which tells apart viewers of one name."""
+    """A hash of the profile, which tells apart viewers of one name who have no id."""
+    id: str = ""
+    """A hash of their id."""
 
 
 class Register:
@@ -53,8 +56,8 @@ class Register:
 
     def namer(
         self, folder: Path, suffix: str, viewers: Counter[str], inputs: Iterable[Path]
-    ) -> Callable[[str, Profile], Path]:
-        """Return a function that gives each of these viewers, by name and profile, a file in `folder`."""
+    ) -> Callable[[ProfileEntry, Profile], Path]:
+        """Return a function that gives each of these viewers a file in `folder`."""
         prefix = folder.relative_to(self._folder)
         forbidden = {os.path.realpath(file) for file in inputs}
         own = [
@@ -65,25 +68,26 @@ class Register:
         present = [*folder.glob("*"), *(file for file in inputs if file.parent == folder)]
         taken = [*present, *(Path(claim.file) for claim in own)]
         names = UniqueNames(file.stem for file in taken if file.suffix.lower() == suffix)
-        namesakes = Counter(claim.viewer for claim in own)
+        namesakes = Counter(claim.viewer for claim in own if not claim.id)
 
-        def key(viewer: str, taste: str) -> tuple[str, str]:
-            # One of several viewers of a name is known only by their taste. Someone alone may change theirs.
-            return viewer, "" if viewers[viewer] == namesakes[viewer] == 1 else taste
+        def key(viewer: str, taste: str, id: str = "") -> tuple[str, str]:
+            # With no id, one of several of a name is known only by taste. Someone alone may change theirs.
+            return viewer, id or ("" if viewers[viewer] == namesakes[viewer] == 1 else taste)
 
         free: dict[tuple[str, str], list[Claim]] = {}
         for claim in reversed(own):
             if os.path.realpath(self._folder / claim.file) not in forbidden:
-                free.setdefault(key(claim.viewer, claim.taste), []).append(claim)
+                free.setdefault(key(claim.viewer, claim.taste, claim.id), []).append(claim)
 
-        def path_for(viewer: str, profile: Profile) -> Path:
-            viewer, taste = as_text(viewer), _taste(profile)
-            if held := free.get(key(viewer, taste)):
+        def path_for(entry: ProfileEntry, profile: Profile) -> Path:
+            viewer, id = as_text(entry.name), entry.id and _digest(entry.id.casefold())
+            taste = _digest([(name, value) for name, value in vars(profile).items() if value])
+            if held := free.get(key(viewer, taste, id)) or free.get(key(viewer, taste)):
                 file = held.pop().file
             else:
                 stem = secrets.token_hex(16) if self._unguessable else names.claim(viewer.removeprefix("'"))
                 file = (prefix / f"{stem}{suffix}").as_posix()
-            self._add(Claim(file, viewer, taste))
+            self._add(Claim(file, viewer, taste, id))
             return self._folder / file
 
         return path_for
@@ -94,9 +98,8 @@ class Register:
             print(json.dumps(claim), file=self._lines, flush=True)
 
 
-def _taste(profile: Profile) -> str:
-    given = [(name, value) for name, value in vars(profile).items() if value]
-    return hashlib.sha256(ascii(given).encode()).hexdigest()[:16]
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]
 
 
 def _reported(report: Path) -> list[Claim]:

@@ -44,7 +44,7 @@ from storyreel.render.tasks import FAILURES
 from storyreel.storage.file_names import UniqueNames
 from storyreel.storage.files import atomic, refuse_to_overwrite, remove_leftovers
 from storyreel.storage.footage import refuse_replaced
-from storyreel.storage.profile_file import read_profiles, table_notes
+from storyreel.storage.profile_file import ProfileEntry, read_profiles, table_notes
 
 _REMEMBERED_PLANS = 512
 
@@ -154,7 +154,7 @@ class _OrderPlanner:
 
     folder: Path
     profiles: Path
-    namer: Callable[[Path], Callable[[str, Profile], Path]]
+    namer: Callable[[Path], Callable[[ProfileEntry, Profile], Path]]
     format: Format
     exporter: Exporter
     length: float | None
@@ -222,7 +222,7 @@ class _OrderPlanner:
                 profile = viewer.load()
                 plan = replace(planned(replace(profile, name=""), self.length), viewer=profile.name)
                 refuse_replaced(plan.clips)
-                path = path_for(viewer.name, profile)
+                path = path_for(viewer, profile)
                 delivery = self.exporter.deliver(plan, path)
             except FAILURES as error:
                 yield Entry(label, viewer.name, "failed", message=str(error))

@@ -39,6 +39,8 @@ class Timeline:
     """What is said in the recording, by sentence or by phrase."""
     observations: tuple[Observation, ...] = ()
     """Evidence from the recording that is not an event, such as its shots."""
+    unavailable: tuple[str, ...] = ()
+    """Why each detector that could not run was left out."""
     has_feed: bool = False
     """A feed listed its events, so it is not for detectors to say what the score was."""
     opening_score: tuple[int, ...] = ()

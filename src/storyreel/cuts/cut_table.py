@@ -30,13 +30,13 @@ class CutTable:
     """Each span's video, by name, and its start and end there, where every row gives them."""
 
 
-def read_cut(path: str | Path, videos: Sequence[Path] = ()) -> CutTable:
-    """Return the ranges in a cut table, or in an editor's edit list of `videos`."""
+def read_cut(path: str | Path, videos: Sequence[Path] = (), may_assume: bool = False) -> CutTable:
+    """Return the ranges in a cut table, or in an editor's edit list of `videos`. See `read_edit_list`."""
     path = Path(path)
     if path.suffix.lower() in (".edl", ".otio"):
         from storyreel.cuts.edit_lists import read_edit_list
 
-        return CutTable(tuple(read_edit_list(path, videos)), on_video_clock=True)
+        return CutTable(tuple(read_edit_list(path, videos, may_assume)), on_video_clock=True)
     table = read_table(path, ("start", "end"), _ALIASES)
     limits.CLIPS.check(table.text.count("\n") - table.header_line, path)
     rows = list(table)

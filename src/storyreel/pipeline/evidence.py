@@ -19,7 +19,6 @@ from storyreel.timeline.speech_timing import with_speech
 from storyreel.video.recording import Recording
 
 HEARD_SHARE = 0.4
-NOT_USED = " was not used: "
 
 
 def aligned(
@@ -51,7 +50,7 @@ def with_evidence(
 ) -> Timeline:
     """Return the timeline fused with what its domain's detectors find, each in turn.
 
-    A detector whose model cannot be had is left out, with a note.
+    A detector whose model cannot be had is left out, with a note, unless the ranker needs that model too.
     """
     for name in timeline.domain.detectors:
         try:
@@ -59,7 +58,10 @@ def with_evidence(
             is_newly_heard = fused.speech and not timeline.speech and fused.domain.ranker == "speech"
             timeline = _as_transcript(fused) if is_newly_heard else fused
         except ModelUnavailableError as error:
-            timeline = replace(timeline, notes=(*timeline.notes, f"The {name}{NOT_USED}{error}."))
+            if timeline.domain.ranker == "scenes":
+                raise
+            notes = (*timeline.notes, f"The {name} was not used: {error}.")
+            timeline = replace(timeline, notes=notes, unavailable=(*timeline.unavailable, str(error)))
     return timeline
 
 
@@ -76,12 +78,11 @@ def _as_transcript(timeline: Timeline) -> Timeline:
 def require_events(timeline: Timeline, recording: Recording | None = None) -> Timeline:
     """Return the timeline, unless its domain ranks events and none was found."""
     if not (timeline.events or timeline.speech) and timeline.domain.ranker == "speech":
-        failures = [note.partition(NOT_USED)[2].rstrip(".") for note in timeline.notes if NOT_USED in note]
         is_blind = recording and not recording.has_picture
         unheard = (
             f"{'it has no picture, and ' * bool(is_blind)}no speech was heard in it; give a recording of talk"
         )
-        cause = failures[0] if failures else unheard
+        cause = next(iter(timeline.unavailable), unheard)
         raise StoryreelError(f"{timeline.name}: {cause}, or give a transcript as {option('events')}")
     if not timeline.events and timeline.domain.ranker != "scenes":
         raise StoryreelError(

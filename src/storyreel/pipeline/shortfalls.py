@@ -1,5 +1,6 @@
 """Notes on what a reel lacks or holds against the viewer's wishes, and why."""
 
+import math
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -9,32 +10,50 @@ from storyreel.core.ontology import Domain
 from storyreel.core.time import format_seconds
 from storyreel.core.timeline import Timeline
 from storyreel.core.wording import describe, listed
+from storyreel.pipeline.valuers.base import Valuation
 from storyreel.taste.weights import Wish
 
 NAMED_MISSING, NAMED_REFUSED = 12, 5
 
 
-def missing(domain: Domain, lacking: Sequence[Event], enough: float | None) -> str:
-    """Return a note on the must-keep events that are lacking. `enough` is the length that would hold them."""
+def missing(domain: Domain, lacking: Sequence[Event], valuation: Valuation, length: float) -> list[str]:
+    """Return a note on the must-keep events that are lacking, with the length that would hold them."""
+    if not lacking:
+        return []
     in_play = [event for event in lacking if not domain.in_tie_break(event)]
     named = [_named(in_play, NAMED_MISSING)] if in_play else []
     if attempts := len({event.time for event in lacking if domain.in_tie_break(event)}):
         named.append(f"{attempts} of the {domain.tie_break}'s {domain.tie_break_attempts}")
-    remedy = f" A length of {format_seconds(enough)} would hold them." if enough else ""
-    return f"Missing from this reel: {'; '.join(named)}.{remedy}"
+    helped = sum(map(valuation.can_show, lacking))
+    enough = math.ceil(valuation.needed_seconds(must_keep_only=True))
+    which = "them" if helped == len(lacking) else f"{helped} of them"
+    remedy = (
+        f" A length of {format_seconds(enough)} would hold {which}." if helped and enough > length else ""
+    )
+    return [f"Missing from this reel: {'; '.join(named)}.{remedy}"]
 
 
 def unmet(
-    wishes: Sequence[Wish], shown: Collection[Event], refused: Collection[Event], timeline: Timeline
+    wishes: Sequence[Wish],
+    shown: Collection[Event],
+    refused: Collection[Event],
+    timeline: Timeline,
+    valuation: Valuation,
 ) -> list[str]:
     """Return a note for each wish of which nothing is shown."""
     at = [event.index for event in shown]
     notes = []
     for wish in (wish for wish in wishes if not wish.events[at].any()):
-        if all(timeline.events[index] in refused for index in np.flatnonzero(wish.events)):
-            notes.append(f'"{wish.name}" is not shown, as all of it is also avoided.')
+        allowed = [
+            event for index in np.flatnonzero(wish.events) if (event := timeline.events[index]) not in refused
+        ]
+        if not allowed:
+            cause = "all of it is also avoided"
+        elif any(map(valuation.can_show, allowed)):
+            cause = "there is no room for it: ask for a longer reel"
         else:
-            notes.append(f'"{wish.name}" is not shown, as there is no room for it: ask for a longer reel.')
+            cause = "no clip of it can be cut from what is left of the recording"
+        notes.append(f'"{wish.name}" is not shown, as {cause}.')
     return list(dict.fromkeys(notes))
 
 

@@ -40,6 +40,8 @@ class _Edge:
     """1 for a start and -1 for an end."""
     times: Floats
     costs: Floats
+    is_free: bool = True
+    """It may move further than to the nearest frames."""
     shot_changes: set[float] = field(default_factory=set)
 
     def all_costs(self) -> Floats:
@@ -70,13 +72,22 @@ class EdgeSnapper:
             partial(_snap, edges, changes, recording.placements, domain, transitions)
         )
 
-    def snap(self, clips: Sequence[Clip], length: float, snap: bool = True) -> list[Clip]:
+    def snap(
+        self,
+        clips: Sequence[Clip],
+        length: float,
+        snap: bool = True,
+        keep: Sequence[Span] = (),
+        drop: Sequence[Span] = (),
+    ) -> list[Clip]:
         """Return placed clips with their edges on frame boundaries, within `length` in all.
 
-        With `snap`, each edge goes to a shot change, a pause or a keyframe within a second.
+        With `snap`, each edge goes to a shot change, a pause or a keyframe within a second. An edge of
+        a span in `keep` stays where it is, and no edge moves into a span in `drop`.
         """
         # Many viewers get the same ranges for other reasons, and the edges don't depend on the reasons.
-        moved = self._snap(tuple(replace(clip, reason="") for clip in clips), length, snap) if clips else []
+        ranges = tuple(replace(clip, reason="") for clip in clips)
+        moved = self._snap(ranges, length, snap, tuple(keep), tuple(drop)) if clips else []
         return [replace(new, reason=clip.reason) for new, clip in zip(moved, clips, strict=True)]
 
 
@@ -89,15 +100,20 @@ def _snap(
     clips: Sequence[Clip],
     length: float,
     snap: bool,
+    keep: Sequence[Span],
+    drop: Sequence[Span],
 ) -> list[Clip]:
     ranges = [(clip.video_start or 0.0, clip.video_end or 0.0) for clip in clips]
     rows = {video: [row for row, clip in enumerate(clips) if clip.video == video] for video in indexes}
     barred = [_near_edges(clip, transitions) if snap else [] for clip in clips]
     for video, index in indexes.items():
         index.read([time for row in rows[video] for time in (*ranges[row], *_exits(barred[row]))], snap)
+    rooms = _rooms(clips, ranges, rows, placements, drop if snap else ())
     edges = [
-        _edges(clip, room, indexes[clip.video or ""], clips[max(0, row - 1) : row + 2], barred[row], snap)
-        for row, (clip, room) in enumerate(zip(clips, _rooms(clips, ranges, rows, placements), strict=True))
+        _edges(
+            clip, room, indexes[clip.video or ""], clips[max(0, row - 1) : row + 2], barred[row], snap, keep
+        )
+        for row, (clip, room) in enumerate(zip(clips, rooms, strict=True))
     ]
     before = sum(clip.seconds for clip in clips)
     least = CLOSE_TO_LENGTH * (length if before >= CLOSE_TO_LENGTH * length else before)
@@ -107,6 +123,7 @@ def _snap(
         revised = set()
         for video, finder in shots.items():
             ends = [(row, *end) for row in rows[video] for end in zip(edges[row], chosen[row], strict=True)]
+            ends = [(row, edge, time) for row, edge, time in ends if edge.is_free]
             found = finder.exact([edge.behind(time) for _, edge, time in ends], screened=True)
             for (row, edge, _time), changes in zip(ends, found, strict=True):
                 if not edge.shot_changes.issuperset(changes):
@@ -141,10 +158,17 @@ def _rooms(
     ranges: Sequence[tuple[float, float]],
     rows: Mapping[str, Sequence[int]],
     placements: Sequence[Placement],
+    drop: Sequence[Span],
 ) -> list[list[float]]:
-    """The video times that each clip must stay between: its placement's, and half-way to its neighbours."""
+    """The video times that bound each clip: its placement's, any drop, and half-way to its neighbours."""
     placed = {(p.video, p.span.period): [p.span.start + p.offset, p.span.end + p.offset] for p in placements}
     rooms = [list(placed.get((clip.video or "", clip.period), (0.0, np.inf))) for clip in clips]
+    for clip, room, (start, end) in zip(clips, rooms, ranges, strict=True):
+        for dropped in (span for span in drop if span.period == clip.period):
+            if dropped.end <= clip.start + _SLIVER:
+                room[0] = max(room[0], start - (clip.start - dropped.end))
+            elif dropped.start >= clip.end - _SLIVER:
+                room[1] = min(room[1], end + (dropped.start - clip.end))
     for in_one_video in rows.values():
         for earlier, later in pairwise(sorted(in_one_video, key=ranges.__getitem__)):
             middle = (ranges[earlier][1] + ranges[later][0]) / 2
@@ -159,33 +183,36 @@ def _edges(
     neighbours: Sequence[Clip],
     transitions: Sequence[Range],
     snap: bool,
+    keep: Sequence[Span],
 ) -> tuple[_Edge, _Edge]:
-    offset, reach = (clip.video_start or 0.0) - clip.start, index.reach(snap)
+    offset = (clip.video_start or 0.0) - clip.start
+    fixed = [time for span in keep if span.period == clip.period for time in (span.start, span.end)]
     margins = [(e, _AROUND_AN_EVENT if e.end is None and e.precision < MINUTE else 0.0) for e in clip.events]
     needed = [time for event, margin in margins for time in (event.time - margin, event.latest + margin)]
     exact = [time for event in clip.events for time in (event.time, event.latest)]
     others = [other for other in neighbours if other is not clip and other.period == clip.period]
 
     def edge(wanted: float, inwards: int, runs_on: bool) -> _Edge:
-        video_time = wanted + offset
+        is_free = snap and all(abs(time - wanted) > _SLIVER for time in fixed)
+        video_time, reach, barred = wanted + offset, index.reach(is_free), transitions if is_free else ()
         # An edge may go as far as it must to leave a transition.
-        exits = _exits(one for one in transitions if one[0] < video_time < one[1])
+        exits = _exits(one for one in barred if one[0] < video_time < one[1])
         limits = [video_time - reach, video_time + reach, *exits]
         first, last = max(min(limits), room[0]), min(max(limits), room[1])
         times, is_keyframe = index.boundaries(first - _SLIVER, last + _SLIVER)
         if not len(times):  # A still picture has no boundary near.
-            return _Edge(video_time, inwards, np.array([video_time]), np.zeros(1))
+            return _Edge(video_time, inwards, np.array([video_time]), np.zeros(1), is_free)
         trimmed = (times - video_time) * inwards
         # Where a clip runs on in the camera's next file, a trim would be a jump in the middle of it.
-        costs = np.abs(trimmed) * (_A_BROKEN_RULE if runs_on else _A_SECOND_MOVED)
-        for moments, cost in ((exact, _A_BROKEN_RULE), (needed if snap else [], _A_FLASH / 2)):
+        costs = np.abs(trimmed) * (_A_BROKEN_RULE if runs_on or is_free != snap else _A_SECOND_MOVED)
+        for moments, cost in ((exact, _A_BROKEN_RULE), (needed if is_free else [], _A_FLASH / 2)):
             spare = max(0.0, min(((time - wanted) * inwards for time in moments), default=np.inf))
             costs += cost * _breach(trimmed - spare)
-        if snap:
+        if is_free:
             costs += _OFF_KEYFRAME * ~is_keyframe + _IN_SPEECH * index.in_speech(video_time, times)
-        for start, end in transitions:
+        for start, end in barred:
             costs += _IN_A_TRANSITION * ((start < times) & (times < end))
-        return _Edge(video_time, inwards, times, costs)
+        return _Edge(video_time, inwards, times, costs, is_free)
 
     return (
         edge(clip.start, 1, any(abs(other.end - clip.start) < 0.01 for other in others)),

@@ -106,12 +106,12 @@ class Story:
             raise StoryreelError(
                 "the clips that you kept are longer than the reel: make it longer, or let one go"
             )
+        rest = valuation.beside(kept, drop)
 
         def choose(seconds: float, stretch: bool) -> list[Clip]:
-            room, holes = max(seconds - total_seconds(kept), 0.0), (*kept, *drop)
-            found = valuation.select(room, holes)
+            found = rest.select(seconds)
             spans = (
-                self._stretched(found.spans, valuation.candidates.without(holes).bounds, room)
+                self._stretched(found.spans, rest.candidates.bounds, rest.room(seconds))
                 if stretch
                 else found.spans
             )
@@ -124,7 +124,7 @@ class Story:
             clips = self.recording.place(clips)
             if to_frames:
                 clips = self._snapper.snap(
-                    clips, seconds, snap and self.timeline.domain.snap_edges and not kept
+                    clips, seconds, snap and self.timeline.domain.snap_edges, kept, drop
                 )
         notes = [*self.template.notes, *notes, *valuation.notes]
         whole = valuation.candidates.bounds.seconds
@@ -143,7 +143,7 @@ class Story:
             plan = replace(
                 plan, one_more_minute=self._outlook(plan, choose(seconds + OUTLOOK, False), profile)
             )
-        return self.valuer.appraise(plan, profile, valuation)
+        return self.valuer.appraise(plan, profile, rest)
 
     def length_for(self, profile: Profile, length: float | str | None) -> float:
         """Return the seconds that a reel may last. A default grows until all that is needed fits."""

@@ -1,6 +1,6 @@
 """What every ranking method offers, and the further abilities that some have."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Protocol, Self, runtime_checkable
 
 from storyreel.core.episode import Episode
@@ -90,8 +90,8 @@ class Styleable(Ranker, Protocol):
 
 @runtime_checkable
 class ReportsOmissions(Ranker, Protocol):
-    def omissions(self, events: Sequence[Event], shown: Collection[Event]) -> list[str]:
-        """Return notes on what matters among `events` and is not `shown`."""
+    def omissions(self, left_out: Sequence[Event], can_show: Callable[[Event], bool]) -> list[str]:
+        """Return notes on what matters among these events. A longer reel could hold those it `can_show`."""
         ...
 
 

@@ -3,7 +3,6 @@
 import hashlib
 import logging
 import math
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from pathlib import Path
 from threading import Event, Thread
 from typing import Any
 
-from storyreel.core.progress import Progress
+from storyreel.core.progress import Download, Progress
 from storyreel.storage.cache import writable
 
 
@@ -20,22 +19,23 @@ class _Cancelled(BaseException):
     """Stops a transfer, past the hub's own handling of errors."""
 
 
-def download(repository: str, names: Sequence[str], stage: str, progress: Progress) -> Path:
+def download(model: Download, names: Sequence[str], progress: Progress) -> Path:
     """Return the folder in the Hugging Face cache that holds these files, having fetched any that it lacks.
 
     Raises `OSError` if one cannot be fetched, or is not what the hub said that it would be. Whatever
     `progress` raises cancels the download, and is passed on.
     """
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    os.environ.setdefault("HF_HUB_DISABLE_XET", "1")  # Its transfers cannot be stopped from a callback.
     from huggingface_hub import constants, try_to_load_from_cache
 
-    held = [try_to_load_from_cache(repository, name) for name in names]
+    held = [try_to_load_from_cache(model.name, name) for name in names]
     if all(isinstance(file, str) for file in held):
         return Path(str(held[-1])).parent
-    progress(stage, 0.0)
+    progress(model, 0.0)
+    # Not set in the environment, which is read too early if the calling program has imported the hub.
+    constants.HF_HUB_DISABLE_TELEMETRY = True
+    constants.HF_HUB_DISABLE_XET = True  # Its transfers cannot be stopped from a callback.
     cache = writable(Path(constants.HF_HUB_CACHE))
-    files = [_watched(partial(_fetch, repository, name, cache), stage, progress) for name in names]
+    files = [_watched(partial(_fetch, model.name, name, cache), model, progress) for name in names]
     return files[-1].parent
 
 

@@ -21,6 +21,9 @@ VERSION = 1
 _KEYS = tuple(field.name for field in fields(Profile))
 _LISTS = ("other_teams", "players", "events", "prefer", "avoid")
 _ALIASES = {"people": "players", "player": "players", "other_team": "other_teams"}
+_ID_HEADING = re.compile(
+    r"(?:(?:viewer|fan|user|member|customer|account)_?)?id|(?:your_)?e_?mail(?:_address)?"
+)
 # A form's headings are phrases, such as "Your favourite players". The first key that has a word of it wins.
 _HEADING_WORDS = {
     "avoid": "avoid dislike dislikes exclude skip hate",
@@ -47,6 +50,8 @@ class ProfileEntry:
     name: str
     """The file's stem, or the row's name (else `row-N`). Users' text: not unique, and no safe file name."""
     load: Callable[[], Profile]
+    id: str = ""
+    """What a table has that tells apart viewers of one name, such as an email address."""
 
 
 def read_profile(path: str | Path) -> Profile:
@@ -89,7 +94,9 @@ def table_notes(source: str | Path) -> list[str]:
     matched = [
         f"{heading!r} as {key}" for heading, key in headed if key in _KEYS and snake_case(heading) != key
     ]
-    ignored = [repr(heading) for heading, key in headed if key and key not in (*_KEYS, "version")]
+    ignored = [
+        repr(heading) for heading, key in headed if key and key not in (*_KEYS, "version", _id_column(table))
+    ]
     notes = [f"{path.name}: read {', '.join(matched)}."] if matched else []
     if ignored:
         notes.append(
@@ -132,9 +139,21 @@ def _rows(path: Path) -> Iterator[ProfileEntry]:
     )
     if next(table.unchecked_rows(), None) is None:
         raise StoryreelError(f"{path}: no profiles under its headings; add one row for each viewer")
+    id_column = _id_column(table)
     return (
-        ProfileEntry(row["name"] or f"row-{number}", partial(_row_profile, row, in_minutes))
+        ProfileEntry(
+            row["name"] or f"row-{number}",
+            partial(_row_profile, row, in_minutes),
+            row[id_column] if id_column else "",
+        )
         for number, row in enumerate(table.unchecked_rows(), 1)
+    )
+
+
+def _id_column(table: Table) -> str | None:
+    """An id is preferred to an address, which its owner may change."""
+    return min(
+        filter(_ID_HEADING.fullmatch, table.columns), key=lambda column: "mail" in column, default=None
     )
 
 

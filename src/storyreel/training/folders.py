@@ -36,7 +36,7 @@ def read_examples(
     examples: list[Example] = []
     for done, (feed, cut) in enumerate(pairs):
         progress("Reading", done / len(pairs))
-        timeline, table = read_timeline(feed, domain), read_cut(cut)
+        timeline, table = read_timeline(feed, domain), read_cut(cut, may_assume=True)
         if table.on_video_clock and not timeline.on_video_clock and timeline.events[-1].period > 1:
             raise StoryreelError(
                 f"{cut}: its times are video times, but {feed.name} counts from each period's start; "

@@ -58,7 +58,7 @@ def train_on_videos(
                 f"{table}: it needs exactly one video of the same name beside it, not {len(videos)}"
             )
         refuse_to_overwrite(output, [table, *videos])
-        cut, source = read_cut(table), probe(videos[0])
+        cut, source = read_cut(table, videos[:1]), probe(videos[0])
         if any(span.period != 1 or span.start >= source.duration for span in cut.spans):
             raise StoryreelError(
                 f"{table}: some ranges lie outside {videos[0].name}; give video times, without periods"

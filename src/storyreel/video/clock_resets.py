@@ -1,47 +1,50 @@
 """Refusing a transport or program stream whose clock is reset, in which a time names several frames."""
 
-from itertools import islice, pairwise
 from pathlib import Path
-from statistics import median_low
 
-import av
-from av.container import InputContainer
-from av.stream import Stream
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
+from storyreel.core.arrays import Floats
 from storyreel.core.errors import StoryreelError
-from storyreel.video.container import exact, read_packets
+from storyreel.core.time import format_seconds
+from storyreel.storage.cache import Cache
+from storyreel.storage.fingerprint import fingerprint
+from storyreel.video.container import exact, open_media, read_packets
 
-_FORMATS = ("mpegts", "mpeg")
-_EVEN_PLACES, _FIRST_PLACE, _GROWTH = 64, 2**15, 1.25
-_PACKETS = 3
-"""Read at each place, so that one damaged timestamp is outvoted."""
-_BACK, _FORWARD = 0.5, 12 * 3600
+FORMATS = ("mpegts", "mpeg")
+_VOTERS = 5
+"""Packets on each side of a step, by which damaged or reordered timestamps are outvoted."""
+_BACK, _FORWARD = 0.1, 12 * 3600
 """Seconds. FFmpeg reads a long step back as the clock wrapping round, which is a leap of a day."""
 
 
-def refuse_clock_reset(container: InputContainer, stream: Stream, path: Path, size: int) -> None:
-    """Raise `StoryreelError` if the stream's time runs backwards between any two of a hundred places."""
-    if container.format.name not in _FORMATS:
-        return
-    # Places that grow by a quarter find a clock that starts again, however soon it does so.
-    places = {size * part // _EVEN_PLACES for part in range(_EVEN_PLACES)}
-    place = float(_FIRST_PLACE)
-    while place < size:
-        places |= {int(place), size - int(place)}
-        place *= _GROWTH
-    times = [time for place in sorted(places) if (time := _time_at(container, stream, place)) is not None]
-    if any(not -_BACK < later - earlier < _FORWARD for earlier, later in pairwise(times)):
+def refuse_clock_reset(path: Path, stream: int) -> None:
+    """Raise `StoryreelError` if the stream's time runs backwards anywhere. The whole file is read, once."""
+    cache = Cache("clock resets", fingerprint(path), stream)
+    if not (found := cache.get("all")):
+        cache.put("all", found := {"times": _resets(_packet_times(path, stream))})
+    if len(found["times"]):
         raise StoryreelError(
-            f"{path}: its clock is reset part-way, as when recordings are joined; remux it first, "
-            "as with: ffmpeg -i FILE -c copy whole.mkv"
+            f"{path}: its clock is reset after {format_seconds(found['times'][0])}, as when recordings are "
+            "joined; remux it first, as with: ffmpeg -i FILE -c copy whole.mkv"
         )
 
 
-def _time_at(container: InputContainer, stream: Stream, place: int) -> float | None:
-    try:
-        container.seek(place, unsupported_byte_offset=True)
-    except av.FFmpegError:
-        return None
-    stamps = (packet.dts for packet in read_packets(container, stream) if packet.dts is not None)
-    ticks = list(islice(stamps, _PACKETS))
-    return float(median_low(ticks) * exact(stream.time_base)) if len(ticks) == _PACKETS else None
+def _packet_times(path: Path, index: int) -> Floats:
+    with open_media(path, parse=False) as container:
+        stream = container.streams[index]
+        ticks = (packet.dts for packet in read_packets(container, stream) if packet.dts is not None)
+        return np.fromiter(ticks, float) * float(exact(stream.time_base))
+
+
+def _resets(times: Floats) -> Floats:
+    """How long the clock had run before each step back that lasts."""
+    if len(times) < 2 * _VOTERS:
+        return times[:0]
+    steps = np.diff(times)
+    drift = times - np.median(steps) * np.arange(len(times))
+    level = np.median(sliding_window_view(drift, _VOTERS), axis=1)
+    places = np.arange(_VOTERS - 1, len(times) - _VOTERS)
+    jumps = np.stack([steps[places], level[_VOTERS:] - level[:-_VOTERS]])
+    return times[places[((jumps < -_BACK) | (jumps > _FORWARD)).all(axis=0)]] - level[0]

@@ -25,10 +25,14 @@ _IS_AV_18 = av.__version__.startswith("18.")
 _LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if _IS_AV_18 else {}
 
 
-def open_media(path: str | Path) -> InputContainer:
-    """Return a container for one local file. No other file or URL that it names is opened."""
+def open_media(path: str | Path, parse: bool = True) -> InputContainer:
+    """Return a container for one local file. No other file or URL that it names is opened.
+
+    Without `parse`, packets come as they are stored, which is quicker but good only for their timestamps.
+    """
     file = require_file(Path(path))
     options = {"format_whitelist": _FORMATS, "protocol_whitelist": "file"}
+    options |= {} if parse else {"fflags": "noparse+nofillin"}
     try:
         container = av.open(f"file:{file.absolute()}", "r", container_options=options, **_LENIENT_TAGS)
     except PermissionError:

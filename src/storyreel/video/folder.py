@@ -12,7 +12,7 @@ from storyreel.video.order import by_number
 from storyreel.video.probe import Source, probe
 
 MOST_VIDEOS, MOST_FILES = 2000, 200_000
-_SUFFIXES = frozenset(
+VIDEO_SUFFIXES = frozenset(
     [
         ".mp4",
         ".m4v",
@@ -47,7 +47,9 @@ def videos_in(folder: Path) -> tuple[list[Path], list[str]]:
     """Return the videos in and below a folder in order of name, and why each other one is left out."""
     files = list(islice(_files(folder), MOST_FILES + 1))
     found = [
-        file for file in files if file.suffix.lower() in _SUFFIXES and not _HLS_SEGMENT.fullmatch(file.name)
+        file
+        for file in files
+        if file.suffix.lower() in VIDEO_SUFFIXES and not _HLS_SEGMENT.fullmatch(file.name)
     ]
     if len(found) > MOST_VIDEOS or len(files) > MOST_FILES:
         raise StoryreelError(

@@ -18,7 +18,7 @@ from av.stream import Disposition, Stream
 from storyreel.core.errors import StoryreelError
 from storyreel.storage.files import require_file
 from storyreel.storage.fingerprint import has_content, sized_fingerprint
-from storyreel.video.clock_resets import refuse_clock_reset
+from storyreel.video import clock_resets
 from storyreel.video.container import exact, open_media, packets_from, read_packets
 from storyreel.video.tracks import Track, tracks_of
 
@@ -156,7 +156,8 @@ def _probe(path: Path, stamp: tuple[int, int]) -> Source:
         time_base = exact(stream.time_base)
         usual_step = round(1 / picture["rate"] / time_base) if pictures else 0
         tags = [stream.metadata, container.metadata, *(other.metadata for other in container.streams)]
-        refuse_clock_reset(container, stream, path, stamp[0])
+        if container.format.name in clock_resets.FORMATS:
+            clock_resets.refuse_clock_reset(path, stream.index)
         duration = float((_last_tick(container, stream, start, usual_step) + (lead or 0) - start) * time_base)
         return Source(
             path=path,

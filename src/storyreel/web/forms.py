@@ -131,8 +131,15 @@ class Tagging(Change):
     words: Words
 
 
-class TeamNames(Change):
-    names: Annotated[dict[Text, Text], Field(max_length=2)]
+class TypedSquad(Form):
+    was: Text
+    """The team's name until now."""
+    team: Text
+    lines: Annotated[str, StringConstraints(max_length=20_000)]
+
+
+class Squads(Change):
+    squads: tuple[TypedSquad, TypedSquad]
 
 
 class Export(Change):

@@ -1,6 +1,5 @@
 """Long-running work. A quick job answers at once, and any page can follow or cancel a slow one."""
 
-import re
 import uuid
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -11,7 +10,7 @@ from fastapi import Depends, Query
 from fastapi.responses import JSONResponse
 
 from storyreel.core.errors import ModelUnavailableError
-from storyreel.core.progress import Progress
+from storyreel.core.progress import Download, Progress
 from storyreel.core.remedies import options_worded_by
 from storyreel.web.wording import as_control
 from storyreel.web.workspace.folder import Missing
@@ -20,7 +19,6 @@ from storyreel.web.workspace.stopping import Cancelled, DownloadNeeded, Interrup
 PATIENCE = 0.4
 """Seconds that a request waits for its work before it reports progress instead."""
 REMEMBERED = 64
-_DOWNLOAD = re.compile(r"Downloading (\S+) \((.+), once\)")
 
 
 class Consent(NamedTuple):
@@ -59,10 +57,10 @@ class Job:
         """Record the job's progress. It raises if the job is cancelled, or begins a download unasked."""
         if self.stopped:
             raise self.stopped
-        if (download := _DOWNLOAD.fullmatch(stage)) and download[1] not in self._consent.allowed:
-            if download[1] in self._consent.refused:
-                raise ModelUnavailableError(f"that needs a download of {download[2]}, which you declined")
-            raise DownloadNeeded(*download.groups())
+        if isinstance(stage, Download) and stage.name not in self._consent.allowed:
+            if stage.name in self._consent.refused:
+                raise ModelUnavailableError(f"that needs a download of {stage.size}, which you declined")
+            raise DownloadNeeded(stage)
         self.stage, self.done = stage, done
 
     @property
@@ -78,10 +76,8 @@ class Job:
         except Cancelled:
             return JSONResponse({"error": "cancelled", "cancelled": True}, 409)
         except DownloadNeeded as needed:
-            download = {"name": needed.name, "size": needed.size}
-            return JSONResponse(
-                {"error": f"that needs a download of {needed.size}", "download": download}, 409
-            )
+            error = f"that needs a download of {needed.model.size}"
+            return JSONResponse({"error": error, "download": vars(needed.model)}, 409)
 
 
 class Jobs:

@@ -1,7 +1,7 @@
 """The events of a CMX 3600 edit decision list."""
 
 import re
-import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -9,6 +9,7 @@ from pathlib import Path
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.timecode import TIMECODE, Timebase, fields, is_drop_frame
+from storyreel.cuts.edit_lists.use import GIVE_VIDEO
 from storyreel.storage.files import read_text
 from storyreel.video.probe import Source
 from storyreel.video.timecode import numbering
@@ -20,7 +21,6 @@ _NOTE = re.compile(r"\*?\s*([A-Z][A-Z ]*):\s*(.*)")
 _RATE = re.compile(r"[1-9]\d{0,5}(?:\.\d{1,9}|/[1-9]\d{0,3})?")
 _BLACK = ("BL", "BLK", "BLACK")
 _LIKELY_RATES = (25, 24, Fraction(30000, 1001), 50, Fraction(60000, 1001), 120)
-_HOW = "give the video, or put it beside the list"
 
 
 @dataclass
@@ -42,21 +42,24 @@ class _Event:
         return next(filter(None, names), self.reel).strip()
 
     @property
-    def seconds(self) -> float:
-        return self.frames(Timebase.of(25, False))[0] / 25
+    def is_retimed(self) -> bool:
+        return self.speed is not None
 
     def frames(self, timebase: Timebase) -> tuple[int, int]:
         """How long it is in its source, and in the sequence. Timecode may pass midnight."""
         source_in, source_out, record_in, record_out = map(timebase.frame, self.timecodes)
         return (source_out - source_in) % timebase.day, (record_out - record_in) % timebase.day
 
-    def video_times(self, source: Source | None) -> tuple[float, float]:
+    def video_times(self, source: Source | None, assume: Callable[[str], None]) -> tuple[float, float]:
         stated = self.edl.stated | self.notes
         own, first = numbering(source) if source else (None, 0)
         if _RATE.fullmatch(stated.get("FRAME RATE", "")):
             rate = Fraction(stated["FRAME RATE"])
+        elif own:
+            rate = own.rate
         else:
-            rate = own.rate if own else self.edl.likeliest_rate
+            rate = self.edl.likeliest_rate
+            assume(f"{float(rate):.4g} frames a second")
         timebase = Timebase.of(rate, self.drop_frame)
         if max(fields(timecode)[3] for timecode in self.timecodes[:2]) >= timebase.nominal:
             raise StoryreelError(
@@ -68,7 +71,8 @@ class _Event:
         elif own and first:
             first = timebase.frame(own.timecode(first))
         elif not source:
-            self.edl.assume_start(self.name)
+            self.edl.require_zero_start(self.name)
+            assume("a start timecode of zero")
         start = timebase.frame(self.timecodes[0]) - first
         start += timebase.day * (start < -timebase.day / 2)
         in_source, in_sequence = self.frames(timebase)
@@ -86,7 +90,6 @@ class _List:
     events: list[_Event] = field(default_factory=list, repr=False)
     stated: dict[str, str] = field(default_factory=dict)
     """Notes above the first event, which hold for all."""
-    _starts_assumed: set[str] = field(default_factory=set)
 
     @cached_property
     def likeliest_rate(self) -> Fraction:
@@ -98,22 +101,19 @@ class _List:
             uneven = sum(len(set(event.frames(timebase))) > 1 for event in self.events if event.speed is None)
             return highest >= timebase.nominal, timebase.drop_frame != drop_frame, uneven
 
-        rate = min((Timebase.of(rate, drop_frame) for rate in _LIKELY_RATES), key=misfit).rate
-        warnings.warn(
-            f"{self.path}: it states no frame rate, so {float(rate):.4g} is assumed; {_HOW}", stacklevel=1
-        )
-        return rate
+        return min((Timebase.of(rate, drop_frame) for rate in _LIKELY_RATES), key=misfit).rate
 
-    def assume_start(self, name: str) -> None:
-        if name in self._starts_assumed:
-            return
-        if all(fields(event.timecodes[0])[0] for event in self.events if event.name == name):
+    @cached_property
+    def _used_in_first_hour(self) -> set[str]:
+        return {event.name for event in self.events if not fields(event.timecodes[0])[0]}
+
+    def require_zero_start(self, name: str) -> None:
+        """Raise `StoryreelError` if the source's timecode is unlikely to start at zero."""
+        if name not in self._used_in_first_hour:
             raise StoryreelError(
-                f"{self.path}: it does not say where its video's timecode starts; {_HOW}, "
+                f"{self.path}: it does not say where its video's timecode starts; {GIVE_VIDEO}, "
                 'or add a line like "* SOURCE START: 01:00:00:00" under its title'
             )
-        warnings.warn(f"{self.path}: its video's timecode is assumed to start at zero; {_HOW}", stacklevel=1)
-        self._starts_assumed.add(name)
 
 
 def read_edl(path: Path) -> list[_Event]:

@@ -2,7 +2,7 @@
 
 import json
 import math
-import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,23 +20,19 @@ from storyreel.video.timecode import numbering
 
 @dataclass(frozen=True)
 class _Clip:
-    path: Path
     name: str
     start: float
     seconds: float
     media_start: float | None
+    is_retimed: bool
 
-    def video_times(self, source: Source | None) -> tuple[float, float]:
+    def video_times(self, source: Source | None, assume: Callable[[str], None]) -> tuple[float, float]:
         zero = self.media_start
         if zero is None and source:
             timebase, first = numbering(source)
             zero = float(first / timebase.rate)
         elif zero is None:
-            warnings.warn(
-                f"{self.path}: it does not say where its video's timecode starts, so zero is assumed; "
-                "give the video, or put it beside the list",
-                stacklevel=1,
-            )
+            assume("a start timecode of zero")
         start = self.start - (zero or 0.0)
         return start, start + self.seconds
 
@@ -58,7 +54,7 @@ def read_otio(path: Path) -> list[_Clip]:
         clips = [item for item in items if isinstance(item, otio.schema.Clip)]
         if len(tracks) > 1:
             clips.sort(key=lambda clip: clip.range_in_parent().start_time)
-        found = [_clip(path, clip) for clip in clips]
+        found = [_clip(clip) for clip in clips]
     except (otio.exceptions.OTIOError, ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
         raise StoryreelError(
             f"{path}: not one OpenTimelineIO timeline that can be read; export it again"
@@ -70,13 +66,15 @@ def read_otio(path: Path) -> list[_Clip]:
     return [clip for clip in found if clip.seconds > 0]
 
 
-def _clip(path: Path, clip: Any) -> _Clip:
+def _clip(clip: Any) -> _Clip:
     shown, media = clip.trimmed_range(), clip.media_reference
     speed = math.prod(getattr(effect, "time_scalar", 1.0) for effect in clip.effects)
     url = getattr(media, "target_url", "")
     name = (unquote(url) if "://" in url else url) or media.name
     media_start = _seconds(media.available_range.start_time) if media.available_range else None
-    return _Clip(path, name, _seconds(shown.start_time), _seconds(shown.duration) * abs(speed), media_start)
+    return _Clip(
+        name, _seconds(shown.start_time), _seconds(shown.duration) * abs(speed), media_start, speed != 1
+    )
 
 
 def _seconds(time: Any) -> float:

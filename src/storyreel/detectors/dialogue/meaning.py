@@ -9,7 +9,7 @@ import numpy as np
 
 from storyreel.core.arrays import Floats
 from storyreel.core.errors import ModelUnavailableError
-from storyreel.core.progress import Progress
+from storyreel.core.progress import Download, Progress
 from storyreel.storage.cache import Cache
 from storyreel.storage.download import download
 
@@ -51,12 +51,12 @@ class SentenceEncoder:
         from onnxruntime import InferenceSession
         from tokenizers import Tokenizer
 
-        stage = f"Downloading {REPOSITORY} ({MEGABYTES} MB, once)"
+        model = Download.of(REPOSITORY, MEGABYTES, "to search words by their meaning")
         try:
-            folder = download(REPOSITORY, [WEIGHTS, TOKENIZER], stage, self._progress)
+            folder = download(model, [WEIGHTS, TOKENIZER], self._progress)
         except OSError as error:
             log.info("The download failed: %s", error)
-            raise ModelUnavailableError(f"{REPOSITORY} ({MEGABYTES} MB) could not be downloaded") from error
+            raise ModelUnavailableError(model.failure()) from error
         tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         tokenizer.no_padding()
         tokenizer.enable_truncation(MOST_TOKENS)

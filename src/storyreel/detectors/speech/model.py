@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from storyreel.core.errors import ModelUnavailableError, StoryreelError
-from storyreel.core.progress import Progress, silent
+from storyreel.core.progress import Download, Progress, silent
 from storyreel.core.remedies import option
 from storyreel.core.speech import DEFAULT_SPEECH_MODEL, SPEECH_MODELS
 from storyreel.detectors.speech.conversion import CHECKPOINT_FILES, convert
@@ -47,18 +47,13 @@ def prepared_model(choice: str | Path | None, progress: Progress = silent) -> Pa
 
 def original(size: str, progress: Progress = silent) -> Path:
     """Return the folder of OpenAI's checkpoint of this size, which is downloaded the first time."""
-    repository, megabytes = f"openai/whisper-{size}", f"{SPEECH_MODELS[size]:,} MB"
+    model = Download.of(f"openai/whisper-{size}", SPEECH_MODELS[size], "to hear speech")
     try:
-        return download(
-            repository, CHECKPOINT_FILES, f"Downloading {repository} ({megabytes}, once)", progress
-        )
+        return download(model, CHECKPOINT_FILES, progress)
     except OSError as error:
         log.info("The download failed: %s", error)
-        raise ModelUnavailableError(
-            f"cannot download {repository} ({megabytes}, once, to hear speech): check the connection, "
-            f"any proxy and the free space, and try again; or give a folder with a copy "
-            f"as {option('speech_model')}"
-        ) from error
+        remedy = f"give a folder with a copy as {option('speech_model')}"
+        raise ModelUnavailableError(model.failure(remedy)) from error
 
 
 def _weights(folder: Path) -> Path:

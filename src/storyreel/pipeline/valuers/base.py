@@ -12,8 +12,8 @@ from storyreel.core.ontology import Domain
 from storyreel.core.plan import Plan
 from storyreel.core.profile import Profile
 from storyreel.core.theme import Theme
-from storyreel.core.time import Span
-from storyreel.selection import Candidates, Need, Selection, select
+from storyreel.core.time import Span, total_seconds
+from storyreel.selection import Candidates, Need, Selection, Target, select
 from storyreel.selection.needs import Floor
 
 
@@ -33,6 +33,12 @@ class Valuation:
     """For a method that keeps the rules of a good cut: whether each episode has a must-keep event."""
     filler: Array | None = None
     """Whether each episode is too dull to be shown for its own sake."""
+    event_rows: Array | None = None
+    """For each event, the episode that shows it most briefly, or -1."""
+    kept_seconds: float = 0.0
+    """What the viewer's own clips take of the length."""
+    lacks_model: bool = False
+    """It was made without a model that could not be had."""
 
     @cached_property
     def values(self) -> Floats:
@@ -40,16 +46,31 @@ class Valuation:
         weights = self.weights if self.filler is None else self.weights * ~self.filler
         return self.candidates.weighted(weights, self.needed_rows)
 
-    def select(self, length: float, without: tuple[Span, ...] = ()) -> Selection:
-        """Return the best clips within the length that hold no second of `without`."""
-        if without:
-            return replace(self, candidates=self.candidates.without(without)).select(length)
-        return select(self.candidates, self.values, length, [*self.needs, *self.extras])
+    def beside(self, keep: Sequence[Span], drop: Sequence[Span]) -> "Valuation":
+        """Return what is left to choose from once these spans have been kept, and those dropped."""
+        if not keep and not drop:
+            return self
+        return replace(
+            self, candidates=self.candidates.without((*keep, *drop)), kept_seconds=total_seconds(keep)
+        )
+
+    def room(self, length: float) -> float:
+        """Return the seconds that are left to fill in a reel of this length."""
+        return max(length - self.kept_seconds, 0.0)
+
+    def select(self, length: float) -> Selection:
+        """Return the best clips for a reel of this length."""
+        return select(self.candidates, self.values, self.room(length), [*self.needs, *self.extras])
+
+    def can_show(self, event: Event) -> bool:
+        """Return whether a reel that was long enough could show the event."""
+        row = -1 if self.event_rows is None else int(self.event_rows[event.index])
+        return row >= 0 and bool(self.candidates.columns(Target(row, (event,))).any())
 
     def needed_seconds(self, must_keep_only: bool = False) -> float:
         """Return the length at which all of `needs` are met."""
         needs = [need for need in self.needs if need.is_must_keep or not must_keep_only]
-        return Floor(self.candidates, needs=needs).seconds
+        return self.kept_seconds + Floor(self.candidates, needs=needs).seconds
 
 
 class Valuer(ABC):

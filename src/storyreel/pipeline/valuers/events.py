@@ -90,7 +90,7 @@ class EventValuer(Valuer):
         refused, needed = self._refused(profile), self._needed(profile)
         table = candidates.without(refused_spans(self._timeline, refused, needed if self.must_keep else ()))
         if not self.must_keep:
-            return Valuation(table, weights, notes)
+            return Valuation(table, weights, notes, event_rows=needs.rows)
         wishes = self._wishes(profile)
         needed_rows = np.isin(np.arange(len(weights)), needs.rows_of(needed))
         essential, further = needs.in_order(needed, wishes, taste.event_weights, (weights > 0) | needed_rows)
@@ -100,7 +100,7 @@ class EventValuer(Valuer):
             dull &= by_pictures < PICTURED
         if len(dull) and dull.all():
             dull, notes = ~dull, [*notes, "The feed holds only routine events, so those are shown."]
-        return Valuation(table, weights, notes, essential, further, needed_rows, dull)
+        return Valuation(table, weights, notes, essential, further, needed_rows, dull, needs.rows)
 
     def reason(self, span: Span, episodes: Sequence[Episode], profile: Profile) -> str:
         return Reasons(self._timeline, self._taste(profile), self._causes, self._followed.people).of(
@@ -135,14 +135,14 @@ class EventValuer(Valuer):
         shown = dict.fromkeys(event for clip in plan.clips for event in clip.events)
         needed, refused = self._needed(profile), self._refused(profile)
         notes = list(plan.notes)
-        if lacking := self._without_causes([event for event in needed if event not in shown]):
-            enough = math.ceil(valuation.needed_seconds(must_keep_only=True))
-            notes.append(shortfalls.missing(domain, lacking, enough if enough > (plan.length or 0) else None))
+        lacking = self._without_causes([event for event in needed if event not in shown])
+        notes += shortfalls.missing(domain, lacking, valuation, plan.length or 0.0)
         if self._reports_omissions:
-            notes += self._reports_omissions.omissions(
-                [e for e in self._followed.events if e not in refused], shown
-            )
-        notes += shortfalls.unmet(self._wishes(profile), shown, refused, self._timeline)
+            left_out = [
+                event for event in self._followed.events if event not in refused and event not in shown
+            ]
+            notes += self._reports_omissions.omissions(left_out, valuation.can_show)
+        notes += shortfalls.unmet(self._wishes(profile), shown, refused, self._timeline, valuation)
         notes += shortfalls.refusals(domain, refused, shown)
         return replace(
             plan,

@@ -28,8 +28,8 @@ class EventNeeds:
     def __init__(self, timeline: Timeline, episodes: Sequence[Episode]) -> None:
         self._timeline, self._episodes = timeline, episodes
         domain = timeline.domain
-        # For each event, the episode that shows it most briefly, and what a second of that is worth.
-        self._rows = np.full(len(timeline.events), -1)
+        self.rows = np.full(len(timeline.events), -1)
+        """For each event, the episode that shows it most briefly. `_worth` is that of a second of it."""
         self._worth = np.zeros(len(timeline.events))
         briefest = np.full(len(timeline.events), np.inf)
         for row, episode in enumerate(episodes):
@@ -37,7 +37,7 @@ class EventNeeds:
                 window = next((window for window in episode.windows if shows(window.spans, event)), None)
                 # A touch's own episode comes last, and is preferred to a glimpse of it in another.
                 if window and (seconds := max(window.seconds, sum(TOUCH_VIEWS[0]))) <= briefest[event.index]:
-                    briefest[event.index], self._rows[event.index] = seconds, row
+                    briefest[event.index], self.rows[event.index] = seconds, row
                 if window:
                     share = 1.0 if event is (episode.point or event) else BYSTANDER_WORTH
                     worth = share * window.value / max(window.seconds, 1.0)
@@ -49,7 +49,7 @@ class EventNeeds:
         self._is_rated = self._is_chance | ["threat" in event.details for event in timeline.events]
 
     def rows_of(self, events: Iterable[Event]) -> list[int]:
-        return [row for event in events if (row := int(self._rows[event.index])) >= 0]
+        return [row for event in events if (row := int(self.rows[event.index])) >= 0]
 
     def in_order(
         self, needed: dict[Event, Standing], wishes: Sequence[Wish], favour: Floats, open_rows: Mask
@@ -62,11 +62,11 @@ class EventNeeds:
 
         def rank(event: Event) -> tuple[object, ...]:
             decides, tier, for_winner = needed[event]
-            windows = self._episodes[self._rows[event.index]].windows
+            windows = self._episodes[self.rows[event.index]].windows
             with_causes = next((window.seconds for window in windows if window.whole), np.inf)
             return decides, tier, favour[event.index], for_winner, -with_causes, self._worth[event.index]
 
-        events = sorted((event for event in needed if self._rows[event.index] >= 0), key=rank, reverse=True)
+        events = sorted((event for event in needed if self.rows[event.index] >= 0), key=rank, reverse=True)
         targets = [self._target(event) for event in events]
         moments = [self._moments(wish, open_rows) for wish in wishes]
         first = [
@@ -92,12 +92,12 @@ class EventNeeds:
         return first, further + moves
 
     def _target(self, event: Event) -> Target:
-        return Target(int(self._rows[event.index]), (event,))
+        return Target(int(self.rows[event.index]), (event,))
 
     def _moments(self, wish: Wish, open_rows: Mask) -> list[Target]:
         """The wish's best events. A person's own chances come first, even before their must-keep events."""
-        at = np.flatnonzero(wish.events & (self._rows >= 0))
-        at = at[open_rows[self._rows[at]]]
+        at = np.flatnonzero(wish.events & (self.rows >= 0))
+        at = at[open_rows[self.rows[at]]]
         order = np.lexsort(
             (-self._worth[at], ~self._is_chance[at] if wish.moments > 1 else np.zeros(len(at)))
         )

@@ -52,7 +52,7 @@ class TalkValuer(EventValuer):
         prefer = tuple(phrase for phrase in profile.prefer if phrase not in by_meaning)
         valuation = super().valuation(replace(profile, prefer=prefer), length)
         if self._without_encoder and any(not self._index.about(one).any() for one in profile.prefer):
-            valuation = replace(valuation, notes=[*valuation.notes, self._without_encoder])
+            valuation = replace(valuation, notes=[*valuation.notes, self._without_encoder], lacks_model=True)
         if self._is_exhaustive:
             valuation = self._as_minutes(valuation, profile)
         return self._with_topics(topics, valuation, length) if topics else valuation
@@ -89,7 +89,7 @@ class TalkValuer(EventValuer):
         try:
             return np.concatenate([encoder.encode([phrase]), encoder.encode(paragraphs)])
         except ModelUnavailableError as error:
-            self._without_encoder = f"Topics were searched by their words alone, as {error}."
+            self._without_encoder = f"Topics were searched by their words alone: {error}."
             return None
 
     def _with_topics(self, topics: tuple[str, ...], valuation: Valuation, length: float) -> Valuation:

@@ -1,6 +1,6 @@
 """Values threads of talk as the people who make extracts do, and then by what the style is for."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
@@ -98,14 +98,13 @@ class SpokenEditor:
             self._seen = talk, plain_worth(talk, self._extracts.chances(talk), weight)
         return self._seen
 
-    def omissions(self, events: Sequence[Event], shown: Collection[Event]) -> list[str]:
-        lacking = [event.clock for event in events if is_outcome(event) and event not in shown]
-        times = listed(lacking, NAMED_OMISSIONS, ", ")
-        return (
-            [f"Decisions left out: {len(lacking)}, at {times}. Ask for longer to have them."]
-            if lacking
-            else []
-        )
+    def omissions(self, left_out: Sequence[Event], can_show: Callable[[Event], bool]) -> list[str]:
+        lacking = list(filter(is_outcome, left_out))
+        times = listed([event.clock for event in lacking], NAMED_OMISSIONS, ", ")
+        helped = sum(map(can_show, lacking))
+        which = "them" if helped == len(lacking) else f"{helped} of them"
+        remedy = f" Ask for longer to have {which}." if helped else ""
+        return [f"Decisions left out: {len(lacking)}, at {times}.{remedy}"] if lacking else []
 
     def to_data(self) -> dict[str, Any]:
         return {"settings": settings_of(self), "extracts": self._extracts.to_data()}

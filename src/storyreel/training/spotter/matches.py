@@ -44,7 +44,10 @@ def read_matches(
             )
         cut = cut_files.get(events.name.removesuffix(EVENTS_ENDING))
         matches.append(
-            SpokenMatch(with_speech(timeline, said, Recording(), {}), read_cut(cut).spans if cut else ())
+            SpokenMatch(
+                with_speech(timeline, said, Recording(), {}),
+                read_cut(cut, may_assume=True).spans if cut else (),
+            )
         )
     if cuts and not any(match.cut for match in matches):
         raise StoryreelError(f"{cuts}: no cut in it has the name of a match in {folder}; check the folder")

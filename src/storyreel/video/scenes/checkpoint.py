@@ -6,8 +6,8 @@ import math
 import zlib
 from pathlib import Path
 
-from storyreel.core.errors import StoryreelError
-from storyreel.core.progress import Progress
+from storyreel.core.errors import ModelUnavailableError, StoryreelError
+from storyreel.core.progress import Download, Progress
 from storyreel.core.remedies import option
 from storyreel.storage.download import download
 from storyreel.storage.files import atomic, read_json, write_text
@@ -19,14 +19,12 @@ FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 def default_checkpoint(progress: Progress) -> Path:
     """Return the folder of the default checkpoint, which is downloaded the first time."""
+    model = Download.of(DEFAULT_ENCODER, 813, "to look at pictures")
     try:
-        return download(DEFAULT_ENCODER, FILES, f"Downloading {DEFAULT_ENCODER} (813 MB, once)", progress)
+        return download(model, FILES, progress)
     except OSError as error:
-        raise StoryreelError(
-            f"cannot download {DEFAULT_ENCODER} (813 MB, once, to look at pictures): check the connection, "
-            f"any proxy and the free space, and try again; or put {', '.join(FILES)} in a folder and "
-            f"give it as {option('encoder')}"
-        ) from error
+        remedy = f"put {', '.join(FILES)} in a folder and give it as {option('encoder')}"
+        raise ModelUnavailableError(model.failure(remedy)) from error
 
 
 def prepare(checkpoint: Path, folder: Path, fast: bool, progress: Progress) -> None:

@@ -12,7 +12,7 @@ from storyreel.web.routes.sessions import PROJECT, Sessions
 from storyreel.web.views.work import work_view
 from storyreel.web.workspace import edits, event_edits
 from storyreel.web.workspace.session import Session, Work
-from storyreel.web.workspace.state import State
+from storyreel.web.workspace.state import Squad, State
 
 F = TypeVar("F", bound=forms.Change)
 
@@ -84,7 +84,14 @@ def change_routes(sessions: Sessions, jobs: Jobs) -> APIRouter:
     )
     edit("remove-event", "removal", forms.OnEvent, lambda now, f: event_edits.remove(now, f.event))
     edit("restore-event", "restoring", forms.OnEvent, lambda now, f: event_edits.restore(now, f.event))
-    edit("rename-teams", "renaming", forms.TeamNames, lambda now, f: event_edits.rename_teams(now, f.names))
+    edit(
+        "squads",
+        "change of teams",
+        forms.Squads,
+        lambda now, f: event_edits.set_squads(
+            now, [(each.was, Squad(each.team, each.lines)) for each in f.squads]
+        ),
+    )
     return routes
 
 

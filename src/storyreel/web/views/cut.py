@@ -42,7 +42,7 @@ def cut_view(session: Session, work: Work) -> View:
         "curve": work.analysis.chart.curve(valuation, story.valuer.must_keep),
         "one_more_minute": plan.one_more_minute.partition(" (utility")[0],
         "notes": [session.folder.plain(note) for note in plan.notes],
-        "lacks_model": any("download" in note for note in (*plan.notes, cut.problem)),
+        "lacks_model": cut.lacks_model,
         "problem": session.folder.plain(cut.problem),
         "learned": {"verdicts": len(profile.feedback), "more": more, "less": less},
     }

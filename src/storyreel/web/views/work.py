@@ -15,6 +15,7 @@ def work_view(session: Session, work: Work, known: str = "") -> View:
         "revision": work.state.revision,
         "profile_file": session.folder.name_of(session.viewers.path(work.viewer)),
         "options": work.state.options,
+        "squads": list(work.state.sections["squads"].values()),
         "undo": _last(work.history.done),
         "redo": _last(work.history.undone),
         "cut": cut_view(session, work) if work.cut else None,

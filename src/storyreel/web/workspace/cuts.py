@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import pairwise
 
-from storyreel.core.errors import StoryreelError
+from storyreel.core.errors import ModelUnavailableError, StoryreelError
 from storyreel.core.plan import Clip, Plan
 from storyreel.core.profile import Profile
 from storyreel.core.time import Span
 from storyreel.pipeline.story import Story
 from storyreel.web.workspace.marks import Mark, excluded_spans, kept_spans, overlaps
-from storyreel.web.workspace.notes import helpful_notes
 
 
 @dataclass(frozen=True)
@@ -23,15 +21,20 @@ class Cut:
     plan: Plan
     problem: str = ""
     """Why the plan has no clips."""
+    lacks_model: bool = False
+    """A download failed or was declined, and may be tried again."""
 
     @classmethod
     def of(cls, story: Story, profile: Profile, marks: dict[str, Mark], effects: dict[str, str]) -> "Cut":
         """Return the cut. Choices that leave nothing to show give one that has a problem."""
         try:
             plan, problem = _plan(story, profile, marks, is_final=False), ""
+            lacks_model = story.valuation(profile, plan.length or story.default_length).lacks_model
         except StoryreelError as error:
             plan, problem = replace(story.template, length=profile.length or story.default_length), str(error)
-        return cls(story, profile, marks, replace(plan, effects=effects), problem)
+            lacks_model = isinstance(error, ModelUnavailableError)
+        lacks_model |= bool(story.timeline.unavailable)
+        return cls(story, profile, marks, replace(plan, effects=effects), problem, lacks_model)
 
     def final(self) -> Plan:
         """Return the plan with its edges moved as the command moves them, which opens the video."""
@@ -46,11 +49,7 @@ def _plan(story: Story, profile: Profile, marks: dict[str, Mark], is_final: bool
     kept, excluded = kept_spans(marks.values()), excluded_spans(list(marks.values()))
     plan = story.plan(profile, keep=kept, drop=excluded, snap=is_final, to_frames=is_final)
     clips = (part for clip in plan.clips for part in _parted(clip, kept, story))
-    undropped = partial(story.plan, profile, keep=kept, snap=False, to_frames=False, outlook=False)
-    has_drops = any(mark.kind == "drop" for mark in marks.values())
-    whole = story.valuation(Profile(), story.default_length).candidates.bounds.seconds
-    notes = helpful_notes(plan, whole, undropped if has_drops else None)
-    return replace(plan, clips=tuple(_as_marked(clip, marks) for clip in clips), notes=notes)
+    return replace(plan, clips=tuple(_as_marked(clip, marks) for clip in clips))
 
 
 def _keep_at(marks: dict[str, Mark], span: Span) -> str | None:

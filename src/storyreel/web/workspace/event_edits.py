@@ -1,5 +1,6 @@
 """The changes that a person can make to a recording's events."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from storyreel.core.errors import StoryreelError
@@ -7,7 +8,7 @@ from storyreel.core.time import Span
 from storyreel.web.workspace.corrections import Correction, Original
 from storyreel.web.workspace.history import new_id
 from storyreel.web.workspace.session import Work
-from storyreel.web.workspace.state import State
+from storyreel.web.workspace.state import Squad, State
 
 REACTION = 0.75
 """Seconds from seeing something to pressing its key. Played at 4x, four times as much has gone by."""
@@ -41,13 +42,17 @@ def tag(work: Work, video: str, time: float, speed: float, words: dict[str, str]
     return _with(work, new_id(), Correction(at=at, words=_checked(work, words)))
 
 
-def rename_teams(work: Work, names: dict[str, str]) -> State:
-    """Give the tags of each team that team's new name."""
+def set_squads(work: Work, sides: Sequence[tuple[str, Squad]]) -> State:
+    """Store each side's squad, which comes with the team's earlier name. Its tags take the new one."""
+    names = {was: squad.team for was, squad in sides}
+    squads = {str(side): squad for side, (_, squad) in enumerate(sides)}
+    if len({squad.team.casefold() for squad in squads.values()}) < len(sides):
+        raise StoryreelError("the two teams need different names")
     corrections = dict(work.state.corrections)
     for id, each in corrections.items():
         if not each.of and each.words.get("team") in names:
             corrections[id] = replace(each, words=each.words | {"team": names[each.words["team"]]})
-    return replace(work.state, corrections=corrections)
+    return replace(work.state, corrections=corrections, squads=squads)
 
 
 def _checked(work: Work, words: dict[str, str]) -> dict[str, str]:

@@ -18,7 +18,7 @@ from storyreel.web.workspace.corrections import Correction
 from storyreel.web.workspace.folder import DEMO, WORK, Folder, Missing, kind_of
 from storyreel.web.workspace.history import History
 from storyreel.web.workspace.marks import Mark
-from storyreel.web.workspace.state import digest
+from storyreel.web.workspace.state import Squad, digest
 from storyreel.web.workspace.upgrade import upgraded
 
 VERSION = 3
@@ -52,6 +52,7 @@ class Project:
     is_tagged: bool = False
     """Its only events are those that were tagged by hand."""
     corrections: dict[str, Correction] = field(default_factory=dict)
+    squads: dict[str, Squad] = field(default_factory=dict)
     fingerprints: tuple[str, ...] = ()
     """Of the videos that this work was done on."""
     version: int = VERSION

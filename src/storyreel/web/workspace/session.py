@@ -93,7 +93,12 @@ class Session:
         self._save(project)
         draft = project.drafts.get(viewer, Draft())
         state = State(
-            project.options, project.corrections, draft.taste, draft.marks, self.viewers.read(viewer)
+            project.options,
+            project.corrections,
+            draft.taste,
+            draft.marks,
+            self.viewers.read(viewer),
+            project.squads,
         )
         return self._work(viewer, state, draft.history)
 
@@ -150,7 +155,13 @@ class Session:
         if state.profile != now.state.profile or not self.viewers.has(now.viewer):
             self.viewers.write(now.viewer, state.profile)
         drafts = self.project.drafts | {now.viewer: Draft(state.taste, state.marks, history)}
-        project = replace(self.project, options=state.options, corrections=state.corrections, drafts=drafts)
+        project = replace(
+            self.project,
+            options=state.options,
+            corrections=state.corrections,
+            squads=state.squads,
+            drafts=drafts,
+        )
         title = work.cut.plan.title if work.cut else project.title
         self._save(replace(project, viewer=now.viewer, title=title))
         return work

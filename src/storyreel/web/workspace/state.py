@@ -15,6 +15,14 @@ from storyreel.web.workspace.marks import Mark
 
 
 @dataclass(frozen=True)
+class Squad:
+    """A team as it was typed for tagging, with a player on each line."""
+
+    team: str
+    lines: str
+
+
+@dataclass(frozen=True)
 class State:
     options: dict[str, Any] = field(default_factory=dict)
     corrections: dict[str, Correction] = field(default_factory=dict)
@@ -24,6 +32,8 @@ class State:
     marks: dict[str, Mark] = field(default_factory=dict)
     profile: Profile = field(default_factory=Profile)
     """What the viewer brings to every recording."""
+    squads: dict[str, Squad] = field(default_factory=dict)
+    """Also the recording's, by side."""
 
     @cached_property
     def sections(self) -> Sections:

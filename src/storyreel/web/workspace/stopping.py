@@ -1,5 +1,7 @@
 """The ways in which long work is stopped. None is an `Exception`, so no handler of bad input catches one."""
 
+from storyreel.core.progress import Download
+
 
 class Cancelled(BaseException):
     """The user has cancelled the work."""
@@ -12,5 +14,5 @@ class Interrupted(Cancelled):
 class DownloadNeeded(BaseException):
     """The work needs a download that the user has not been asked about."""
 
-    def __init__(self, name: str, size: str) -> None:
-        self.name, self.size = name, size
+    def __init__(self, model: Download) -> None:
+        self.model = model

@@ -2,14 +2,13 @@
 
 import { field, fill, h } from "./dom.js";
 import { formDialog } from "./notices.js";
-import { stored } from "./stored.js";
 
 /** `onPick({team, player})` is called for a team or a player. Returns the element, `team(side)` and `wearing(number)`. */
 export function squadPicker(session, onPick) {
   const { teams } = session.recording.choices;
   const others = ["Home", "Away"].filter((name) => !teams.includes(name));
-  const typed = stored(`squads ${session.id}`);
-  const squads = () => typed.get([...teams, ...others].slice(0, 2).map((team) => ({ team, lines: "" })));
+  const untyped = [...teams, ...others].slice(0, 2).map((team) => ({ team, lines: "" }));
+  const squads = () => (session.squads.length ? session.squads : untyped);
   const element = h("section.squads", { "aria-label": "Players" });
 
   /** Those who were typed, as in "9 Ada Lane", and any others that the events name. */
@@ -23,13 +22,9 @@ export function squadPicker(session, onPick) {
   function edit() {
     const controls = squads().map(({ team, lines }) => [h("input", { value: team, required: true, maxlength: 60 }), h("textarea", { rows: 5, placeholder: "9 Ada Lane" }, lines)]);
     const rows = controls.map(([team, lines], side) => [field(side ? "The other team" : "Your team", team), field(side ? "Their players" : "Your players", lines, "One on each line, with a number if you like.")]);
-    formDialog("Teams and players", rows, "Save", async () => {
-      const before = squads();
-      typed.set(controls.map(([team, lines]) => ({ team: team.value.trim(), lines: lines.value })));
-      const names = Object.fromEntries(squads().map(({ team }, side) => [before[side].team, team]));
-      if (session.recording.events.some(({ team, tagged }) => tagged && names[team] !== team)) await session.change("rename-teams", () => ({ names }));
-      draw();
-    });
+    formDialog("Teams and players", rows, "Save", () =>
+      session.change("squads", () => ({ squads: controls.map(([team, lines], side) => ({ was: squads()[side].team, team: team.value, lines: lines.value })) })),
+    );
   }
 
   function draw() {
@@ -38,7 +33,7 @@ export function squadPicker(session, onPick) {
     fill(element, h("header", h("h3", "Then, who did it"), h("button.link", { onclick: edit, "data-key": "squads" }, "Teams and players…")), squads().map(side));
   }
 
-  session.on("recording", draw);
+  session.on("redrawn", draw);
   draw();
   const wearing = (number, team) => squads().flatMap(players).find((each) => each.team === team && each.number === number)?.player ?? `No. ${number}`;
   return { element, team: (side) => squads()[side].team, wearing };
