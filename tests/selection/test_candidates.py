@@ -70,3 +70,5 @@ def test_refitting_near_the_holes_gives_the_table_that_refitting_all_would(windo
         Candidates(table.episodes, table.bounds.without(holes)),
     )
     assert quick.spans == whole.spans and (quick.values == whole.values).all() and table.spans == before
+    grown = Candidates(table.episodes[:1], table.bounds).with_episodes(table.episodes[1:]).without(holes)
+    assert grown.spans == whole.spans and (grown.values == whole.values).all()

@@ -14,9 +14,10 @@ from storyreel.model import default_model
 from storyreel.pipeline.story import Story
 from storyreel.ranking.windows import episodes_of
 from storyreel.taste.feedback import LARGEST_FACTOR, REMEMBERED, FeedbackModel, verdict
+from storyreel.taste.traits import TraitExtractor
 
 WATCHED, OTHER = match(1), match(2)
-LEARNER = FeedbackModel(episodes_of(OTHER, [(event,) for event in OTHER.events]), OTHER)
+LEARNER = FeedbackModel(episodes_of(OTHER, [(event,) for event in OTHER.events]), TraitExtractor(OTHER))
 
 
 def judged(kept, count, **wanted):
@@ -59,7 +60,7 @@ def test_a_bare_video_learns_from_what_its_clips_show():
     window = Window((Span(1, 0, 5),), 1.0)
     episodes = [Episode((), (window,), subject=subject) for subject in ("a dog", "a kitchen", "a beach")]
     verdicts = [verdict((), True, video, "dog"), verdict((), False, video, "a kitchen")]
-    dog, kitchen, beach = FeedbackModel(episodes, video).weights(verdicts)
+    dog, kitchen, beach = FeedbackModel(episodes, TraitExtractor(video)).weights(verdicts)
     assert dog > beach > kitchen
 
 

@@ -1,6 +1,6 @@
 """One viewer's taste and time."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 
 @dataclass(frozen=True)
@@ -24,3 +24,8 @@ class Profile:
     prefer: tuple[str, ...] = ()
     avoid: tuple[str, ...] = ()
     feedback: tuple[Verdict, ...] = ()
+
+    @property
+    def stated_taste(self) -> "Profile":
+        """Only the likes and dislikes, so that all who share them share what is worked out from them."""
+        return replace(self, name="", length=None, feedback=())

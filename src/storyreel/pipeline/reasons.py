@@ -28,7 +28,8 @@ class Reasons:
         """Return why a clip is in the reel. `episodes` put it there, the one that matters most first."""
         domain, shown = self.timeline.domain, self.timeline.within(span)
         points = [episode.point or key_event(domain, episode.events) for episode in episodes]
-        own = [event for episode in episodes for event in episode.events if event in shown]
+        inside = {event.index for event in shown}
+        own = [event for episode in episodes for event in episode.events if event.index in inside]
         if needed := list(filter(domain.need, shown)):
             causes = [cause for event in needed for cause in self.causes.get(event, ()) if cause in needed]
             named = [event for event in needed if event not in causes]

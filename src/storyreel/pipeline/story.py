@@ -30,6 +30,7 @@ from storyreel.selection.needs import Floor
 from storyreel.taste.feedback import FeedbackModel
 from storyreel.taste.index import EventIndex
 from storyreel.taste.negation import with_negations_avoided
+from storyreel.taste.traits import TraitExtractor
 from storyreel.video.recording import Recording
 
 if TYPE_CHECKING:
@@ -74,6 +75,8 @@ class Story:
             effects=options.effects,
         )
         """What every plan of this story has in common."""
+        self._traits = TraitExtractor(timeline)
+        self._valued = lru_cache(maxsize=16)(self._value)
         self.feedback_model = lru_cache(maxsize=16)(self._make_feedback_model)
 
     def plan(
@@ -106,7 +109,7 @@ class Story:
             raise StoryreelError(
                 "the clips that you kept are longer than the reel: make it longer, or let one go"
             )
-        rest = valuation.beside(kept, drop)
+        rest, taste = valuation.beside(kept, drop), profile.stated_taste
 
         def choose(seconds: float, stretch: bool) -> list[Clip]:
             found = rest.select(seconds)
@@ -115,7 +118,7 @@ class Story:
                 if stretch
                 else found.spans
             )
-            return self._clips(Selection(merge_spans([*spans, *kept]), found.chosen), valuation, profile)
+            return self._clips(Selection(merge_spans([*spans, *kept]), found.chosen), valuation, taste)
 
         clips = choose(seconds, self.valuer.fills_length)
         if not clips:
@@ -140,10 +143,8 @@ class Story:
             self.template, clips=tuple(clips), viewer=profile.name, length=seconds, notes=tuple(notes)
         )
         if outlook:
-            plan = replace(
-                plan, one_more_minute=self._outlook(plan, choose(seconds + OUTLOOK, False), profile)
-            )
-        return self.valuer.appraise(plan, profile, rest)
+            plan = replace(plan, one_more_minute=self._outlook(plan, choose(seconds + OUTLOOK, False), taste))
+        return self.valuer.appraise(plan, taste, rest)
 
     def length_for(self, profile: Profile, length: float | str | None) -> float:
         """Return the seconds that a reel may last. A default grows until all that is needed fits."""
@@ -165,8 +166,11 @@ class Story:
 
     def valuation(self, profile: Profile, length: float) -> Valuation:
         """Return what there is to choose from, weighed by the profile and by what its feedback teaches."""
+        return self._valued(profile, length)
+
+    def _value(self, profile: Profile, length: float) -> Valuation:
         profile, _ = with_negations_avoided(profile, self.timeline.domain)
-        valuation = self.valuer.valuation(profile, length)
+        valuation = self.valuer.valuation(profile.stated_taste, length)
         if not profile.feedback:
             return valuation
         learned = self.feedback_model(valuation.candidates).weights(profile.feedback)
@@ -187,7 +191,7 @@ class Story:
         return SceneValuer(self.timeline, model, self.recording, self.options, progress)
 
     def _make_feedback_model(self, candidates: Candidates) -> FeedbackModel:
-        return FeedbackModel(candidates.episodes, self.timeline)
+        return FeedbackModel(candidates.episodes, self._traits)
 
     @cached_property
     def _snapper(self) -> "EdgeSnapper":

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from copy import copy
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from storyreel.core.coverage import shows
 from storyreel.core.episode import Episode
 from storyreel.core.event import Event
 from storyreel.core.ontology import SHORTEST_CLIP
-from storyreel.core.time import Span, intersect, merge_spans, subtract
+from storyreel.core.time import LONGEST_TIME, Span, subtract
 from storyreel.selection.bounds import Bounds
 
 PLAIN_VIEW = 2.0
@@ -37,15 +37,30 @@ class Candidates:
     """A row for each episode, and a column for each of its windows. Column 0 is the choice of none."""
 
     def __init__(self, episodes: Sequence[Episode], bounds: Bounds) -> None:
-        self.episodes = episodes
-        shape = (len(episodes), 1 + max((len(episode.windows) for episode in episodes), default=0))
-        self.exists = np.zeros(shape, bool)
-        self.exists[:, 0] = True
-        self.values, self.seconds = np.zeros(shape), np.zeros(shape)
+        self.episodes: Sequence[Episode] = ()
+        self.exists, self.values, self.seconds = np.zeros((0, 1), bool), np.zeros((0, 1)), np.zeros((0, 1))
         self.spans: dict[tuple[int, int], tuple[Span, ...]] = {}
-        wholes = (next((w.seconds for w in episode.windows if w.whole), 0.0) for episode in episodes)
-        self._plain_seconds = PLAIN_VIEW * np.maximum(np.fromiter(wholes, float), SHORTEST_CLIP)[:, None]
-        self._fit(bounds, range(len(episodes)))
+        self._plain_seconds, self._extents = np.zeros(0), np.zeros((0, 2))
+        self._append(episodes, bounds)
+
+    def with_episodes(self, more: Sequence[Episode]) -> "Candidates":
+        """Return this table with further rows."""
+        table = copy(self)
+        table._append(more, self.bounds)
+        return table
+
+    def _append(self, more: Sequence[Episode], bounds: Bounds) -> None:
+        width = max(self.exists.shape[1], 1 + max((len(episode.windows) for episode in more), default=0))
+        padding, first = ((0, len(more)), (0, width - self.exists.shape[1])), len(self.episodes)
+        self.episodes, self.spans = [*self.episodes, *more], dict(self.spans)
+        self.exists = np.pad(self.exists, padding)
+        self.values, self.seconds = np.pad(self.values, padding), np.pad(self.seconds, padding)
+        self.exists[:, 0] = True
+        wholes = [next((w.seconds for w in episode.windows if w.whole), 0.0) for episode in more]
+        self._plain_seconds = np.append(self._plain_seconds, PLAIN_VIEW * np.maximum(wholes, SHORTEST_CLIP))
+        extents = [_extent([span for w in episode.windows for span in w.spans]) for episode in more]
+        self._extents = np.concatenate([self._extents, np.reshape(extents, (-1, 2))])
+        self._fit(bounds, range(first, len(self.episodes)))
 
     def _fit(self, bounds: Bounds, rows: Iterable[int]) -> None:
         """Fit these rows' windows into new bounds."""
@@ -63,7 +78,7 @@ class Candidates:
                     self.spans[row, column], self.seconds[row, column] = spans, seconds
                     self.values[row, column] = window.value * min(seconds / max(window.seconds, 1e-9), 1.0)
                     self.exists[row, column] = True
-        plain = self.seconds <= self._plain_seconds
+        plain = self.seconds <= self._plain_seconds[:, None]
         self._plain = np.minimum(self.values, (self.values * plain).max(axis=1, keepdims=True))
 
     def weighted(self, weights: Floats, needed: Array | None = None) -> Floats:
@@ -104,21 +119,10 @@ class Candidates:
             self.seconds.copy(),
         )
         table.spans = dict(self.spans)
-        lost = merge_spans([*holes, *subtract(self.bounds.spans, bounds.spans)])
-        table._fit(bounds, (row for row, reach in enumerate(self._reaches) if intersect(reach, lost)))
+        lost = np.array([_extent([span]) for span in (*holes, *subtract(self.bounds.spans, bounds.spans))])
+        near = (self._extents[:, :1] - REACH < lost[:, 1]) & (lost[:, 0] < self._extents[:, 1:] + REACH)
+        table._fit(bounds, np.flatnonzero(near.any(axis=1)).tolist())
         return table
-
-    @cached_property
-    def _reaches(self) -> list[list[Span]]:
-        """The time on which each row's fit depends."""
-        return [
-            merge_spans(
-                Span(period, start - REACH, end + REACH)
-                for window in episode.windows
-                for period, start, end in window.spans
-            )
-            for episode in self.episodes
-        ]
 
     def _columns(self, target: Target) -> Array:
         met = np.zeros(self.exists.shape[1], bool)
@@ -163,6 +167,12 @@ class Stack(Candidates):
         number = bisect_right(self.starts, target.row) - 1
         own = self._tables[number].columns(target._replace(row=target.row - self.starts[number]))
         return np.pad(own, (0, self.exists.shape[1] - len(own)))
+
+
+def _extent(spans: Sequence[Span]) -> tuple[float, float]:
+    """The first and last times of these spans, on one axis along which the periods lie far apart."""
+    times = [span.period * 3 * LONGEST_TIME + time for span in spans for time in (span.start, span.end)]
+    return min(times, default=0.0), max(times, default=0.0)
 
 
 def _moved(span: Span, recordings: int) -> Span:

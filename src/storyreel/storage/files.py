@@ -8,8 +8,9 @@ import tomllib
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from storyreel.core.errors import StoryreelError
 from storyreel.storage.text import decode
@@ -72,12 +73,19 @@ def check_version(data: Any, newest: int, kind: str, path: Path) -> None:
         )
 
 
+@cache
+def _adapter(kind: Any) -> Any:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(kind)
+
+
 def validated(kind: type[T], data: Any, path: Path) -> T:
     """Return a `kind` built from parsed data, or raise an error that names the first wrong field."""
-    from pydantic import TypeAdapter, ValidationError
+    from pydantic import ValidationError
 
     try:
-        return TypeAdapter(kind).validate_python(data)
+        return cast(T, _adapter(cast(Any, kind)).validate_python(data))
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(str(part) for part in first["loc"])

@@ -5,7 +5,7 @@ probably beat dropped ones, with a prior that holds every weight near zero.
 """
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,7 @@ PRIOR = 0.6
 AGAINST_THE_REST = 0.5
 """What a verdict says against the usual moment, beside what it says against opposite verdicts."""
 LARGEST_FACTOR = 8.0
+MOST_STEPS = 20
 REMEMBERED = 200
 """Only the newest verdicts count, so that taste can change."""
 
@@ -34,25 +35,25 @@ def verdict(events: Sequence[Event], kept: bool, timeline: Timeline, subject: st
 class FeedbackModel:
     """Turns any viewer's verdicts into a multiplier for each of one recording's episodes."""
 
-    def __init__(self, episodes: Sequence[Episode], timeline: Timeline) -> None:
-        extractor = TraitExtractor(timeline)
+    def __init__(self, episodes: Sequence[Episode], extractor: TraitExtractor) -> None:
         self._episodes = episodes
+        self.coefficients = lru_cache(maxsize=4)(self._coefficients)
         self._cells: dict[str, tuple[list[int], list[float]]] = {}
         for row, episode in enumerate(episodes):
-            for name, strength in extractor.traits(episode.events, episode.subject).items():
+            for name, strength in extractor.of_episode(episode).items():
                 rows, strengths = self._cells.setdefault(name, ([], []))
                 rows.append(row)
                 strengths.append(strength)
 
     def weights(self, verdicts: Sequence[Verdict]) -> Floats:
         scores = np.zeros(len(self._episodes))
-        for name, coefficient in self.coefficients(verdicts).items():
+        for name, coefficient in self.coefficients(tuple(verdicts)).items():
             rows, strengths = self._cells.get(name, ([], []))
             scores[rows] += coefficient * np.array(strengths)
         limit = np.log(LARGEST_FACTOR)
         return np.exp(np.clip(scores - self._shares @ scores, -limit, limit))
 
-    def coefficients(self, verdicts: Sequence[Verdict]) -> dict[str, float]:
+    def _coefficients(self, verdicts: Sequence[Verdict]) -> dict[str, float]:
         """What each trait that the verdicts name adds to a moment's appeal."""
         verdicts = [given for given in verdicts if given.traits][-REMEMBERED:]
         if not verdicts:
@@ -79,23 +80,20 @@ def _row(traits: Traits, names: Sequence[str]) -> Floats:
 
 
 def _fit(judged: Floats, kept: NDArray[np.bool_], usual: Floats) -> Floats:
-    """Logistic regression on pairs, with a ridge penalty."""
-    from scipy.optimize import minimize
-
+    """Logistic regression on pairs, with a ridge penalty, by Newton's method."""
     items = np.vstack([judged, usual])
     # pairs[a, b] is the weight of "a beats b". Each verdict counts about once, however many pairs it is in.
     pairs = np.zeros((len(items), len(items)))
     pairs[:-1, :-1] = np.outer(kept, ~kept) / max(kept.sum(), (~kept).sum())
     pairs[:-1, -1], pairs[-1, :-1] = AGAINST_THE_REST * kept, AGAINST_THE_REST * ~kept
-    winners, losers = np.nonzero(pairs)
-    weights = pairs[winners, losers]
-
-    def loss(coefficients: Floats) -> tuple[float, Floats]:
-        scores = items @ coefficients
-        margins = scores[winners] - scores[losers]
-        pulls = weights * (0.5 - 0.5 * np.tanh(margins / 2))
-        by_item = np.bincount(losers, pulls, len(items)) - np.bincount(winners, pulls, len(items))
-        penalty = PRIOR * coefficients @ coefficients / 2
-        return float(weights @ np.logaddexp(0, -margins) + penalty), by_item @ items + PRIOR * coefficients
-
-    return minimize(loss, np.zeros(len(usual)), method="L-BFGS-B", jac=True).x
+    # The weights are a mix of the items' traits, so there is one unknown for each item and not each trait.
+    likeness, mix = items @ items.T, np.zeros(len(items))
+    for _ in range(MOST_STEPS):
+        scores = likeness @ mix
+        upsets = 0.5 - 0.5 * np.tanh((scores[:, None] - scores) / 2)
+        pulls, links = pairs * upsets, (pairs + pairs.T) * upsets * upsets.T
+        curvature = (np.diag(links.sum(axis=1)) - links) @ likeness + PRIOR * np.eye(len(items))
+        mix += (step := np.linalg.solve(curvature, pulls.sum(axis=1) - pulls.sum(axis=0) - PRIOR * mix))
+        if np.abs(step).max() < 1e-3:
+            break
+    return mix @ items

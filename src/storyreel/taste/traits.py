@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from storyreel.core.episode import key_event
+from storyreel.core.episode import Episode, key_event
 from storyreel.core.event import Event
 from storyreel.core.names import snake_case, words
 from storyreel.core.timeline import Timeline
@@ -25,6 +25,14 @@ class TraitExtractor:
 
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
+        self._known: dict[tuple[object, ...], Traits] = {}
+
+    def of_episode(self, episode: Episode) -> Traits:
+        """Return an episode's traits. They are remembered, as every ranking has much the same episodes."""
+        key = (episode.subject, *(event.index for event in episode.events))
+        if key not in self._known:
+            self._known[key] = self.traits(episode.events, episode.subject)
+        return self._known[key]
 
     def traits(self, events: Sequence[Event], subject: str = "") -> Traits:
         """Return the traits of a moment's events or, where it has none, of what its pictures show."""

@@ -68,7 +68,7 @@ class EventValuer(Valuer):
         taste = weighing = self._taste(profile)
         by_bias = self._options.personalise == "bias"
         biases = by_bias or (self._biasable and self._biasable.ranks_by_profile and profile.events)
-        bias = replace(profile, name="", length=None, feedback=()) if biases else None
+        bias = profile if biases else None
         candidates, members, needs = self._candidates(self._model.ranking_length(length), bias)
         if by_bias:
             # The thesis keeps the weight on scoring under either way of personalising (6.5).
@@ -138,9 +138,8 @@ class EventValuer(Valuer):
         lacking = self._without_causes([event for event in needed if event not in shown])
         notes += shortfalls.missing(domain, lacking, valuation, plan.length or 0.0)
         if self._reports_omissions:
-            left_out = [
-                event for event in self._followed.events if event not in refused and event not in shown
-            ]
+            settled = {event.index for event in (*refused, *shown)}
+            left_out = [event for event in self._followed.events if event.index not in settled]
             notes += self._reports_omissions.omissions(left_out, valuation.can_show)
         notes += shortfalls.unmet(self._wishes(profile), shown, refused, self._timeline, valuation)
         notes += shortfalls.refusals(domain, refused, shown)

@@ -138,7 +138,7 @@ class TalkValuer(EventValuer):
         if not more:
             return valuation, []
         episodes = valuation.candidates.episodes
-        table = Candidates([*episodes, *more], valuation.candidates.bounds)
+        table = valuation.candidates.with_episodes(more)
         # What they show anyway must not be paid for again.
         shown = {event for episode in more for event in episode.events}
         is_new = [episode.point not in shown for episode in episodes]

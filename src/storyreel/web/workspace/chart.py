@@ -2,22 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from functools import lru_cache
+from itertools import chain, groupby
 
 import numpy as np
 
+from storyreel.core.arrays import Array, Floats
 from storyreel.core.ontology import Domain
 from storyreel.core.profile import Profile
 from storyreel.core.time import Span
 from storyreel.pipeline.story import Story
 from storyreel.pipeline.valuers.base import Valuation
 from storyreel.ranking.windows import tight_span
+from storyreel.selection import Candidates
 from storyreel.video.recording import Recording
 
 POINTS = 480
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Chart:
     """The periods of a recording, as the page's timeline shows them."""
 
@@ -33,37 +36,49 @@ class Chart:
         return cls([Span(parts[0].period, parts[0].start, parts[-1].end) for parts in by_period])
 
     def curve(self, valuation: Valuation, must_keep: Domain | None) -> list[float]:
-        """Return the value of a second, from 0 to 1, at even steps along the periods."""
-        step = sum(period.seconds for period in self.periods) / POINTS
+        """Return the value of a second, from 0 to 1, at even steps along the periods.
+
+        Must-keep events get the highest value.
+        """
+        rows, points, worths = _worth_at_points(self, valuation.candidates)
         heights = np.zeros(POINTS)
-        worths = _worths(valuation, must_keep)
-        reached = 0.0
-        for period, first, last in self.periods:
-            for span, worth in worths:
-                if span.period == period and span.start < last and first < span.end:
-                    start, end = max(span.start, first) - first, min(span.end, last) - first
-                    part = heights[int((reached + start) / step) : int((reached + end) / step) + 1]
-                    np.maximum(part, worth, out=part)
-            reached += last - first
+        np.maximum.at(heights, points, worths * valuation.weights[rows])
+        if must_keep:
+            tiered = {name for name in must_keep.classes if must_keep.tier(name)}
+            events = (event for episode in valuation.candidates.episodes for event in episode.events)
+            needed = [tight_span(must_keep, event) for event in events if event.type in tiered]
+            heights[self.points_of(needed)[1]] = heights.max() or 1.0
         # The root keeps ordinary moments visible beside a favourite's, which are worth many times more.
         heights = np.convolve(np.sqrt(heights), [0.2, 0.6, 0.2], "same")
         return np.round(heights / (heights.max() or 1.0), 3).tolist()
 
+    def points_of(self, spans: Sequence[Span]) -> tuple[Array, Array]:
+        """Return each point of the curve that a span covers, as the span's index and the point's."""
+        step = sum(period.seconds for period in self.periods) / POINTS
+        periods, starts, ends = np.fromiter(chain.from_iterable(spans), float).reshape(-1, 3).T
+        firsts, counts = np.zeros((2, len(spans)), np.intp)
+        reached = 0.0
+        for period, first, last in self.periods:
+            inside = (periods == period) & (starts < last) & (first < ends)
+            low, high = (
+                ((reached + times[inside].clip(first, last) - first) / step)
+                .astype(np.intp)
+                .clip(max=POINTS - 1)
+                for times in (starts, ends)
+            )
+            firsts[inside], counts[inside] = low, high - low + 1
+            reached += last - first
+        owners = np.repeat(np.arange(len(spans)), counts)
+        return owners, np.arange(len(owners)) + (firsts - np.cumsum(counts) + counts)[owners]
 
-def _worths(valuation: Valuation, must_keep: Domain | None) -> list[tuple[Span, float]]:
-    """Return spans with the value of each of their seconds. Must-keep spans get the highest value."""
-    worths, needed = [], []
-    tiered = {name for name in must_keep.classes if must_keep.tier(name)} if must_keep else set()
-    for episode, weight in zip(valuation.candidates.episodes, valuation.weights.tolist(), strict=True):
-        needed += [
-            tight_span(must_keep, event) for event in episode.events if must_keep and event.type in tiered
-        ]
-        if not episode.events:
-            # A bare video's windows are valued to fill the reel first; its priority is the plain score.
-            worths += [(span, weight * episode.priority) for span in episode.windows[-1].spans]
-            continue
-        for window in episode.windows:
-            worth = weight * window.value / max(sum(span.seconds for span in window.spans), 1e-9)
-            worths += [(span, worth) for span in window.spans]
-    best = max((worth for _, worth in worths), default=1.0)
-    return worths + [(span, best) for span in needed]
+
+@lru_cache(maxsize=4)
+def _worth_at_points(chart: Chart, table: Candidates) -> tuple[Array, Array, Floats]:
+    """For each point that each window covers: the episode's row, the point, and the value of a second."""
+    owners, points = chart.points_of([span for spans in table.spans.values() for span in spans])
+    cells = np.array([cell for cell, spans in table.spans.items() for _ in spans], np.intp).reshape(-1, 2)
+    rows, columns = cells[owners].T
+    # A bare video's windows are valued to fill the reel first; its priority is the plain score.
+    plain = np.array([np.nan if episode.events else episode.priority for episode in table.episodes])[rows]
+    by_second = table.values[rows, columns] / table.seconds[rows, columns].clip(1e-9)
+    return rows, points, np.where(np.isnan(plain), by_second, plain)
