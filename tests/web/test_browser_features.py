@@ -1,5 +1,8 @@
 """In a browser: pasting, finding and correcting events, tagging, a meeting's lists and a reel's finish."""
 
+import json
+import re
+
 import pytest
 from PIL import Image
 from support.app import KICKOFF
@@ -94,7 +97,9 @@ def test_a_coach_tags_by_keyboard_at_four_times_the_speed(page, url, filmed):
         page.keyboard.press(key)
     page.wait_for_function("() => document.querySelector('video').currentTime > 30")
     expect(page.locator("video")).to_have_js_property("playbackRate", 4)
-    page.keyboard.type("g10")
+    page.get_by_label("It is").focus()
+    for key in ("g", "Shift+Digit1", "0"):
+        page.keyboard.press(key)
     expect(page.locator(".tags li").first).to_contain_text("Goal by Ada Lane (Rovers)")
     page.reload()
     expect(page.locator(".tags li").last).to_contain_text("0:15Shot by Away")
@@ -113,7 +118,18 @@ def test_a_meeting_has_subtitles_and_its_actions_are_edited_before_export(page, 
     expect(page.locator(".subtitle")).to_contain_text("How many seats")
     expect(page.locator(".subtitle")).to_contain_text("two hundred")
     press(page, "Decisions", exact=True)
-    page.get_by_label("go with the chapel").uncheck()
+    chapel = page.get_by_role("checkbox", name=re.compile("^[^“]*go with the chapel"))
+    chapel.uncheck()
+    expect(page.get_by_role("button", name="Undo", exact=True)).to_be_enabled()
+    page.keyboard.press("Control+z")
+    expect(chapel).to_be_checked()
+    page.keyboard.press("Space")
+    expect(chapel).not_to_be_checked()
+    press(page.locator(".outcomes li", has=chapel), "Edit")
+    page.get_by_label("Owner", exact=True).fill("Ben")
+    page.keyboard.press("Enter")
+    expect(page.locator(".outcomes li", has=chapel).get_by_role("button", name="Edit")).to_be_focused()
+    expect(chapel).not_to_be_checked()
     press(page.get_by_role("region", name="Actions").locator("li", has_text="booking form"), "Edit")
     page.get_by_label("Due", exact=True).fill("3 June")
     page.keyboard.press("Enter")
@@ -159,3 +175,27 @@ def test_a_vertical_reel_is_previewed_and_a_crop_is_dragged(page, url, filmed):
     page.reload()
     expect(frame).to_have_attribute("aria-valuenow", "17")
     assert probe(download(page, "Video, for any", filmed)).size == (720, 1280)
+
+
+@pytest.mark.parametrize(("typed", "shown"), [("13'", "13'"), ("45+2", "45+2'"), ("70:00", "71'")])
+def test_an_event_is_moved_to_the_time_that_is_typed(page, url, filmed, typed, shown):
+    (filmed / "ticker.txt").write_text(TICKER)
+    open_project(page, url, "ticker.txt")
+    press(page, "Events")
+    goal = page.locator(".found", has_text="Goal by Ada Lane")
+    press(goal, "Edit")
+    page.get_by_label("Time", exact=True).fill(typed)
+    page.keyboard.press("Enter")
+    expect(goal.locator(".when")).to_have_text(shown)
+    press(goal, "Remove")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Rovers 0-1 United")
+    expect(page.locator(".found :focus")).to_have_count(1)
+
+
+def test_a_trim_that_is_open_is_in_the_export(page, url, filmed):
+    open_project(page, url, "match.mp4", "match.csv", kickoff=KICKOFF)
+    page.get_by_label("Length of the reel").fill("0")
+    press(page.locator(".clip", has_text="Ida Berg"), "Trim")
+    page.get_by_label("Start of the clip").press("End")
+    clips = json.loads(download(page, "The full plan", filmed).read_text(encoding="utf-8"))["clips"]
+    assert min(clip["end"] - clip["start"] for clip in clips) == pytest.approx(3, abs=0.3)

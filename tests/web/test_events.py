@@ -1,14 +1,17 @@
 """Correcting what was found, tagging by hand, and a meeting's outcomes."""
 
 import pytest
+from PIL import Image
 from support.app import KICKOFF, Opened, running
 from support.matches import TEAMS, match, soccer, write_table
+from support.media import make_video
 from support.meetings import SCRIPT, write_meeting
 
 import storyreel
 from storyreel.core.event import Event
 from storyreel.core.observation import Observation
 from storyreel.core.time import Span
+from storyreel.domains import load_domain
 from storyreel.pipeline.analysis import analyse
 from storyreel.pipeline.story import Story
 from storyreel.timeline.fusion import fuse
@@ -127,3 +130,57 @@ def test_a_longer_reel_is_advised_only_where_it_would_help(client):
     decision = opened.event("hire the village")
     notes = " ".join(opened.do("drop", decision)["notes"])
     assert "Decisions left out: 1" in notes and "longer" not in notes
+
+
+@pytest.mark.parametrize("sport", ["soccer", "basketball", "ice_hockey", "cricket", "rugby"])
+def test_every_kind_of_score_and_chance_has_a_key(filmed, client, sport):
+    opened, domain = Opened(client, "match.mp4", is_tagged=True, domain=sport), load_domain(sport)
+    keyed = [each["name"] for each in opened.recording["classes"][:12]]
+    assert {*domain.scoring, *domain.chances} <= set(keyed)
+
+
+def test_an_event_cannot_be_moved_out_of_the_recording(filmed, client):
+    opened = Opened(client, "match.mp4", "match.csv", kickoff=KICKOFF)
+    refusal = opened.send("correct", event=opened.event("Ida Berg")["id"], at=[1, 900])
+    assert "outside the recording" in refusal.json()["error"]
+
+
+def test_a_clip_loses_its_name_when_a_kick_off_moves_its_event_away(filmed, client):
+    opened = Opened(client, "match.mp4", "match.csv", kickoff=KICKOFF)
+    opened.do("taste", length=24)
+    opened.do("keep", opened.clip("Ida Berg"))
+    opened.do("options", options={"kickoff": {1: [1, 20], 2: [1, 55]}})
+    assert "Ida Berg" not in opened.kept[0]["reason"]
+    opened.do("undo")
+    assert "Ida Berg" in opened.kept[0]["reason"]
+
+
+def test_tags_follow_a_video_that_is_renamed(filmed, client):
+    Opened(client, "match.mp4", is_tagged=True).do("tag", film=0, time=20, words={"type": "goal"})
+    (filmed / "match.mp4").rename(filmed / "derby.mp4")
+    assert Opened(client, "derby.mp4", is_tagged=True).event("Goal")["start"] == 20
+
+
+def test_work_on_a_transcript_goes_on_when_its_recording_is_added(client, tmp_path):
+    opened = Opened(client, "board.vtt")
+    opened.do("correct", event=opened.event("go with the chapel")["id"], words={"type": "information"})
+    make_video(tmp_path / "board.mp4", 140, rate=1, gop=2, sound=None)
+    assert not Opened(client, "board.mp4", "board.vtt").event("go with the chapel")["outcome"]["ticked"]
+
+
+def test_the_page_numbers_a_cameras_chunks_as_they_are_joined(client, tmp_path):
+    names = [make_video(tmp_path / f"p{n}.mp4", 5 + n, 1, (32, 32), sound=None).name for n in (1, 2, 10)]
+    assert [
+        film["name"] for film in Opened(client, *sorted(names), is_tagged=True).recording["films"]
+    ] == names
+
+
+def test_a_logo_and_music_that_have_both_gone_can_be_cleared(filmed, client):
+    Image.new("RGB", (8, 8)).save(filmed / "crest.png")
+    make_video(filmed / "tune.m4a", 2, draw=None)
+    opened = Opened(client, "match.mp4", "match.csv", kickoff=KICKOFF, logo="crest.png", music="tune.m4a")
+    for name in ("crest.png", "tune.m4a"):
+        (filmed / name).unlink()
+    for name in ("logo", "music"):
+        opened.do("options", options={name: None})
+    assert list(opened.options) == ["kickoff"]

@@ -1,6 +1,6 @@
 """A meeting's plan as minutes: the decisions, the actions, and then the topics. Every line is a quotation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
@@ -55,7 +55,7 @@ def sections(plan: Plan) -> list[Section]:
     for event in sorted((one for one in events if one.type == "decision"), key=lambda one: one.is_suspected):
         causes = [by_id[cause] for cause in event.causes if cause in by_id]
         earlier = [one for one in events if one.details.get("reopened") == format_seconds(event.time)]
-        context = causes if is_bare(event.text) and event.confidence < 1 else []
+        context = context_of(event, by_id)
         behind = [] if is_debate else [one for one in (*earlier, *causes) if one not in context]
         lists["Actions" if is_action(event) else "Decisions"] += [
             _line(event)._replace(context=_quoted(context, event.player)),
@@ -64,6 +64,12 @@ def sections(plan: Plan) -> list[Section]:
         listed |= {event, *context, *behind}
     outcomes = [Section(heading, lines) for heading, lines in lists.items() if lines]
     return [*outcomes, *_topics(events, set() if is_debate else listed)]
+
+
+def context_of(outcome: Event, by_id: Mapping[int, Event]) -> list[Event]:
+    """Return what is quoted beside an outcome that says nothing by itself, such as "let's do that"."""
+    is_needed = outcome.confidence < 1 and is_bare(outcome.text)
+    return [by_id[cause] for cause in outcome.causes if is_needed and cause in by_id]
 
 
 def caution(plan: Plan) -> str:

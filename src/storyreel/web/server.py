@@ -34,10 +34,17 @@ def address(listener: socket.socket) -> str:
     return f"http://{HOST}:{listener.getsockname()[1]}/"
 
 
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # A paused player holds its connection open, and would be waited for.
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        await super().shutdown(sockets)
+
+
 def make_server(folder: Path) -> uvicorn.Server:
     """Return a server for the folder. Start it with `.run([listener])`."""
-    # A paused player holds its connection open, so a shutdown does not wait long for connections.
     settings = uvicorn.Config(
-        create_app(folder), log_level="warning", proxy_headers=False, ws="none", timeout_graceful_shutdown=1
+        create_app(folder), log_level="warning", proxy_headers=False, ws="none", timeout_graceful_shutdown=5
     )
-    return uvicorn.Server(settings)
+    return _Server(settings)

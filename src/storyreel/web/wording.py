@@ -17,5 +17,5 @@ def as_control(name: str, value: object) -> str:
     """Return the words for an option in a message, using the label of its control."""
     control = _OTHER_CONTROLS.get(name) or f"“{SPECS[name].label if name in SPECS else name}”"
     if isinstance(value, Mapping):
-        value = ", ".join(f"{key}: {each}" for key, each in value.items())
+        value = ", ".join(f"period {key}" + f" at {each}" * (each != "TIME") for key, each in value.items())
     return control if value is None else f"{control} ({value})"

@@ -5,6 +5,7 @@ from storyreel.core.plan import Clip
 from storyreel.core.profile import Profile
 from storyreel.core.time import Span, format_seconds
 from storyreel.core.timeline import Timeline
+from storyreel.core.wording import describe
 from storyreel.exports.summary import score_figures
 from storyreel.web.views import View
 from storyreel.web.views.finish import finish_view
@@ -33,7 +34,7 @@ def cut_view(session: Session, work: Work) -> View:
             {
                 **mark.span._asdict(),
                 "mark": id,
-                "reason": mark.reason,
+                "reason": mark.reason or _subject(mark.span, story.timeline),
                 "when": _when(mark.span, story.timeline),
             }
             for id, mark in cut.marks.items()
@@ -78,6 +79,11 @@ def _words(span: Span, timeline: Timeline) -> list[list[str]]:
         else:
             turns.append([event.player or "", event.text])
     return turns
+
+
+def _subject(span: Span, timeline: Timeline) -> str:
+    events = timeline.within(span)
+    return describe(key_event(timeline.domain, events)) if events else ""
 
 
 def _when(span: Span, timeline: Timeline) -> str:

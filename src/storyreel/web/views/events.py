@@ -5,6 +5,7 @@ from collections import Counter
 from storyreel.core.event import Event
 from storyreel.core.timeline import Timeline
 from storyreel.core.wording import describe
+from storyreel.exports.minutes import context_of
 from storyreel.web.views import View
 from storyreel.web.workspace.analysis import Analysis
 from storyreel.web.workspace.outcomes import OUTCOME, is_ticked
@@ -32,7 +33,7 @@ def class_views(timeline: Timeline) -> list[View]:
     parents = {each.parent for each in domain.classes.values()}
     names = [name for name, each in domain.classes.items() if each.parent or name not in parents]
     leading = list(dict.fromkeys([*domain.scoring, *domain.chances, *domain.positive, *domain.negative]))
-    ordered = dict.fromkeys([*(name for name in leading if name in names), *names, *counts])
+    ordered = dict.fromkeys([*(name for name in leading if name in domain.classes), *names, *counts])
     return [
         {"name": name, "scores": bool(domain.points(name))} for name in ordered if name != domain.reaction
     ]
@@ -67,7 +68,10 @@ def _event(event: Event, analysis: Analysis) -> View:
         "tagged": not original,
         "removed": is_removed,
         "outcome": is_outcome
-        and {"ticked": is_ticked(event)}
+        and {
+            "ticked": is_ticked(event),
+            "context": " ".join(one.text for one in context_of(event, timeline.by_id)),
+        }
         | {name: details.get(name, "") for name in ("variant", "owner", "due")},
     }
     return view | {name: value for name, value in optional.items() if value}

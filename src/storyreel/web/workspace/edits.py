@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import Any, Literal
 
-from storyreel.core.episode import Episode
+from storyreel.core.episode import Episode, key_event
 from storyreel.core.errors import StoryreelError
 from storyreel.core.ontology import SHORTEST_CLIP
 from storyreel.core.profile import Verdict
@@ -118,6 +118,9 @@ def _with(work: Work, id: str, mark: Mark) -> State:
     state, cut = work.state, work.reel
     kept = total_seconds(kept_spans((cut.marks | {id: mark}).values()))
     longer = {"length": math.ceil(kept)} if kept > (cut.plan.length or 0.0) else {}
+    timeline = cut.story.timeline
+    shown = timeline.within(mark.span)
+    mark = replace(mark, about=key_event(timeline.domain, shown).id if shown else None)
     marks = state.marks | {id: work.analysis.footage.tied_mark(mark)}
     return replace(state, marks=marks, taste=state.taste | longer)
 

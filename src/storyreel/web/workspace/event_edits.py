@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.time import Span
+from storyreel.feeds.match_clock import LONGEST_ADDED_TIME
 from storyreel.web.workspace.corrections import Correction, Original
 from storyreel.web.workspace.history import new_id
 from storyreel.web.workspace.session import Work
@@ -17,6 +18,13 @@ REACTION = 0.75
 def correct(work: Work, event_id: int, words: dict[str, str], at: tuple[int, float] | None = None) -> State:
     """Confirm an event, with any other words, and at any other period and time."""
     id, old = _correction(work, event_id)
+    # With no video, a period reaches only as far as its events do.
+    slack = 0.0 if work.analysis.found.recording.sources else LONGEST_ADDED_TIME
+    if at and not any(
+        period == at[0] and start - slack <= at[1] <= end + slack
+        for period, start, end in work.analysis.chart.periods
+    ):
+        raise StoryreelError("that time is outside the recording: check it")
     moved = work.analysis.footage.tied(Span(at[0], at[1], at[1])) if at else old.at
     return _with(work, id, replace(old, at=moved, words=old.words | _checked(work, words), is_removed=False))
 

@@ -1,12 +1,13 @@
 """Keeps, drops and trims."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from storyreel.core.ontology import Domain
 from storyreel.core.profile import Verdict
 from storyreel.core.time import Span, intersect, subtract
+from storyreel.core.timeline import Timeline
 
 _MARGIN = Domain.join_gap
 _SLIVER = 0.25
@@ -25,6 +26,13 @@ class Mark:
     verdict: Verdict | None = None
     crop: float | None = None
     """The centre of its crop, as a share of the width, where the viewer has placed that."""
+    about: int | None = None
+    """The id of the event that its reason is about. The reason lapses if that event leaves the span."""
+
+    def among(self, timeline: Timeline) -> "Mark":
+        """Return this mark, which is in event time, without a reason that has lapsed."""
+        holds = self.about is None or any(event.id == self.about for event in timeline.within(self.span))
+        return self if holds else replace(self, reason="")
 
 
 def kept_spans(marks: Iterable[Mark]) -> list[Span]:

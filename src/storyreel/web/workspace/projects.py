@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from pydantic import TypeAdapter
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.progress import Progress
+from storyreel.pipeline.inputs import footage
 from storyreel.pipeline.options import Options
 from storyreel.storage.files import check_version, read_json, validated, write_text
 from storyreel.storage.fingerprint import has_content, sized_fingerprint
@@ -91,8 +93,28 @@ class Projects:
         for name in videos:
             if (first := first_with.setdefault(sized_fingerprint(paths[name]), name)) != name:
                 raise StoryreelError(f"{name} is a copy of {first}: choose only one of them")
-        project = Project(tuple(videos), feeds[0] if feeds else None, is_tagged=is_tagged)
-        return self.read(project.id) if self._path(project.id).exists() else self.write(project)
+        # The page numbers the files, so they must be in the order in which an analysis joins them.
+        joined, left_out = footage([paths[name] for name in videos], keep_order=True)
+        if left_out:
+            raise StoryreelError(f"{left_out[0]} Choose the others without it")
+        project = Project(
+            tuple(map(self._folder.name_of, joined)), feeds[0] if feeds else None, is_tagged=is_tagged
+        )
+        return (
+            self.read(project.id) if self._path(project.id).exists() else self.write(self._resumed(project))
+        )
+
+    def _resumed(self, new: Project) -> Project:
+        """Any work on these videos under other names, or on this feed before it had a video."""
+        videos = list(map(self._folder.file, new.videos))
+        for old in self._stored():
+            if old.title and videos and (old.feed, old.is_tagged) == (new.feed, new.is_tagged):
+                is_same = len(old.fingerprints) == len(videos) and all(
+                    map(has_content, videos, old.fingerprints)
+                )
+                if is_same or not old.videos:
+                    return replace(old, videos=new.videos, title="", is_demo=False)
+        return new
 
     def demo(self, progress: Progress) -> Project:
         """Return the project of the demo match, which is filmed the first time that it is asked for."""
@@ -112,7 +134,7 @@ class Projects:
 
     def remove_drafts(self, viewer: str) -> None:
         """Remove a viewer's work from every project, so that a new viewer of that name starts afresh."""
-        for project in reversed(self._all()):
+        for project in reversed(self._stored()):
             if viewer in project.drafts:
                 drafts = {id: draft for id, draft in project.drafts.items() if id != viewer}
                 self.write(replace(project, drafts=drafts))
@@ -145,16 +167,19 @@ class Projects:
         return project
 
     def _all(self) -> list[Project]:
-        """The latest first, without any that cannot be read or whose files have gone."""
-        stored = self._folder.path(WORK, "projects").glob("*.json")
+        """Those whose files are still there."""
         projects = []
-        for path in sorted(stored, key=lambda path: -path.lstat().st_mtime):
-            try:
-                project = self.read(path.stem)
-                if all(map(self._folder.file, project.files)):
-                    projects.append(project)
-            except StoryreelError:
-                continue
+        for project in self._stored():
+            with suppress(StoryreelError):
+                projects += [project] * all(map(self._folder.file, project.files))
+        return projects
+
+    def _stored(self) -> list[Project]:
+        """The latest first, without any that cannot be read."""
+        paths, projects = self._folder.path(WORK, "projects").glob("*.json"), []
+        for path in sorted(paths, key=lambda path: -path.lstat().st_mtime):
+            with suppress(StoryreelError):
+                projects.append(self.read(path.stem))
         return projects
 
     def _path(self, id: str) -> Path:

@@ -145,8 +145,11 @@ class Session:
         feedback = revised(state.profile.feedback, now.state.marks.values(), state.marks.values())
         state = replace(state, profile=replace(state.profile, feedback=feedback[-REMEMBERED:]))
         state = State.from_sections(replace(state, marks=_tied(state.marks, now.analysis)).sections)
-        if state.options != now.state.options:
-            Finish.of(options_in(self.folder, state.options).effects)
+        # Only what is new is checked, or one file that has gone would stop another from being cleared.
+        if new := {
+            name: value for name, value in state.options.items() if value != now.state.options.get(name)
+        }:
+            Finish.of(options_in(self.folder, new).effects)
         work = self._work(now.viewer, state, history)
         # The way back from an empty reel may take several steps, so only the way into one is refused.
         problem = work.cut.problem if work.cut and now.cut and not now.cut.problem else ""
@@ -172,7 +175,10 @@ class Session:
             return Work(viewer, state, history, analysis, None)
         key, cut = self._cuts.get(viewer, (None, None))
         if not cut or cut.problem or key != (analysis.story, state.revision):
-            marks = {id: analysis.footage.timed_mark(mark) for id, mark in state.marks.items()}
+            marks = {
+                id: analysis.footage.timed_mark(mark).among(analysis.timeline)
+                for id, mark in state.marks.items()
+            }
             cut = Cut.of(analysis.story, state.viewer, marks, options_in(self.folder, state.options).effects)
             self._cuts[viewer] = (analysis.story, state.revision), cut
         return Work(viewer, state, history, analysis, cut)

@@ -20,16 +20,19 @@ async function filesIn(entry, place) {
   for (let batch; (batch = await new Promise((...ends) => reader.readEntries(...ends))).length; ) {
     for (const each of batch) found.push(...(await filesIn(each, place)));
   }
-  return found.sort((one, other) => one.file.name.localeCompare(other.file.name, [], { numeric: true }));
+  return found;
 }
 
 export const pickedFiles = ({ files }) => [...files].map((file) => ({ file, place: file.webkitRelativePath.split("/")[0] }));
+
+// A browser hands files over in no particular order.
+const byName = (one, other) => one.file.name.localeCompare(other.file.name, [], { numeric: true });
 
 /** Copy each file, and call `onAdded({name, kind})`. One that is refused does not stop the rest. */
 export async function addFiles(files, onAdded) {
   const refusals = [];
   await withProgress("Copying into your folder", async (report) => {
-    for (const { file, place } of files.filter(({ file }) => !file.name.startsWith("."))) {
+    for (const { file, place } of files.filter(({ file }) => !file.name.startsWith(".")).sort(byName)) {
       try {
         onAdded(await upload(file, report, place), place);
       } catch (error) {

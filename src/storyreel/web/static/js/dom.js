@@ -38,9 +38,12 @@ export function fill(element, ...children) {
   const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
   const typed = [...element.querySelectorAll("input[data-key]:not([type=checkbox])")].filter((input) => input.value !== input.defaultValue);
   const keyed = (key) => element.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  const row = key ? [...element.querySelectorAll("li")].indexOf(document.activeElement.closest("li")) : -1;
   element.replaceChildren(...present(children));
   for (const { dataset, value } of typed) Object.assign(keyed(dataset.key) ?? {}, { value });
-  if (key) keyed(key)?.focus({ preventScroll: true });
+  // A button that has gone leaves the focus in its row of the list.
+  const inRow = () => row >= 0 && [...element.querySelectorAll("li")].slice(0, row + 1).at(-1)?.querySelector("button");
+  if (key) (keyed(key) || inRow() || null)?.focus({ preventScroll: true });
 }
 
 let pressed = null;

@@ -21,7 +21,7 @@ export function editorPage(session) {
   const { id, recording } = session;
   const { title, kickoffs, films, is_spoken, events } = recording;
   const player = new Player(session);
-  const { element: preview, trim, closeTrim, addMoment } = stage(session, player);
+  const { element: preview, trim, closeTrim, finishTrim, addMoment } = stage(session, player);
   const clips = clipList(session, player, trim);
   const found = events.length > 0 && eventList(session, player);
   const foundName = is_spoken ? "Transcript" : "Events";
@@ -54,7 +54,10 @@ export function editorPage(session) {
     session.signal,
   );
   const keys = iconButton("keys", "Keyboard shortcuts", showKeys, { classes: { "for-keyboards": true } });
-  const onclick = () => exportDialog(session, finish && (() => (controls.show("Finish"), finish.querySelector("button").focus())));
+  async function onclick() {
+    await finishTrim();
+    exportDialog(session, finish && (() => (controls.show("Finish"), finish.querySelector("button").focus())));
+  }
   const save = h("button.primary.export", { onclick }, icon("download"), "Export");
   const pageButton = (page, name, label) =>
     h("button.plain", { onclick: () => (location.hash = `${id}/${page}`), "aria-label": label }, icon(name), h("span", label));

@@ -4,12 +4,16 @@ import { field, h, select } from "./dom.js";
 import { className, clock, matchClock, parseClock } from "./format.js";
 import { formDialog, toast } from "./notices.js";
 
+const ADDED_TIME = 8 * 60;
+
 /** `playhead` is the period and time to which the event can be moved with one press. */
 export function eventDialog(session, event, playhead) {
   const { classes, choices, periods, is_spoken } = session.recording;
   const suggested = (name, values) => [h("input", { value: event[name], maxlength: 200, list: `${name}s` }), h("datalist", { id: `${name}s` }, values.map((value) => h("option", { value })))];
   const [[player, players], [team, teams]] = [suggested("player", choices.players), suggested("team", choices.teams)];
-  const type = select({}, [...new Set([...classes.map(({ name }) => name), event.type])].map((name) => [name, className(name)]), event.type);
+  // Saving confirms an event, which must not tick an outcome that is unticked.
+  const shownType = event.type === "decision" && event.outcome?.ticked === false ? "information" : event.type;
+  const type = select({}, [...new Set([...classes.map(({ name }) => name), event.type])].map((name) => [name, className(name)]), shownType);
   const text = h("textarea", { rows: 3, maxlength: 5000 }, event.text);
   const periodOf = (number) => periods.find(({ period }) => period === number) ?? { period: number, clock: 0 };
   const written = ({ period, time }) => (periodOf(period).name ? matchClock(periodOf(period).clock + time) : clock(time));
@@ -19,8 +23,16 @@ export function eventDialog(session, event, playhead) {
 
   function place() {
     if (moved && time.value === written(moved)) return [moved.period, moved.time];
-    const { period, clock: begins } = periodOf((moved ?? event).period);
-    return time.value === time.defaultValue ? null : [period, parseClock(time.value) - begins];
+    if (time.value === time.defaultValue) return null;
+    const own = periodOf((moved ?? event).period);
+    if (!own.name) return [own.period, parseClock(time.value)];
+    const [, minute, added] = time.value.trim().match(/^(\d+)['’]?(?:\s*\+\s*(\d+))?['’]?$/) ?? [];
+    const named = minute ? 60 * minute - 30 : parseClock(time.value);
+    const typed = named + 60 * (added ?? 0);
+    // 47:00 is the first half's added time for an event of that half, and otherwise in the second.
+    const isOwn = !added && own.clock <= typed && typed - own.clock <= own.end && typed < (periods.find(({ period }) => period > own.period)?.clock ?? Infinity) + ADDED_TIME;
+    const { period, clock: begins } = isOwn ? own : (periods.findLast(({ clock }) => clock <= named) ?? own);
+    return [period, typed - begins];
   }
 
   function save() {

@@ -3,7 +3,8 @@
 import { h } from "./dom.js";
 import { dialog } from "./notices.js";
 
-const TYPED_IN = "input:not([type=range]), select, textarea";
+const TYPED_IN = "input:not([type=range], [type=checkbox]), select:not([data-shortcuts]), textarea";
+const PRESSED_BY_SPACE = "select, [type=checkbox]";
 
 /** `shortcuts` is a list of [key, what it does, function]. Returns a function that shows them. */
 export function listenForKeys(shortcuts, signal) {
@@ -16,9 +17,9 @@ export function listenForKeys(shortcuts, signal) {
   function onKey(event) {
     const { target, key } = event;
     // Space plays wherever the focus is, so that it never repeats the last click. Enter presses a button.
-    const taken = key.startsWith("Arrow") && target.matches("input");
+    const taken = key.startsWith("Arrow") ? target.matches("input, select") : key === " " && target.matches(PRESSED_BY_SPACE);
     if ((isTyping(event) && key !== "Escape") || document.querySelector("dialog") || taken || event.defaultPrevented || event.altKey) return;
-    const shortcut = all.find(([name]) => name === keyName(event) || (name === "0-9" && /^\d$/.test(key)));
+    const shortcut = all.find(([name]) => name === keyName(event)) ?? (digitOf(event) && all.find(([name]) => name === "0-9"));
     if (!shortcut) return;
     event.preventDefault();
     if (!event.repeat || key.startsWith("Arrow")) shortcut[2](event);
@@ -26,9 +27,12 @@ export function listenForKeys(shortcuts, signal) {
 
   addEventListener("keydown", onKey, { signal });
   // Firefox presses a focused button when Space is let go.
-  addEventListener("keyup", (event) => event.key === " " && !isTyping(event) && event.preventDefault(), { signal });
+  addEventListener("keyup", (event) => event.key === " " && !isTyping(event) && !event.target.matches(PRESSED_BY_SPACE) && event.preventDefault(), { signal });
   return help;
 }
+
+/** The digit on the key, even with Shift held. */
+export const digitOf = ({ key, code, ctrlKey, metaKey, shiftKey }) => !ctrlKey && !metaKey && (key.match(/^\d$/)?.[0] ?? (shiftKey && code.match(/^Digit(\d)$/)?.[1]));
 
 function keyName({ key, ctrlKey, metaKey, shiftKey }) {
   const name = { " ": "Space", ArrowLeft: "←", ArrowRight: "→", Escape: "Esc" }[key] ?? key.toUpperCase();

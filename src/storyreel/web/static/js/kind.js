@@ -11,6 +11,6 @@ export function kindPicker(session) {
     // A style and a plotline belong to a domain.
     if (!(await session.setOptions({ domain: picker.value, style: null, plotline: null }))) picker.value = domain;
   };
-  const picker = select({ onchange, "aria-label": "It is", "data-key": "domain" }, choices, domain);
+  const picker = select({ onchange, "aria-label": "It is", "data-key": "domain", "data-shortcuts": true }, choices, domain);
   return h("label.kind", h("h3", "It is"), picker);
 }

@@ -18,8 +18,13 @@ let session, shown;
 function show(title, build) {
   visit.abort();
   visit = new AbortController();
-  document.title = title ? `${title} · storyreel` : "storyreel";
   fill(document.getElementById("page"), build(visit.signal));
+  setTitle(title);
+}
+
+function setTitle(title) {
+  document.title = title ? `${title} · storyreel` : "storyreel";
+  document.querySelector("header .title")?.replaceChildren(title);
 }
 
 /** Returns whether it made a new page, which it does for another address or a new analysis. */
@@ -32,6 +37,7 @@ function showRecording() {
   if (key === shown) return false;
   shown = key;
   show(recording.title, (signal) => PAGES[page](Object.assign(session, { signal })));
+  session.on("recording", () => setTitle(session.recording.title));
   return true;
 }
 

@@ -24,9 +24,15 @@ export function complain(error, action) {
 
 /** A modal dialog, which removes itself when it closes. */
 export function dialog(title, content, { closable = true } = {}) {
+  const opener = document.activeElement.dataset.key;
+  function onclose() {
+    box.remove();
+    // The button that opened it may have been redrawn since.
+    if (opener && document.activeElement === document.body) document.querySelector(`[data-key="${CSS.escape(opener)}"]`)?.focus({ preventScroll: true });
+  }
   const box = h(
     "dialog",
-    { "aria-label": title, onclose: () => box.remove() },
+    { "aria-label": title, onclose },
     h("header", h("h2", title), closable && iconButton("close", "Close", () => box.close())),
     content,
   );

@@ -6,7 +6,7 @@ import { FINISHING } from "./finish.js";
 import { formDialog } from "./notices.js";
 
 const READERS = { number: Number, list: (text) => text.split(",").map((item) => item.trim()).filter(Boolean) };
-const FIRST = ["audio_track", "only", "model", "speech_model", "transcript"];
+const FIRST = ["audio_track", "only", "model", "speech_model", "transcript", "style", "plotline", "lineup"];
 
 export function optionsDialog(session) {
   const place = ({ name }) => (FIRST.includes(name) ? FIRST.indexOf(name) : FIRST.length);
@@ -20,7 +20,9 @@ export function optionsDialog(session) {
   };
   const rows = options.map(({ label, help }, index) => field(label, controls[index], help));
   const suggestions = options.map(({ name, names }) => h("datalist", { id: `${name}-names` }, names.map((value) => h("option", { value }))));
-  formDialog("Options", [rows, suggestions], "Apply", () => session.setOptions(Object.fromEntries(options.flatMap(changed))));
+  const usual = options.filter(({ name }) => FIRST.includes(name)).length;
+  const rare = h("details", { open: before.slice(usual).some(Boolean) }, h("summary", "More options"), h(".fields", rows.slice(usual)));
+  formDialog("Options", [rows.slice(0, usual), rare, suggestions], "Apply", () => session.setOptions(Object.fromEntries(options.flatMap(changed))));
 }
 
 const asText = (value) => [value ?? []].flat().join(", ");

@@ -21,7 +21,7 @@ export function outcomeLists(session, player) {
   }
 
   function edit(event) {
-    const { variant, owner, due } = event.outcome;
+    const { variant, owner, due, ticked } = event.outcome;
     const controls = {
       text: h("textarea", { rows: 4, required: true, maxlength: 5000 }, event.text),
       variant: select({}, KINDS, variant),
@@ -30,7 +30,7 @@ export function outcomeLists(session, player) {
     };
     const rows = [field("Words", controls.text), field("Kind", controls.variant), field("Owner", controls.owner), field("Due", controls.due)];
     const words = () => Object.fromEntries(Object.entries(controls).map(([name, { value }]) => [name, value]));
-    formDialog(`Edit ${event.clock}`, rows, "Save", () => correct(event, { type: "decision", ...words() }));
+    formDialog(`Edit ${event.clock}`, rows, "Save", () => correct(event, { type: ticked ? "decision" : "information", ...words() }));
   }
 
   function row(event) {
@@ -42,7 +42,7 @@ export function outcomeLists(session, player) {
     const watch = () => (player.seek({ period, time: start }), player.screen?.play());
     return h(
       "li",
-      h("label", tick, h("span", text, h("small.quiet", facts.filter(Boolean).join(" · ")))),
+      h("label", tick, h("span", text, outcome.context && h("small.quiet", `After: “${outcome.context}”`), h("small.quiet", facts.filter(Boolean).join(" · ")))),
       h("button.link.figure", { onclick: watch, "data-key": `hear ${id}` }, clock),
       iconButton("edit", `Edit ${clock}`, () => edit(event), { "data-key": `edit ${id}` }),
     );

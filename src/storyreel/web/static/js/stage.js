@@ -6,7 +6,7 @@ import { icon, iconButton } from "./icons.js";
 import { overlay } from "./overlay.js";
 import { trimmer } from "./trimmer.js";
 
-/** Returns the element, with `trim(clip)`, `closeTrim()` and `addMoment()`. */
+/** Returns the element, with `trim(clip)`, `closeTrim()`, `finishTrim()` and `addMoment()`. */
 export function stage(session, player) {
   const { screen } = player;
   const [caption, segments, elapsed, below] = [h(".caption"), h(".segments"), h("span.figure"), h(".below")];
@@ -52,7 +52,9 @@ export function stage(session, player) {
     fill(segments, session.cut.clips.map(segment));
   }
 
-  function trim(clip) {
+  async function trim(clip) {
+    if (trimming) await trimming.finish();
+    if (trimming) return;
     const onClose = () => {
       trimming = null;
       fill(below, caption, transport);
@@ -78,5 +80,5 @@ export function stage(session, player) {
   drawSegments();
   fill(below, caption, transport);
   const element = h("section.panel.stage", { "aria-label": "Preview", classes: { blind: !screen } }, screen?.element, below);
-  return { element, trim, closeTrim, addMoment };
+  return { element, trim, closeTrim, finishTrim: () => trimming?.finish(), addMoment };
 }

@@ -6,14 +6,14 @@ import { EVENT_TABLE, startExport } from "./exports.js";
 import { className, count } from "./format.js";
 import { historyButtons, historyKeys } from "./history.js";
 import { brand, iconButton } from "./icons.js";
-import { listenForKeys } from "./keys.js";
+import { digitOf, listenForKeys } from "./keys.js";
 import { kindPicker } from "./kind.js";
 import { scrubber } from "./scrubber.js";
 import { squadPicker } from "./squads.js";
 import { stored } from "./stored.js";
 
 const SPEEDS = [1, 2, 3, 4];
-const [KEYED, LEAD_IN, SAME_NUMBER] = [12, 4, 900];
+const [KEYED, LEAD_IN, SAME_NUMBER] = [12, 4, 2000];
 
 export function taggingPage(session) {
   const { title, classes, is_tagged } = session.recording;
@@ -45,8 +45,9 @@ export function taggingPage(session) {
     session.change("correct", () => (latest() ? { event: latest().id, words: words(latest()) } : null));
   }
 
-  function number({ key, timeStamp }) {
-    const { text } = (digits = { text: (timeStamp - digits.at < SAME_NUMBER ? digits.text : "") + key, at: timeStamp });
+  function number(event) {
+    const goesOn = digits.text.length < 2 && event.timeStamp - digits.at < SAME_NUMBER;
+    const { text } = (digits = { text: (goesOn ? digits.text : "") + digitOf(event), at: event.timeStamp });
     name(({ team }) => ({ player: squads.wearing(text, team) }));
   }
 

@@ -5,7 +5,7 @@ import { icon } from "./icons.js";
 
 const [REACH, SHORTEST, STEP] = [15, 3, 0.25];
 
-/** Returns the element, and `close()`, which leaves the trim unsaved. */
+/** Returns the element, `close()`, which leaves the trim unsaved, and `finish()`, which saves any change. */
 export function trimmer(session, player, clip, onClose) {
   const { period } = clip;
   const bounds = session.recording.periods.find((span) => span.period === period);
@@ -71,5 +71,5 @@ export function trimmer(session, player, clip, onClose) {
   player.screen?.pause();
   player.show(span);
   draw();
-  return { element, close };
+  return { element, close, finish: () => (span.start === clip.start && span.end === clip.end ? close() : save()) };
 }
