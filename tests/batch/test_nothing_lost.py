@@ -1,15 +1,17 @@
 """A batch touches only its own files, and what is to be served names nobody."""
 
+import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from support.audience import playlists_in, report_rows
 
 from storyreel import StoryreelError, load_plan
 from storyreel.batch import Match, executors, run_batch
-from storyreel.batch.register import REGISTER_NAME
+from storyreel.batch.report import REGISTER_NAME
 from storyreel.storage.files import atomic
 
 
@@ -33,6 +35,28 @@ def test_a_file_that_it_never_wrote_is_not_replaced(run, tmp_path):
     (tmp_path / "out" / "report.csv").write_text("mine")
     with pytest.raises(StoryreelError, match="not a batch's report"):
         run("Sam,10")
+
+
+def test_a_file_that_was_edited_since_is_not_replaced(run, tmp_path):
+    assert run("Sam,10") == run("Sam,12") == run("Sam,12") == ["Sam.json"]
+    (tmp_path / "out" / "Sam.json").write_text("mine")
+    assert run("Sam,12") == run("Sam,14") == ["Sam-2.json"]
+    assert (tmp_path / "out" / "Sam.json").read_text() == "mine"
+
+
+def test_viewers_with_no_names_keep_their_files_when_a_row_goes(run):
+    assert run(",10", ",20")[1:] == run(",20")
+
+
+def test_recordings_of_one_name_keep_their_own_folders(match, tmp_path, in_threads):
+    (tmp_path / "fans.csv").write_text("name,length\nAda,10\n")
+    days = []
+    for day in ("saturday", "sunday"):
+        (tmp_path / day).mkdir()
+        days.append(Match(events=Path(shutil.copy(match.events, tmp_path / day / "game.csv"))))
+    for matches, files in ((days, ["game/Ada.md", "game-2/Ada.md"]), (days[1:], ["game-2/Ada.md"])):
+        run_batch(matches, tmp_path / "fans.csv", tmp_path / "out", format="md")
+        assert [row["file"] for row in report_rows(tmp_path / "out")] == files
 
 
 def test_namesakes_keep_their_own_files(run, tmp_path):
@@ -89,9 +113,23 @@ def test_a_folder_of_playlists_is_safe_to_serve(match, tmp_path, in_threads):
     fans.write_text("name,length\nBonifacius,12\n")
     run_batch(match, fans, site, format="hls")
     assert playlists_in(site) == {"Bonifacius": first["Bonifacius"]}
-    run_batch(match, fans, site, format="md")
+    for folder in (site, site / "pages"):
+        with pytest.raises(StoryreelError, match="name their viewers"):
+            run_batch(match, fans, folder, format="md")
+    assert (
+        run_batch(match, fans, site / "week", format="hls").path == tmp_path / "site.private/week/report.csv"
+    )
+    run_batch(match, fans, tmp_path / "www" / "pages", format="md").path.unlink()
     with pytest.raises(StoryreelError, match="names every viewer"):
-        run_batch(match, fans, site, format="hls")
+        run_batch(match, fans, tmp_path / "www", format="hls")
+
+
+@pytest.mark.parametrize("format", ["json", "md", "html", "csv", "otio", "edl", "fcpxml", "xml"])
+def test_no_viewers_file_names_a_folder_of_the_machine(match, tmp_path, in_threads, format):
+    (tmp_path / "fans.csv").write_text("name,length\nAda,10\n")
+    run_batch(match, tmp_path / "fans.csv", tmp_path / "out", format=format)
+    text = (tmp_path / "out" / f"Ada.{format}").read_text()
+    assert match.videos[0].parent.name + "/" not in text and tmp_path.parent.name not in text
 
 
 def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):

@@ -43,6 +43,28 @@ def test_two_sources_of_one_name_never_become_one_file(tmp_path):
             load_cut(plan.save(tmp_path / name), [film(tmp_path / "other/video.mp4")])
 
 
+def test_a_cut_table_knows_its_videos_by_their_content(tmp_path):
+    saturday, sunday = film(tmp_path / "saturday/match.mp4"), film(tmp_path / "sunday/match.mp4", 4)
+    path = replace(plan_of((saturday, 1, 2)), on_video_clock=False).save(tmp_path / "plan.json")
+    plan = load_plan(path)
+    assert footage_of(load_cut(plan.save(sunday.with_name("cut.csv")))) == [(str(saturday), 1)]
+    table = plan.save(saturday.with_name("cut.csv"))
+    with pytest.raises(StoryreelError, match="one of the inputs"):
+        load_cut(table, [sunday]).save(saturday)
+    film(saturday, 5)
+    with pytest.raises(StoryreelError, match="changed or replaced"):
+        load_cut(table).save(tmp_path / "reel.mp4")
+
+
+def test_a_table_of_several_videos_always_names_them(tmp_path):
+    first, second = film(tmp_path / "a.mp4"), film(tmp_path / "b.mp4", 4)
+    plan = replace(plan_of((first, 0, 1)), on_video_clock=True, sources=(str(first), str(second)))
+    assert footage_of(load_cut(plan.save(tmp_path / "cut.csv"), [second, first])) == [(str(first), 0)]
+    (tmp_path / "typed.csv").write_text("video,start,end\nb.mp4,2,3\na.mp4,1,2\n")
+    for videos in ([], [first, second]):
+        assert footage_of(load_cut(tmp_path / "typed.csv", videos)) == [(str(second), 2), (str(first), 1)]
+
+
 def test_a_plan_knows_renamed_videos_by_their_content_and_needs_only_those_it_shows(tmp_path):
     first, second, third = (film(tmp_path / f"{n}.mp4", 2 + n) for n in range(3))
     path = plan_of((first, 0, 1), (second, 1, 2)).save(tmp_path / "plan.json")

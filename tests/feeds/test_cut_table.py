@@ -44,6 +44,6 @@ def test_bad_cuts_name_the_cause(read, text, cause):
 
 def test_an_exported_table_says_where_each_range_was_filmed(read):
     heading = "period,start,end,video,video_start,video_end\n"
-    assert read(heading + "2,5,9,'=cup.mp4,3605,3609\n").filmed == (("=cup.mp4", 3605, 3609),)
+    assert read(heading + "2,5,9,'=cup.mp4,3605,3609\n").filmed == (("=cup.mp4", 3605, 3609, None),)
     with pytest.raises(StoryreelError, match="change both pairs"):
         read(heading + "2,5,19,cup.mp4,3605,3609\n")

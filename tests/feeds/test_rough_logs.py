@@ -255,3 +255,9 @@ def test_a_column_of_seconds_under_another_heading(read):
 def test_goals_are_found_in_a_column_under_any_heading(read):
     timeline = read("Clock,Action,Flags\n1:00,Shot,Goal\n2:00,Shot,\n3:00,Foul,Late", "log.csv")
     assert [event.type for event in timeline.events] == ["goal", "shot", "foul"]
+
+
+@pytest.mark.parametrize(("second", "domain"), [("17:10", "ice_hockey"), ("37:10", "soccer")])
+def test_three_short_periods_of_goals_and_shots_are_ice_hockey(read, second, domain):
+    rows = f"period,time,type,team\n1,4:00,shot,Hills\n2,{second},goal,Vale\n3,8:00,goal,Hills"
+    assert read(rows, "log.csv").domain.name == domain

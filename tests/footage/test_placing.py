@@ -6,6 +6,7 @@ from storyreel.cli.run_options import as_flag
 from storyreel.core.errors import StoryreelError
 from storyreel.core.remedies import options_worded_by
 from storyreel.detectors.scoreboard import clock
+from storyreel.detectors.scoreboard.readings import Reading
 from storyreel.timeline.anchors import KickoffNeeded
 from storyreel.video.recording import Recording
 
@@ -29,10 +30,10 @@ def flags():
 def shows(monkeypatch):
     """Say what the screen's clock shows at each time of each file."""
 
-    def install(**faces):
+    def install(score=lambda time: None, **faces):
         def read(source, progress):
             seen = ((time, faces[source.path.stem](time)) for time in range(7, int(source.duration), 100))
-            return [(time + 0.5, shown) for time, shown in seen if shown is not None]
+            return [Reading(time + 0.5, score(time), shown) for time, shown in seen if shown is not None]
 
         monkeypatch.setattr(clock, "read_clock", read)
 
@@ -79,6 +80,16 @@ def test_a_half_in_its_own_file_does_not_reach_into_the_other(film, kickoff):
 def test_video_times_need_no_anchor(film):
     footage = align([film("a.mp4", 10)], match(goal(50), on_video_clock=True), {})
     assert laid_out(footage) == [(1, 0, 600, "a.mp4", 0)]
+
+
+@pytest.mark.parametrize(("period", "before", "goal_at"), [(1, 0, 600), (2, 2, 2500)])
+def test_the_score_tells_which_half_a_clock_from_zero_is(film, shows, period, before, goal_at):
+    shows(
+        a=lambda time: time - 60 if 60 <= time < 2760 else None,
+        score=lambda time: (before + (time > goal_at + 60), 0),
+    )
+    footage = align([film("a.mp4", 52)], BOTH_HALVES, {})
+    assert [placement.span.period for placement in footage.recording.placements] == [period]
 
 
 def test_a_first_half_alone_is_cut_and_what_it_lacks_is_named(film, shows):

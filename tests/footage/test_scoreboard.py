@@ -259,7 +259,7 @@ def test_other_recordings_show_no_match(tmp_path, reads, lines):
 
 def test_a_clock_by_itself_still_aligns(tmp_path, reads):
     video = coded_broadcast(tmp_path / "a.mp4", 120, lambda time: {3: face(time + 200)})
-    assert {shown - time for time, shown in read_clock(probe(video), silent)} == {200}
+    assert {shown - time for time, _, shown in read_clock(probe(video), silent)} == {200}
 
 
 def read_whole(picture):
@@ -326,7 +326,7 @@ def test_real_clips_are_read(data, tmp_path, monkeypatch, name, scores, time, cl
     assert [" ".join(one.details.values()) for one in found if one.kind == SCORE] == scores
     goals = [("goal", "FRA", 0, pytest.approx(3, abs=0.6))] * (len(scores) - 1)
     assert scored(found) == goals
-    near = [shown + time - at for at, shown in read_clock(source, silent) if abs(at - time) < 2]
+    near = [shown + time - at for at, _, shown in read_clock(source, silent) if abs(at - time) < 2]
     assert np.median(near) == pytest.approx(parse_seconds(clock), abs=1)
     assert shows_match(source)
 

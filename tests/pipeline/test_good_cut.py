@@ -235,3 +235,9 @@ def test_a_feed_of_nothing_but_routine_shows_it_and_says_so(tmp_path):
     (tmp_path / "quiet.csv").write_text("period,time,type,team\n1,0,kick_off,Rovers\n1,300,throw_in,Albion\n")
     plan = storyreel.cut(events=tmp_path / "quiet.csv", length=30)
     assert plan.clips and "The feed holds only routine events, so those are shown." in plan.notes
+
+
+def test_a_few_tags_give_a_short_reel_by_default():
+    events = [Event("goal", 600, team=HOME), Event("save", 1500, team=AWAY), Event("shot", 2400, team=HOME)]
+    clips = story_of(soccer(events)).plan().clips
+    assert all(clip.seconds < 25 for clip in clips) and sum(len(clip.events) for clip in clips) == 3

@@ -42,6 +42,16 @@ def test_a_clock_that_is_reset_is_refused(tmp_path, parts):
         render(video, [(0, 1)])
 
 
+@pytest.mark.parametrize("suffix", [".mkv", ".flv"])
+def test_other_files_that_are_joined_byte_by_byte_are_refused(tmp_path, suffix):
+    first, second = (make_video(tmp_path / f"{n}{suffix}", n, sound=None) for n in (6, 10))
+    assert frame_numbers(render(first, RANGES)) == frames_asked(RANGES)
+    header = 13 * (suffix == ".flv")
+    first.write_bytes(first.read_bytes() + second.read_bytes()[header:])
+    with pytest.raises(StoryreelError, match="clock is reset after 0:06"):
+        probe(first)
+
+
 def test_one_damaged_timestamp_is_no_reset(tmp_path):
     video = joined(tmp_path, {"seconds": 6, "start": 100})
     data = bytearray(video.read_bytes())
@@ -86,7 +96,19 @@ def described(container):
 
 
 @pytest.mark.parametrize(
-    ("name", "first", "prepare"), [("a.mkv", np.zeros_like, None), ("a.ts", tone, described)]
+    ("name", "first", "prepare"),
+    [
+        ("a.mkv", np.zeros_like, None),
+        ("a.ts", tone, described),
+        (
+            "a.mkv",
+            tone,
+            lambda container: container.streams.audio[0].metadata.update(title="Audio Description"),
+        ),
+        ("a.mkv", lambda times: tone(times) / 1000, None),
+        ("a.mkv", lambda times: tone(times) * (times < 0.05), None),
+    ],
+    ids=["silent", "flagged", "titled", "hiss", "click"],
 )
 def test_a_silent_or_describing_track_is_passed_over(tmp_path, name, first, prepare):
     video = make_video(tmp_path / name, 3, sound=[first, beeps], prepare=prepare)

@@ -128,7 +128,7 @@ def test_without_tags_the_order_comes_from_names_and_dates(tmp_path, names, hour
 @given(st.sets(st.integers(0, 120), min_size=2), st.sampled_from(["p{}.mp4", "match ({}).MOV", "{}/v.ts"]))
 def test_a_shells_listing_of_chunks_is_put_in_their_order(numbers, name):
     chunks = [Path(name.format(number)) for number in sorted(numbers)]
-    assert chunks_in_order(sorted(chunks, key=str)) == chunks
+    assert chunks_in_order(sorted(chunks, key=str), None) == chunks
 
 
 @pytest.mark.parametrize(
@@ -137,15 +137,26 @@ def test_a_shells_listing_of_chunks_is_put_in_their_order(numbers, name):
         ["GH010007.MP4", "GH020007.MP4", "GH010008.MP4"],
         ["GOPR0007.MP4", "GP010007.MP4", "GOPR0008.MP4"],
         ["match.mp4", "match (2).mp4", "match (10).mp4"],
+        ["derby GX010042.MP4", "derby GX020042.MP4", "derby GX010043.MP4"],
+        ["MOV009.MOD", "MOV00A.MOD", "MOV010.MOD"],
+        ["p2.mp4", "p10.mp4", "p11 end.mp4"],
+        ["first half 2.mp4", "first half 10.mp4", "second half 1.mp4"],
     ],
 )
 def test_cameras_own_ways_of_numbering(names):
-    assert [chunk.name for chunk in chunks_in_order(sorted(map(Path, names)))] == names
+    assert [chunk.name for chunk in chunks_in_order(sorted(map(Path, names)), None)] == names
+
+
+def test_a_counter_that_wraps_round_yields_to_the_cameras_dates(tmp_path):
+    chunks = [tmp_path / name for name in ("DJI_0998.MP4", "DJI_0999.MP4", "DJI_0001.MP4")]
+    for chunk in chunks:
+        chunk.touch()
+    assert chunks_in_order(sorted(chunks), lambda chunk: 1e9 + chunks.index(chunk)) == chunks
 
 
 def test_an_order_that_was_chosen_is_kept():
     for names in (["half2.mp4", "half1.mp4"], ["early10.mp4", "late2.mp4"]):
-        assert [chunk.name for chunk in chunks_in_order(list(map(Path, names)))] == names
+        assert [chunk.name for chunk in chunks_in_order(list(map(Path, names)), None)] == names
 
 
 def test_chunks_with_a_feed_are_one_match_and_a_trip_is_not_taken_for_one(trip, tmp_path):

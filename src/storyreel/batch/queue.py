@@ -88,17 +88,14 @@ class OrderQueue:
         if isinstance(order, Entry):
             return order
         content, failure = order.delivery.content, self._failure_of(order)
-        changed = content is not None
         if isinstance(content, str) and not failure:
             try:
-                changed = not (order.path.is_file() and order.path.read_bytes() == content.encode())
-                if changed:
-                    write_text(order.path, content)
+                write_text(order.path, content)
             except FAILURES as error:
                 failure = str(error)
         if failure:
             return order.entry._replace(status="failed", file="", message=failure)
-        return order.entry._replace(status="written" if changed else "unchanged")
+        return order.entry._replace(status="unchanged" if content is None else "written")
 
 
 def _groups(items: Iterable[T], size: int) -> Iterator[list[T]]:

@@ -4,32 +4,38 @@ import csv
 import hashlib
 import json
 import os
+import re
 import secrets
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
+from storyreel.batch.manifest import Match
 from storyreel.batch.report import Entry
+from storyreel.core.errors import StoryreelError
 from storyreel.core.profile import Profile
 from storyreel.exports.cut_table import as_text
 from storyreel.storage.file_names import UniqueNames
+from storyreel.storage.fingerprint import fingerprint
+from storyreel.storage.footage import VIDEO_SUFFIXES
 from storyreel.storage.profile_file import ProfileEntry
-
-REGISTER_NAME = ".viewers.jsonl"
+from storyreel.video.probe import probe
 
 
 class Claim(NamedTuple):
     """One line of the register."""
 
     file: str
-    """From the output folder."""
+    """From the output folder. A recording's folder ends in a slash, and has its name as the viewer."""
     viewer: str
     taste: str
     """A hash of the profile, which tells apart viewers of one name who have no id."""
     id: str = ""
     """A hash of their id."""
+    content: str = ""
+    """The file's fingerprint, once it has been written."""
 
 
 class Register:
@@ -63,14 +69,17 @@ class Register:
         own = [
             claim
             for claim in self._claims.values()
-            if claim.file.endswith(suffix) and Path(claim.file).parent == prefix
+            if claim.file.endswith(suffix)
+            and Path(claim.file).parent == prefix
+            and not self._is_edited(claim)
         ]
         present = [*folder.glob("*"), *(file for file in inputs if file.parent == folder)]
         taken = [*present, *(Path(claim.file) for claim in own)]
         names = UniqueNames(file.stem for file in taken if file.suffix.lower() == suffix)
-        namesakes = Counter(claim.viewer for claim in own if not claim.id)
+        namesakes = Counter(known_as(claim.viewer) for claim in own if not claim.id)
 
         def key(viewer: str, taste: str, id: str = "") -> tuple[str, str]:
+            viewer = known_as(viewer)
             # With no id, one of several of a name is known only by taste. Someone alone may change theirs.
             return viewer, id or ("" if viewers[viewer] == namesakes[viewer] == 1 else taste)
 
@@ -83,19 +92,66 @@ class Register:
             viewer, id = as_text(entry.name), entry.id and _digest(entry.id.casefold())
             taste = _digest([(name, value) for name, value in vars(profile).items() if value])
             if held := free.get(key(viewer, taste, id)) or free.get(key(viewer, taste)):
-                file = held.pop().file
+                claim = held.pop()._replace(viewer=viewer, taste=taste, id=id)
             else:
                 stem = secrets.token_hex(16) if self._unguessable else names.claim(viewer.removeprefix("'"))
-                file = (prefix / f"{stem}{suffix}").as_posix()
-            self._add(Claim(file, viewer, taste, id))
-            return self._folder / file
+                claim = Claim((prefix / f"{stem}{suffix}").as_posix(), viewer, taste, id)
+            self._add(claim)
+            return self._folder / claim.file
 
         return path_for
+
+    def folders(self, matches: Sequence[Match], reserved: Iterable[str]) -> list[Path]:
+        """Return each recording's folder. One with no name of its own is known by where its file is."""
+        labels = Counter(match.label for match in matches)
+        own = [claim for claim in self._claims.values() if claim.file.endswith("/")]
+        names = UniqueNames([*reserved, *(claim.file[:-1] for claim in own)])
+        folders = []
+        for match in matches:
+            is_named = match.name and labels[match.label] == 1
+            id = _digest([] if is_named else [os.path.realpath(file) for file in match.files[:1]])
+            if claim := next((claim for claim in own if (claim.viewer, claim.id) == (match.label, id)), None):
+                own.remove(claim)
+            else:
+                self._add(claim := Claim(f"{names.claim(match.label)}/", match.label, "", id))
+            folders.append(self._folder / claim.file)
+        return folders
+
+    def begin(self, file: str) -> None:
+        """Note that a file is about to change."""
+        self._add(self._claims[file]._replace(content=""))
+
+    def finish(self, file: str) -> None:
+        """Note what a file holds now that it is written, by which a later run sees if it was edited."""
+        if not self._claims[file].content:
+            self._add(self._claims[file]._replace(content=fingerprint(self._folder / file)))
+
+    def _is_edited(self, claim: Claim) -> bool:
+        path = self._folder / claim.file
+        return (
+            bool(claim.content)
+            and path.is_file()
+            and fingerprint(path) != claim.content
+            and not _is_ruined(path)
+        )
 
     def _add(self, claim: Claim) -> None:
         if self._claims.get(claim.file) != claim:
             self._claims[claim.file] = claim
             print(json.dumps(claim), file=self._lines, flush=True)
+
+
+def known_as(viewer: str) -> str:
+    """Return the name by which a viewer is known again. A row's number is none, since rows come and go."""
+    return "" if re.fullmatch(r"row-\d+", viewer) else viewer
+
+
+def _is_ruined(path: Path) -> bool:
+    """An empty file, or a video that cannot be opened, is nobody's work."""
+    try:
+        return not (probe(path) if path.suffix in VIDEO_SUFFIXES else path.stat().st_size)
+    except StoryreelError:
+        return True
 
 
 def _digest(value: object) -> str:

@@ -4,13 +4,14 @@ import csv
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from storyreel.core.errors import StoryreelError
 from storyreel.exports.cut_table import as_text
 
-REPORT_NAME = "report.csv"
+REPORT_NAME, REGISTER_NAME = "report.csv", ".viewers.jsonl"
 SERVED_FORMAT = "hls"
 MOST_KEPT = 20
 
@@ -42,9 +43,31 @@ class Report:
 
 
 def private_folder(output: Path, format: str) -> Path:
-    """Return where the files that name viewers go: in the output, or beside one that is to be served."""
+    """Return where the files that name viewers go: in the output, or beside one that is to be served.
+
+    Raises `StoryreelError` if a viewer's name would lie in a folder that is served.
+    """
     output = output.resolve()
-    return output.parent / f"{output.name}.private" if format == SERVED_FORMAT else output
+    above = (folder for folder in reversed([output, *output.parents]) if folder.name)
+    served = next((folder for folder in above if (_beside(folder) / REGISTER_NAME).exists()), None)
+    if format != SERVED_FORMAT:
+        if served:
+            raise StoryreelError(
+                f"{output}: {served.name} holds playlists to be served, and these files name their viewers; "
+                "choose another folder"
+            )
+        return output
+    named = chain(output.rglob(REGISTER_NAME), filter(is_report, output.rglob(REPORT_NAME)))
+    if found := next(named, None):
+        raise StoryreelError(
+            f"{output}: it holds an earlier batch's {found.relative_to(output)}, which names every viewer; "
+            "give a folder of its own to what will be served"
+        )
+    return _beside(served) / output.relative_to(served) if served else _beside(output)
+
+
+def _beside(served: Path) -> Path:
+    return served.with_name(f"{served.name}.private")
 
 
 def refuse_other_report(path: Path) -> None:

@@ -12,14 +12,14 @@ from typing import Any
 from storyreel.batch import executors
 from storyreel.batch.manifest import Match
 from storyreel.batch.queue import Order, OrderQueue
-from storyreel.batch.register import REGISTER_NAME, Register
+from storyreel.batch.register import Register, known_as
 from storyreel.batch.report import (
+    REGISTER_NAME,
     REPORT_NAME,
     SERVED_FORMAT,
     Entry,
     Report,
     ReportWriter,
-    is_report,
     private_folder,
     refuse_other_report,
 )
@@ -41,7 +41,6 @@ from storyreel.pipeline.story import Story
 from storyreel.pipeline.valuers.followed import NotInRecording
 from storyreel.render.pieces import describe_damage
 from storyreel.render.tasks import FAILURES
-from storyreel.storage.file_names import UniqueNames
 from storyreel.storage.files import atomic, refuse_to_overwrite, remove_leftovers
 from storyreel.storage.footage import refuse_replaced
 from storyreel.storage.profile_file import ProfileEntry, read_profiles, table_notes
@@ -93,26 +92,22 @@ def run_batch(
     report = Report(private / REPORT_NAME)
     refuse_to_overwrite(report.path, inputs)
     refuse_other_report(report.path)
-    if is_served and is_report(folder / REPORT_NAME):
-        raise StoryreelError(
-            f"{output}: it holds an earlier batch's {REPORT_NAME}, which names every viewer; "
-            "give a folder of its own to what will be served"
-        )
     seconds = None if length is None else parse_length(length)
-    viewers = Counter(as_text(viewer.name) for viewer in read_profiles(profiles))
+    viewers = Counter(known_as(as_text(viewer.name)) for viewer in read_profiles(profiles))
     total = viewers.total() * (1 if round_up else len(listed))
     folder.mkdir(parents=True, exist_ok=True)
-    private.mkdir(0o700, exist_ok=True)
+    private.mkdir(0o700, parents=True, exist_ok=True)
     report.notes += table_notes(profiles)
     with (
         (private / REGISTER_NAME).open("a+", encoding="utf-8", errors="replace") as lines,
-        closing(FORMATS[format].open(folder)) as exporter,
+        closing(FORMATS[format].open(folder, is_for_others=True)) as exporter,
         executors.cluster(scheduler) if scheduler else executors.local(workers) as executor,
     ):
         register = Register(folder, lines, report.path, unguessable=is_served)
         planner = _OrderPlanner(
             folder,
             profiles,
+            register,
             partial(
                 register.namer,
                 suffix=FORMATS[format].suffixes[0],
@@ -139,6 +134,8 @@ def run_batch(
             writer = ReportWriter(report, file)
             for done, entry in enumerate(queue.run(orders), 1):
                 writer.add(entry)
+                if entry.file:
+                    register.finish(entry.file)
                 progress("Delivering", min(done / total, 1.0))
     remove_leftovers(chain([report.path], register.files, queue.shared_files))
     for leftover in folder.glob(f"{WORK_FOLDER}/receipts/.*.part"):
@@ -154,6 +151,7 @@ class _OrderPlanner:
 
     folder: Path
     profiles: Path
+    register: Register
     namer: Callable[[Path], Callable[[ProfileEntry, Profile], Path]]
     format: Format
     exporter: Exporter
@@ -163,9 +161,8 @@ class _OrderPlanner:
     progress: Progress
 
     def each(self, matches: Sequence[Match], apart: bool) -> Iterator[Order | Entry]:
-        folders = UniqueNames([SEGMENTS_FOLDER, REPORT_NAME])
-        for match in matches:
-            folder = self.folder / folders.claim(match.label) if apart else self.folder
+        folders = self.register.folders(matches, [SEGMENTS_FOLDER, REPORT_NAME]) if apart else [self.folder]
+        for match, folder in zip(matches, folders, strict=True):
             try:
                 story = self._story(match)
             except FAILURES as error:
@@ -223,11 +220,12 @@ class _OrderPlanner:
                 plan = replace(planned(replace(profile, name=""), self.length), viewer=profile.name)
                 refuse_replaced(plan.clips)
                 path = path_for(viewer, profile)
-                delivery = self.exporter.deliver(plan, path)
+                delivery = self.exporter.deliver(plan, path).unless_present(path)
             except FAILURES as error:
                 yield Entry(label, viewer.name, "failed", message=str(error))
                 continue
             notes = " ".join(note for note in (*plan.notes, *delivery.notes) if note not in common_notes)
-            yield Order(
-                Entry(label, viewer.name, "", path.relative_to(self.folder).as_posix(), notes), path, delivery
-            )
+            file = path.relative_to(self.folder).as_posix()
+            if delivery.content is not None:
+                self.register.begin(file)
+            yield Order(Entry(label, viewer.name, "", file, notes), path, delivery)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from storyreel.core import limits
 from storyreel.core.errors import StoryreelError
@@ -19,6 +20,15 @@ _ALIASES = {
 }
 
 
+class Filmed(NamedTuple):
+    """Where a range is in the footage."""
+
+    video: str
+    start: float
+    end: float
+    fingerprint: str | None
+
+
 @dataclass(frozen=True)
 class CutTable:
     """The ranges of a cut, as read from a cut table or an edit list."""
@@ -26,8 +36,8 @@ class CutTable:
     spans: tuple[Span, ...]
     """In the file's order."""
     on_video_clock: bool
-    filmed: tuple[tuple[str, float, float], ...] = ()
-    """Each span's video, by name, and its start and end there, where every row gives them."""
+    filmed: tuple[Filmed, ...] = ()
+    """One for each span, if the table names its videos."""
 
 
 def read_cut(path: str | Path, videos: Sequence[Path] = (), may_assume: bool = False) -> CutTable:
@@ -46,16 +56,23 @@ def read_cut(path: str | Path, videos: Sequence[Path] = (), may_assume: bool = F
     if not ranges:
         raise StoryreelError(f"{path}: no ranges in it; add a row with a start and a later end")
     spans, shown = zip(*ranges, strict=True)
-    located = all(row[column] for row in shown for column in ("period", "video", "video_start", "video_end"))
-    return CutTable(spans, on_video_clock, tuple(map(_filmed, shown)) if located else ())
+    if on_video_clock:
+        located = any(row["video"] for row in shown)
+    else:
+        located = all(row[column] for row in shown for column in ("video", "video_start", "video_end"))
+    return CutTable(spans, on_video_clock, tuple(map(_filmed, shown, spans)) if located else ())
 
 
-def _filmed(row: Row) -> tuple[str, float, float]:
-    start, end = row.parse("video_start", parse_seconds), row.parse("video_end", parse_seconds)
-    if abs(end - start - _span(row, on_video_clock=False).seconds) > _ROUNDING:
+def _filmed(row: Row, span: Span) -> Filmed:
+    if not row["video"]:
+        raise row.error("it names no video, as the other rows do; fill that in")
+    start, end = span.start, span.end
+    if row["video_start"] or row["video_end"]:
+        start, end = row.parse("video_start", parse_seconds), row.parse("video_end", parse_seconds)
+    if abs(end - start - span.seconds) > _ROUNDING:
         raise row.error("start and end no longer fit video_start and video_end; change both pairs alike")
     # An apostrophe keeps a spreadsheet from running a name as a formula.
-    return re.sub(r"^'(?=[=+@-])", "", row["video"]), start, end
+    return Filmed(re.sub(r"^'(?=[=+@-])", "", row["video"]), start, end, row["fingerprint"] or None)
 
 
 def _span(row: Row, on_video_clock: bool) -> Span:

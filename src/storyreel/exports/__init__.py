@@ -23,9 +23,11 @@ class Format(NamedTuple):
     suffixes: tuple[str, ...]
     needs_video: bool = False
 
-    def open(self, folder: Path) -> Exporter:
+    def open(self, folder: Path, is_for_others: bool = False) -> Exporter:
         """Return an exporter that writes into `folder`."""
-        return load_class(self.exporter)(folder)
+        exporter: Exporter = load_class(self.exporter)(folder)
+        exporter.is_for_others = is_for_others
+        return exporter
 
 
 FORMATS = {

@@ -22,9 +22,19 @@ class Delivery(NamedTuple):
     """Shared files that must exist first."""
     notes: Sequence[str] = ()
 
+    def unless_present(self, path: Path) -> "Delivery":
+        """Return this delivery, with nothing to write if the file has its text already."""
+        is_same = (
+            isinstance(self.content, str) and path.is_file() and path.read_bytes() == self.content.encode()
+        )
+        return self._replace(content=None) if is_same else self
+
 
 class Exporter(ABC):
     """Writes plans in one format."""
+
+    is_for_others = False
+    """The files go to other people, so even an edit list must name none of the machine's folders."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

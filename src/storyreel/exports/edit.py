@@ -1,9 +1,11 @@
 """A plan in an editing program's terms, which every edit list is written from."""
 
+import os
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple, Self
+from urllib.parse import quote
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.event import Event
@@ -12,6 +14,7 @@ from storyreel.core.timecode import Timebase
 from storyreel.core.wording import describe
 from storyreel.exports.summary import headline
 from storyreel.render.captions import is_speech
+from storyreel.storage.footage import portable_names
 from storyreel.video.probe import Source, probe
 from storyreel.video.timecode import numbering
 
@@ -28,6 +31,7 @@ class Media:
     first: int
     """The number of its first frame, by its timecode."""
     channels: int
+    url: str
 
     @property
     def frames(self) -> int:
@@ -71,8 +75,9 @@ class Edit:
     cuts: list[Cut]
 
     @classmethod
-    def of(cls, plan: Plan, path: Path) -> Self:
-        """Return the edit of a plan that will be saved at `path`."""
+    def of(cls, plan: Plan, path: Path, is_for_others: bool = False) -> Self:
+        """Return the edit of a plan that will be saved at `path`. One for others has relative links."""
+        names = portable_names({clip.video for clip in plan.clips if clip.video}, path.absolute().parent)
         media: dict[str, Media] = {}
         cuts: list[Cut] = []
         for number, clip in enumerate(plan.clips, start=1):
@@ -81,8 +86,9 @@ class Edit:
             if clip.video not in media:
                 source = probe(clip.video)
                 track = source.track(plan.audio_track)
+                url = quote(os.fsencode(names[clip.video])) if is_for_others else source.path.as_uri()
                 media[clip.video] = Media(
-                    len(media) + 1, source, *numbering(source), track.channels if track else 0
+                    len(media) + 1, source, *numbering(source), track.channels if track else 0, url
                 )
             used, leading = media[clip.video], next(iter(media.values()))
             first, last = used.frame_at(clip.video_start), used.frame_at(clip.video_end)

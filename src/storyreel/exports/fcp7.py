@@ -11,7 +11,7 @@ from storyreel.exports.templating import fill_template
 
 class Fcp7Exporter(TextExporter):
     def text(self, plan: Plan, path: Path, progress: Progress) -> str:
-        edit = Edit.of(plan, path)
+        edit = Edit.of(plan, path, self.is_for_others)
         # Track 0 is the picture, and tracks 1 and 2 are the first two channels of sound.
         filled = [
             [track for track in range(min(cut.media.channels, 2) + 1) if track or cut.media.source.has_video]

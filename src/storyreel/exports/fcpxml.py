@@ -12,7 +12,9 @@ from storyreel.exports.templating import fill_template
 
 class FcpxmlExporter(TextExporter):
     def text(self, plan: Plan, path: Path, progress: Progress) -> str:
-        return fill_template("fcpxml.xml", edit=Edit.of(plan, path), seconds=_seconds, named=_named)
+        return fill_template(
+            "fcpxml.xml", edit=Edit.of(plan, path, self.is_for_others), seconds=_seconds, named=_named
+        )
 
 
 def _named(name: str) -> str:

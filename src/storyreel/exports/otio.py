@@ -15,7 +15,7 @@ from storyreel.exports.templating import one_line
 
 class OtioExporter(TextExporter):
     def text(self, plan: Plan, path: Path, progress: Progress) -> str:
-        edit = Edit.of(plan, path)
+        edit = Edit.of(plan, path, self.is_for_others)
         timeline = otio.schema.Timeline(
             one_line(edit.title), global_start_time=RationalTime(0, float(edit.timebase.rate))
         )
@@ -39,7 +39,7 @@ def _item(cut: Cut, present: bool, kind: str) -> Any:
     shown = frames(media.first + cut.source_in, cut.source_out - cut.source_in)
     if not present:
         return otio.schema.Gap(duration=shown.duration)
-    file = otio.schema.ExternalReference(media.source.path.as_uri(), frames(media.first, media.frames))
+    file = otio.schema.ExternalReference(media.url, frames(media.first, media.frames))
     file.name = one_line(media.source.path.name)
     clip = otio.schema.Clip(one_line(cut.name), file, shown)
     if kind == "Video" or not media.source.has_video:

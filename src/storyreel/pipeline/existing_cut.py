@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from storyreel.core.errors import StoryreelError
@@ -16,7 +17,8 @@ from storyreel.pipeline.inputs import footage
 from storyreel.pipeline.options import Options
 from storyreel.pipeline.relinking import relinked
 from storyreel.storage.files import require_file
-from storyreel.storage.fingerprint import sized_fingerprint
+from storyreel.storage.fingerprint import has_content, sized_fingerprint
+from storyreel.storage.footage import locate
 
 CLOCKED_DOMAIN = "soccer"
 """Whose periods an on-screen clock is read by, since a cut names no domain."""
@@ -37,7 +39,8 @@ def load_cut(
     given = [video if video.is_dir() else require_file(video) for video in map(Path, videos)]
     files = [file.absolute() for file in footage(given, keep_order=True)[0]]
     plan = _read(path, files)
-    sources = (*plan.sources, str(path.absolute()), *map(str, files))
+    named = dict.fromkeys(clip.video for clip in plan.clips if clip.video)
+    sources = (*plan.sources, str(path.absolute()), *named, *map(str, files))
     plan = replace(
         plan,
         sources=sources,
@@ -67,9 +70,11 @@ def _read(path: Path, videos: Sequence[Path]) -> Plan:
 
     table = read_cut(path, videos)
     clips = [Clip(*span, reason=f"Clip {number}") for number, span in enumerate(table.spans, 1)]
-    for index, (video, start, end) in enumerate(table.filmed):
+    found = cache(partial(locate, path.absolute().parent))
+    for index, (name, start, end, fingerprint) in enumerate(table.filmed):
+        video = str(found(name, fingerprint))
         clips[index] = replace(
-            clips[index], video=str(path.absolute().parent / video), video_start=start, video_end=end
+            clips[index], video=video, video_start=start, video_end=end, fingerprint=fingerprint
         )
     return Plan(tuple(clips), title=path.stem, on_video_clock=table.on_video_clock)
 
@@ -93,4 +98,9 @@ def _align(plan: Plan, path: Path, files: Sequence[Path], options: Options, prog
                 f"check {option('kickoff')} and {option('video')}"
             )
         clips += parts
-    return replace(plan, clips=tuple(clips), notes=(*plan.notes, *notes))
+        if clip.fingerprint and not any(
+            has_content(Path(part.video or ""), clip.fingerprint) for part in parts
+        ):
+            name = Path(parts[0].video or "").name
+            notes.append(f"{name} is not the video that period {clip.period} was cut from, but it is used.")
+    return replace(plan, clips=tuple(clips), notes=(*plan.notes, *dict.fromkeys(notes)))

@@ -1,6 +1,5 @@
 """Telling a run's videos from its feed, and reading what is known before any detector runs."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +16,6 @@ from storyreel.feeds.lineup import read_lineup
 from storyreel.pipeline.options import File, Options
 from storyreel.storage.files import check_version, read_toml, require_file
 
-_DEFAULT_OUTPUT = re.compile(r"\.reel(-\d+)?\.mp4$")
 _MOST_NOTES = 10
 
 
@@ -75,12 +73,14 @@ def footage(given: Sequence[Path], keep_order: bool) -> tuple[list[Path], list[s
     from storyreel.video.order import chunks_in_order, filming_order
     from storyreel.video.probe import probe
 
-    # `*.mp4` also lists the reel that the same command wrote last time.
-    reels = [file for file in given if _DEFAULT_OUTPUT.search(file.name) and is_reel(probe(file))]
+    # `*.mp4` also lists the reels that were written there before.
+    reels = [file for file in given if file not in folders and is_reel(probe(file))]
     reels = reels if len(reels) < len(given) else []
     videos: list[Path] = []
     notes = [f"{reel.name} is left out: it is an earlier reel." for reel in reels]
-    for file in chunks_in_order([file for file in given if file not in reels]):
+    for file in chunks_in_order(
+        [file for file in given if file not in reels], lambda file: probe(file).filmed_at
+    ):
         found, left_out = videos_in(file) if file in folders else ([file], [])
         videos, notes = videos + found, notes + left_out
     if folders or not keep_order:

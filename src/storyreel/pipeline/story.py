@@ -120,7 +120,10 @@ class Story:
             )
             return self._clips(Selection(merge_spans([*spans, *kept]), found.chosen), valuation, taste)
 
-        clips = choose(seconds, self.valuer.fills_length)
+        # Clips are lengthened to reach a length that was asked for, but not a default that is out of reach.
+        is_asked = length is not None or profile.length
+        may_stretch = is_asked or self.valuer.pads or valuation.candidates.most_seconds >= seconds
+        clips = choose(seconds, bool(self.valuer.fills_length and may_stretch))
         if not clips:
             raise StoryreelError(_nothing_fits(valuation, seconds))
         if self.recording.sources:

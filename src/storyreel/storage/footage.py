@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import takewhile
@@ -15,6 +15,35 @@ from storyreel.core.remedies import option
 from storyreel.storage.cache import cache_folder
 from storyreel.storage.files import write_text
 from storyreel.storage.fingerprint import has_content
+
+VIDEO_SUFFIXES = frozenset(
+    [
+        ".mp4",
+        ".m4v",
+        ".mov",
+        ".qt",
+        ".3gp",
+        ".3g2",
+        ".mkv",
+        ".webm",
+        ".avi",
+        ".mts",
+        ".m2ts",
+        ".m2t",
+        ".ts",
+        ".mpg",
+        ".mpeg",
+        ".vob",
+        ".mod",
+        ".tod",
+        ".dv",
+        ".wmv",
+        ".asf",
+        ".flv",
+        ".mxf",
+        ".ogv",
+    ]
+)
 
 
 def relative_name(file: str | Path, folder: Path) -> str | None:
@@ -37,6 +66,11 @@ def distinct_names(files: Iterable[str | Path]) -> dict[str, str]:
         depth = 1 + max((shared_ending(own, other) for other in rivals), default=0)
         names[file] = str(PurePosixPath(*own[-depth:]))
     return names
+
+
+def portable_names(files: Collection[str], folder: Path) -> dict[str, str]:
+    """Return a name for each file, in a cut that is saved in `folder` and may be passed on."""
+    return {file: relative_name(file, folder) or name for file, name in distinct_names(files).items()}
 
 
 def shared_ending(one: Sequence[str], other: Sequence[str]) -> int:

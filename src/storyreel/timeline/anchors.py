@@ -1,6 +1,6 @@
 """Find where each period kicks off: from the user, or else from the on-screen clock."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,11 +10,12 @@ from storyreel.core.observation import CLOCK, Observation
 from storyreel.core.remedies import option
 from storyreel.core.time import format_seconds
 from storyreel.core.timeline import Timeline
-from storyreel.timeline.clock_fit import fit_periods
+from storyreel.timeline.clock_fit import Run, fit_periods
 from storyreel.video.recording import Recording
 
 ReadClock = Callable[[], Iterable[Observation]]
 """Observes the on-screen clock, timed on the files laid end to end."""
+_SCORE_LAG, _CLEARLY_MORE = 120.0, 3
 
 
 class KickoffNeeded(StoryreelError):
@@ -107,14 +108,35 @@ def _has_room(
 def _from_clock(
     recording: Recording, timeline: Timeline, given: Mapping[int, PeriodStart], read_clock: ReadClock
 ) -> dict[int, PeriodStart]:
-    readings = [(one.span.start, int(one.details["seconds"])) for one in read_clock() if one.kind == CLOCK]
+    shown = [one for one in read_clock() if one.kind == CLOCK]
+    readings = [(one.span.start, int(one.details["seconds"])) for one in shown]
     runs = fit_periods(readings, timeline.domain, known=set(given))
+    if runs.keys() == {1} and not given:
+        runs = {_period_by_score(shown, runs[1], timeline): runs[1]}
     anchors, reached = {}, -1
     for period, run in sorted(runs.items(), key=lambda item: item[1].first):
         # A half that was filmed from after its kick-off does not reach back into the other half's file.
         file = max(recording.file_at(run.kickoff), min(reached + 1, recording.file_at(run.first)))
         anchors[period], reached = PeriodStart(run.kickoff, file), recording.file_at(run.last)
     return {period: anchor for period, anchor in anchors.items() if period not in given}
+
+
+def _period_by_score(shown: Sequence[Observation], run: Run, timeline: Timeline) -> int:
+    """A clock that starts at zero may start again in each period, so the score on screen tells which."""
+    points = [
+        (one.span.start - run.kickoff, int(one.details["points"]))
+        for one in shown
+        if "points" in one.details and run.first <= one.span.start <= run.last
+    ]
+
+    def total(period: int, time: float) -> int:
+        return sum(timeline.scores[sum((e.period, e.time) <= (period, time) for e in timeline.events)].points)
+
+    def agreement(period: int) -> int:
+        return sum(total(period, time - _SCORE_LAG) <= seen <= total(period, time) for time, seen in points)
+
+    best = max(range(1, timeline.domain.regular_periods + 1), key=agreement, default=1)
+    return best if agreement(best) >= max(0.8 * len(points), agreement(1) + _CLEARLY_MORE) else 1
 
 
 def _as_option(anchors: Mapping[int, PeriodStart], recording: Recording) -> str:

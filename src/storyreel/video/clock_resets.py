@@ -1,4 +1,4 @@
-"""Refusing a transport or program stream whose clock is reset, in which a time names several frames."""
+"""Refusing a recording whose clock is reset, in which a time names several frames."""
 
 from pathlib import Path
 
@@ -12,7 +12,9 @@ from storyreel.storage.cache import Cache
 from storyreel.storage.fingerprint import fingerprint
 from storyreel.video.container import exact, open_media, read_packets
 
-FORMATS = ("mpegts", "mpeg")
+STREAMS = ("mpegts", "mpeg", "flv")
+"""Formats with no index, in which the clock may be reset anywhere."""
+_REORDERED = 4
 _VOTERS = 5
 """Packets on each side of a step, by which damaged or reordered timestamps are outvoted."""
 _BACK, _FORWARD = 0.1, 12 * 3600
@@ -34,17 +36,22 @@ def refuse_clock_reset(path: Path, stream: int) -> None:
 def _packet_times(path: Path, index: int) -> Floats:
     with open_media(path, parse=False) as container:
         stream = container.streams[index]
-        ticks = (packet.dts for packet in read_packets(container, stream) if packet.dts is not None)
-        return np.fromiter(ticks, float) * float(exact(stream.time_base))
+        ticks = (p.pts if p.dts is None else p.dts for p in read_packets(container, stream))
+        return np.fromiter((tick for tick in ticks if tick is not None), float) * float(
+            exact(stream.time_base)
+        )
 
 
 def _resets(times: Floats) -> Floats:
     """How long the clock had run before each step back that lasts."""
     if len(times) < 2 * _VOTERS:
         return times[:0]
-    steps = np.diff(times)
-    drift = times - np.median(steps) * np.arange(len(times))
+    steps, usual_step = np.diff(times), np.median(np.diff(np.unique(times), prepend=times.min()))
+    drift = times - usual_step * np.arange(len(times))
     level = np.median(sliding_window_view(drift, _VOTERS), axis=1)
     places = np.arange(_VOTERS - 1, len(times) - _VOTERS)
     jumps = np.stack([steps[places], level[_VOTERS:] - level[:-_VOTERS]])
-    return times[places[((jumps < -_BACK) | (jumps > _FORWARD)).all(axis=0)]] - level[0]
+    return (
+        times[places[((jumps < -max(_BACK, _REORDERED * usual_step)) | (jumps > _FORWARD)).all(axis=0)]]
+        - level[0]
+    )

@@ -7,39 +7,12 @@ from itertools import islice
 from pathlib import Path
 
 from storyreel.core.errors import StoryreelError
+from storyreel.storage.footage import VIDEO_SUFFIXES
 from storyreel.video.container import open_media
 from storyreel.video.order import by_number
 from storyreel.video.probe import Source, probe
 
 MOST_VIDEOS, MOST_FILES = 2000, 200_000
-VIDEO_SUFFIXES = frozenset(
-    [
-        ".mp4",
-        ".m4v",
-        ".mov",
-        ".qt",
-        ".3gp",
-        ".3g2",
-        ".mkv",
-        ".webm",
-        ".avi",
-        ".mts",
-        ".m2ts",
-        ".m2t",
-        ".ts",
-        ".mpg",
-        ".mpeg",
-        ".vob",
-        ".mod",
-        ".tod",
-        ".dv",
-        ".wmv",
-        ".asf",
-        ".flv",
-        ".mxf",
-        ".ogv",
-    ]
-)
 _HLS_SEGMENT = re.compile(r"[0-9a-f]{24}\.ts")
 
 

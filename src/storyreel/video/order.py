@@ -1,7 +1,7 @@
 """The order in which files were filmed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from itertools import pairwise
 from pathlib import Path
@@ -10,22 +10,33 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from storyreel.video.probe import Source
 
-_GOPRO = re.compile(r"g(?:opr|[hxp](\d\d))(\d{4})", re.IGNORECASE)
+_GOPRO = re.compile(r"(?<![a-z])g(?:opr|[hxp](\d\d))(\d{4})(?!\d)", re.IGNORECASE)
+_HEXADECIMAL = re.compile(r"mov([0-9a-f]{3})\.[mt]od", re.IGNORECASE)
+_COUNTER = re.compile(r"[a-z_]\d{4}$", re.IGNORECASE)
 _NAMED_TIME = re.compile(
     r"(?<!\d)(20\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:\D{0,4}(\d\d)[-_.:h]?(\d\d)[-_.:m]?(\d\d)|(?!\d))"
 )
 
 
-def chunks_in_order(videos: Sequence[Path]) -> list[Path]:
-    """Return a recording's files as given, unless they are a numbered series in alphabetical order.
+def chunks_in_order(videos: Sequence[Path], filmed_at: Callable[[Path], float | None]) -> list[Path]:
+    """Return a recording's files as given, unless they are in alphabetical order: then by their numbers.
 
     That is how a shell lists `p*.mp4`: p1, p10, p2. Any other order was chosen, and is kept.
     """
-    is_listing = _is_series(videos) and any(
+    is_series = _is_series(videos)
+    is_listing = (is_series or len(videos) > 2) and any(
         list(videos) == sorted(videos, key=lambda video: form(str(video)))
         for form in (str, str.lower, _letters)
     )
-    return sorted(videos, key=by_number) if is_listing else list(videos)
+    if not is_listing:
+        return list(videos)
+    ordered = sorted(videos, key=by_number)
+    # A camera's counter wraps round. The dates in other files may be those of an export.
+    if is_series and all(
+        video.is_file() and _COUNTER.search(video.stem) and filmed_at(video) for video in videos
+    ):
+        ordered.sort(key=lambda video: filmed_at(video) or 0.0)
+    return ordered
 
 
 def filming_order(sources: Sequence["Source"]) -> list[int]:
@@ -47,8 +58,9 @@ def filming_order(sources: Sequence["Source"]) -> list[int]:
 
 def by_number(video: Path) -> list[str | int]:
     """Return a key that sorts names by the numbers in them. A GoPro names the chunk before the recording."""
-    gopro = _GOPRO.fullmatch(video.stem)
-    stem = f"gopro{gopro[2]}-{gopro[1] or 0}" if gopro else video.stem
+    stem = _GOPRO.sub(lambda gopro: f"gopro{gopro[2]}-{gopro[1] or 0}", video.stem)
+    if camcorder := _HEXADECIMAL.fullmatch(video.name):
+        stem = f"mov{int(camcorder[1], 16)}"
     parts = re.split(r"([0-9]+)", str(video.parent / stem).casefold())
     return [int(part) if place % 2 else part for place, part in enumerate(parts)]
 

@@ -156,9 +156,12 @@ def _probe(path: Path, stamp: tuple[int, int]) -> Source:
         time_base = exact(stream.time_base)
         usual_step = round(1 / picture["rate"] / time_base) if pictures else 0
         tags = [stream.metadata, container.metadata, *(other.metadata for other in container.streams)]
-        if container.format.name in clock_resets.FORMATS:
+        ends = _last_ends(container, stream, start, usual_step)
+        # What has been appended to an indexed file comes after its stated end.
+        goes_back = any((earlier - later) * time_base > 1 for earlier, later in pairwise(ends))
+        if goes_back or container.format.name in clock_resets.STREAMS:
             clock_resets.refuse_clock_reset(path, stream.index)
-        duration = float((_last_tick(container, stream, start, usual_step) + (lead or 0) - start) * time_base)
+        duration = float((max(ends, default=start + usual_step) + (lead or 0) - start) * time_base)
         return Source(
             path=path,
             stamp=stamp,
@@ -232,14 +235,14 @@ def _first_frame(container: InputContainer, stream: Any, path: Path) -> Any:
             raise StoryreelError(f"{path}: nothing at its start can be decoded; it is damaged or encrypted")
 
 
-def _last_tick(container: InputContainer, stream: Stream, first: int, usual_step: int) -> int:
+def _last_ends(container: InputContainer, stream: Stream, first: int, usual_step: int) -> list[int]:
+    """When each packet ends, from the last keyframe before the stated end onwards."""
     claimed = stream.duration or round(Fraction(container.duration or 0, 10**6) / exact(stream.time_base))
-    ends = (
+    return [
         packet.pts + (packet.duration or usual_step)
         for packet in packets_from(container, stream, first + max(0, claimed - 2 * usual_step - 1))
         if packet.pts is not None and not packet.is_discard
-    )
-    return max(ends, default=first + usual_step)
+    ]
 
 
 def _picture_fields(container: InputContainer, stream: Any, first: Any) -> dict[str, Any]:

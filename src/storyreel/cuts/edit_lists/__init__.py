@@ -12,7 +12,7 @@ from storyreel.core.time import Span, format_seconds
 from storyreel.core.wording import listed
 from storyreel.cuts.edit_lists.use import GIVE_VIDEO, Use
 from storyreel.cuts.matching import files_named, path_parts, same_sources
-from storyreel.video.folder import VIDEO_SUFFIXES
+from storyreel.storage.footage import VIDEO_SUFFIXES
 from storyreel.video.probe import Source, probe
 
 

@@ -70,7 +70,8 @@ def _clip(clip: Any) -> _Clip:
     shown, media = clip.trimmed_range(), clip.media_reference
     speed = math.prod(getattr(effect, "time_scalar", 1.0) for effect in clip.effects)
     url = getattr(media, "target_url", "")
-    name = (unquote(url) if "://" in url else url) or media.name
+    is_quoted = "://" in url or (media.name and unquote(url).endswith(media.name))
+    name = (unquote(url) if is_quoted else url) or media.name
     media_start = _seconds(media.available_range.start_time) if media.available_range else None
     return _Clip(
         name, _seconds(shown.start_time), _seconds(shown.duration) * abs(speed), media_start, speed != 1

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from storyreel.core.observation import CLOCK, Observation
+from storyreel.core.placement import Placement
 from storyreel.core.progress import Progress
 from storyreel.core.time import Span
 from storyreel.core.timeline import Timeline
 from storyreel.detectors.base import Detector
-from storyreel.detectors.scoreboard.readings import STEP, Readings
+from storyreel.detectors.scoreboard.readings import STEP, Reading, Readings
 from storyreel.detectors.scoreboard.survey import Layout, main_layouts, survey
 from storyreel.video.probe import Source
 from storyreel.video.recording import Recording
@@ -24,9 +25,8 @@ class ClockDetector(Detector):
 
     def detect(self, recording: Recording, spans: Sequence[Span], known: Timeline) -> Iterator[Observation]:
         for placement, _ in recording.parts(spans):
-            for time, shown in read_clock(recording.sources[placement.video], self.progress):
-                moment = Span(placement.span.period, time - placement.offset, time - placement.offset)
-                yield Observation(self.name, CLOCK, moment, details={"seconds": str(shown)})
+            for reading in read_clock(recording.sources[placement.video], self.progress):
+                yield _observed(self.name, reading, placement)
 
 
 class GameClockDetector(Detector):
@@ -48,11 +48,13 @@ class GameClockDetector(Detector):
                     reading = readings.at(time, readings.step)
                     readings.save()
                     if reading.clock is not None:
-                        details = {"points": str(sum(reading.score))} if reading.score else {}
-                        moment = Span(placement.span.period, *[reading.time - placement.offset] * 2)
-                        yield Observation(
-                            self.name, CLOCK, moment, details={"seconds": str(reading.clock)} | details
-                        )
+                        yield _observed(self.name, reading, placement)
+
+
+def _observed(detector: str, reading: Reading, placement: Placement) -> Observation:
+    points = {"points": str(sum(reading.score))} if reading.score else {}
+    moment = Span(placement.span.period, *[reading.time - placement.offset] * 2)
+    return Observation(detector, CLOCK, moment, details={"seconds": str(reading.clock)} | points)
 
 
 def _with_clocks(found: Sequence[Layout], known: Timeline | None = None) -> list[Layout]:
@@ -60,8 +62,8 @@ def _with_clocks(found: Sequence[Layout], known: Timeline | None = None) -> list
     return [one for one in main if one.clock] or [one for one in found if one.clock]
 
 
-def read_clock(source: Source, progress: Progress) -> list[tuple[float, int]]:
-    """Return video times from all through a file, each with the seconds that its clock shows then."""
+def read_clock(source: Source, progress: Progress) -> list[Reading]:
+    """Return readings from all through a file, in order, each of which has a clock."""
     layouts = _with_clocks(survey(source, progress))
     if not layouts:
         return []
@@ -76,7 +78,7 @@ def read_clock(source: Source, progress: Progress) -> list[tuple[float, int]]:
             # Reading at ever different parts of a second tells when the clock ticks.
             reading = readings.at(time + number * 0.618 % 1)
             if reading.clock is not None:
-                shown[reading.time] = reading.clock
+                shown[reading.time] = reading
             readings.save()
     progress("Reading the on-screen clock", 1.0)
-    return sorted(shown.items())
+    return [shown[time] for time in sorted(shown)]

@@ -27,7 +27,7 @@
             {% set _ = described.add(media.number) %}
             <file id="file-{{ media.number }}">
               <name>{{ media.source.path.name }}</name>
-              <pathurl>{{ media.source.path.as_uri().replace('file:///', 'file://localhost/', 1) }}</pathurl>
+              <pathurl>{{ media.url.replace('file:///', 'file://localhost/', 1) }}</pathurl>
               {{ rate(media.timebase) }}
               <duration>{{ media.frames }}</duration>
               {{ timecode(media.timebase, media.first) }}

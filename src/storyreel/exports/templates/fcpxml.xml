@@ -6,7 +6,7 @@
     {% set source = media.source %}
     {% set width, height = source.size if source.has_video else edit.size %}
     <format id="f{{ media.number }}" frameDuration="{{ seconds(1, media.timebase) }}" width="{{ width }}" height="{{ height }}"/>
-    <asset id="a{{ media.number }}" name="{{ source.path.name }}" src="{{ source.path.as_uri() }}"
+    <asset id="a{{ media.number }}" name="{{ source.path.name }}" src="{{ media.url }}"
            start="{{ seconds(media.first, media.timebase) }}" duration="{{ seconds(media.frames, media.timebase) }}"
            {% if source.has_video %}
            hasVideo="1" format="f{{ media.number }}"

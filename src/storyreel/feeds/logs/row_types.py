@@ -6,7 +6,9 @@ from dataclasses import replace
 
 from storyreel.core.event import COMMENTARY
 from storyreel.core.ontology import Domain
+from storyreel.core.time import parse_seconds
 from storyreel.core.wording import class_name, listed
+from storyreel.domains import bundled_names, load_domain
 from storyreel.feeds.labels import choose_domain, domain_of_lines, label_notes
 from storyreel.feeds.logs.columns import OUTCOME, TICK, TICKED, UNTICKED, sample_columns
 from storyreel.feeds.logs.entry import THEM, Entry
@@ -14,6 +16,7 @@ from storyreel.feeds.logs.meaning import told, with_outcomes
 from storyreel.feeds.logs.names import OTHER_SIDE
 from storyreel.feeds.logs.people import read_line
 from storyreel.feeds.logs.phrases import Vocabulary
+from storyreel.feeds.match_clock import parse_period
 from storyreel.storage.table import Row, Table
 
 _LONGEST_LABEL = 4
@@ -25,7 +28,7 @@ def table_domain(table: Table, rows: Sequence[Row]) -> Domain:
     labels = {row["type"] for row in rows} - {""}
     by_labels = choose_domain(labels, None)[0]
     if labels and all(by_labels.classify(label)[0] in (*by_labels.classes, COMMENTARY) for label in labels):
-        return by_labels
+        return by_labels if by_labels.signs else _by_periods(labels, rows) or by_labels
     cells = dict.fromkeys(cell for column in sample_columns(table, rows).values() for cell in column)
     lines = [cell[:_LONGEST_CELL] for cell in cells if any(map(str.isalpha, cell))]
     context = " ".join([table.path.stem, *(title for _, title in table.titles())])
@@ -37,6 +40,21 @@ def table_domain(table: Table, rows: Sequence[Row]) -> Domain:
     return (
         by_words if 2 * known >= len(labels) and (by_labels.scoring or not by_labels.classes) else by_labels
     )
+
+
+def _by_periods(labels: Iterable[str], rows: Sequence[Row]) -> Domain | None:
+    """A sport of over two periods that knows the labels, if the rows reach its last and fit inside each."""
+    try:
+        if max(map(parse_period, {row["period"] for row in rows} - {""}), default=1) < 3:
+            return None
+        longest = max(parse_seconds(row["time"]) for row in rows if row["time"])
+    except ValueError:
+        return None
+    for domain in map(load_domain, bundled_names()):
+        is_known = all(domain.classify(label)[0] in (*domain.classes, COMMENTARY) for label in labels)
+        if is_known and domain.regular_periods > 2 and domain.periods[0] / 2 < longest <= domain.periods[0]:
+            return domain
+    return None
 
 
 class RowReader:

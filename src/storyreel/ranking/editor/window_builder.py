@@ -16,11 +16,12 @@ from storyreel.core.timeline import Timeline
 from storyreel.grouping.links import all_causes, with_causes
 from storyreel.ranking.editor.arrays import VAGUE, axis
 from storyreel.ranking.editor.interest import UNHEARD, interest_at
-from storyreel.ranking.windows import build_up, last_resorts, tight_span
+from storyreel.ranking.windows import GENEROUS, build_up, last_resorts, padded_span, tight_span
 
 LEVELS = np.geomspace(0.9, 0.05, 14)
 """A window holds the seconds that are likelier than one of these shares of its episode's peak."""
-LEAST_LIKELY = 0.015
+LEAST_LIKELY, LEAST_LIKELY_AFAR = 0.015, 0.06
+"""The second is for seconds outside the event's own window, which show it only if it is replayed."""
 FADE = 20.0
 """An event's claim on the seconds around it falls by a factor of e over this many seconds."""
 EVENT_WORTH, DOUBTFUL = 1.2, 0.35
@@ -134,9 +135,12 @@ class WindowBuilder:
         chance = self._keep.get(point, 0.0) + 1e-9
         least, core = self._least_spans(episode, point)
         options = dict.fromkeys(last_resorts(self._domain, episode.events), False) | {least: True, core: True}
+        _, first, last = padded_span(self._domain, point, GENEROUS)
+        is_open = ((first <= times) & (times <= last)) | (curve >= belief * LEAST_LIKELY_AFAR)
         for level in LEVELS * curve.max(initial=0.0):
             if level >= belief * LEAST_LIKELY:
-                options[tuple(merge_spans([*core, *_runs(point.period, times[curve > level])], JOIN))] = True
+                runs = _runs(point.period, times[is_open & (curve > level)])
+                options[tuple(merge_spans([*core, *runs], JOIN))] = True
         running = np.concatenate([[0.0], np.cumsum(curve)])
 
         def value(spans: tuple[Span, ...]) -> float:
