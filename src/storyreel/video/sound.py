@@ -46,7 +46,8 @@ def read_sound(
         low, high = max(at, first), min(reached, last)
         if low < high:
             sound[:, low - first : high - first] = block[:, low - at : high - at]
-    return np.nan_to_num(sound, copy=False, posinf=0, neginf=0), holes
+    sound[~np.isfinite(sound)] = 0
+    return sound, holes
 
 
 def _blocks(
