@@ -184,3 +184,13 @@ def test_a_logo_and_music_that_have_both_gone_can_be_cleared(filmed, client):
     for name in ("logo", "music"):
         opened.do("options", options={name: None})
     assert list(opened.options) == ["kickoff"]
+
+
+def test_one_cameras_goal_has_no_clip_where_a_replay_would_be(client, tmp_path):
+    make_video(tmp_path / "own.mp4", 600, rate=1, size=(32, 32), sound=None)
+    opened = Opened(client, "own.mp4", is_tagged=True)
+    for time, type in ((40, "goal"), (200, "save"), (400, "shot")):
+        opened.do("tag", film=0, time=time, words={"type": type, "team": "Rovers"})
+    assert [clip["reason"] for clip in opened.cut["clips"]] == [
+        f"{kind} by Rovers" for kind in ("Goal", "Save", "Shot")
+    ]

@@ -1,4 +1,4 @@
-"""A goal's replay, as one more way to show its episode."""
+"""A goal's replay, as one more way to show its episode, or as time to leave out where there is none."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -12,8 +12,21 @@ REPLAY_WORTH = 0.4
 """What a second of a replay is worth, beside a second of the episode's fullest window."""
 LONGEST_WAIT = 60.0
 """Seconds from a goal to the start of its replay."""
+LONGEST_AFTERMATH = 20.0
+"""Seconds after an event that one camera has anything of it to show."""
 _LIVE = 0.8
 """Seconds of live play outside each wipe. Any less would look like a flash."""
+
+
+def as_one_camera(episode: Episode) -> Episode:
+    """Return the episode without the windows that reach to where a broadcast would have a replay."""
+    period, last = max(((event.period, event.latest) for event in episode.events), default=(0, 0.0))
+
+    def is_live(window: Window) -> bool:
+        own = (span for span in window.spans if span.period == period)
+        return all(start <= last and end <= last + LONGEST_AFTERMATH for _, start, end in own)
+
+    return replace(episode, windows=tuple(filter(is_live, episode.windows)) or episode.windows)
 
 
 def with_replays(

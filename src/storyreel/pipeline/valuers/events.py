@@ -12,6 +12,7 @@ from storyreel.core.episode import Episode
 from storyreel.core.errors import StoryreelError
 from storyreel.core.event import Event
 from storyreel.core.must_keep import Standing, must_keep
+from storyreel.core.observation import TRANSITION
 from storyreel.core.plan import Plan
 from storyreel.core.profile import Profile
 from storyreel.core.progress import Progress
@@ -29,7 +30,7 @@ from storyreel.pipeline.valuers.followed import Followed
 from storyreel.pipeline.valuers.needs import EventNeeds, refused_spans
 from storyreel.pipeline.valuers.pictures import PictureSearch
 from storyreel.ranking.base import Biasable, ReportsOmissions, Styleable
-from storyreel.ranking.replays import with_replays
+from storyreel.ranking.replays import as_one_camera, with_replays
 from storyreel.ranking.touches import Touches
 from storyreel.selection import Candidates
 from storyreel.selection.bounds import Bounds
@@ -182,6 +183,8 @@ class EventValuer(Valuer):
                 model, ranker=self._biasable.biased(timeline.domain, bias, plotline, timeline.teams)
             )
         episodes = with_replays(model.episodes(timeline, length), timeline.observations, timeline.domain)
+        if self.must_keep and self._is_one_camera:
+            episodes = list(map(as_one_camera, episodes))
         if self._options.only:
             episodes = self._followed.episodes(episodes)
         elif self.must_keep:
@@ -189,6 +192,16 @@ class EventValuer(Valuer):
         spans, rules = self._recording.spans or _extent(timeline, episodes), self.must_keep
         bounds = Bounds(spans, rules.join_gap, rules.length_tolerance) if rules else Bounds(spans)
         return Candidates(episodes, bounds), EpisodeEvents(episodes), EventNeeds(timeline, episodes)
+
+    @cached_property
+    def _is_one_camera(self) -> bool:
+        """A broadcast has a wipe or a dissolve after some of its big moments."""
+        seen = {one.kind for one in self._timeline.observations}
+        return (
+            "replays" in self._timeline.domain.detectors
+            and self._recording.has_picture
+            and TRANSITION not in seen
+        )
 
     @cached_property
     def _reports_omissions(self) -> ReportsOmissions | None:
