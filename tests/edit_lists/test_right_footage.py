@@ -119,3 +119,23 @@ def test_an_output_by_way_of_a_missing_folder_overwrites_no_input(tmp_path):
     (tmp_path / "events.csv").write_text(text := "time,type\n30,goal\n")
     done = storyreel("cut", "events.csv", "-o", "nosuch/../events.csv", cwd=tmp_path, ok=False)
     assert "one of the inputs" in done.stderr and (tmp_path / "events.csv").read_text() == text
+
+
+def test_rows_that_were_added_to_a_table_or_changed_go_by_their_names(tmp_path):
+    first, second = film(tmp_path / "h1.mp4"), film(tmp_path / "h2.mp4", 4)
+    path = replace(plan_of((second, 0, 1)), on_video_clock=False).save(tmp_path / "plan.json")
+    table = load_plan(path).save(tmp_path / "cut.csv")
+    heading, row = table.read_text().splitlines()
+    table.write_text("\n".join([heading, row, "1,1,2,h2.mp4,1,2,mine,", row.replace("h2", "h1")]))
+    assert footage_of(load_cut(table, [first, second])) == [
+        (str(second), 0),
+        (str(second), 1),
+        (str(first), 0),
+    ]
+
+
+@pytest.mark.parametrize("cell", ["the best goal", "https://example.org/a.mp4"])
+def test_a_column_called_video_that_names_no_file_is_passed_over(tmp_path, cell):
+    video = film(tmp_path / "a.mp4")
+    (tmp_path / "cut.csv").write_text(f"start,end,video\n0,1,{cell}\n1,2,\n")
+    assert footage_of(load_cut(tmp_path / "cut.csv", [video])) == [(str(video), 0), (str(video), 1)]

@@ -257,7 +257,16 @@ def test_goals_are_found_in_a_column_under_any_heading(read):
     assert [event.type for event in timeline.events] == ["goal", "shot", "foul"]
 
 
-@pytest.mark.parametrize(("second", "domain"), [("17:10", "ice_hockey"), ("37:10", "soccer")])
-def test_three_short_periods_of_goals_and_shots_are_ice_hockey(read, second, domain):
-    rows = f"period,time,type,team\n1,4:00,shot,Hills\n2,{second},goal,Vale\n3,8:00,goal,Hills"
-    assert read(rows, "log.csv").domain.name == domain
+@pytest.mark.parametrize(
+    ("heading", "last", "domain"),
+    [
+        ("period", "2,17:10", "ice_hockey"),
+        ("period", "2,37:10", "soccer"),
+        ("half", "2,17:10", "soccer"),
+        ("period", "3,1:10", "soccer"),
+    ],
+)
+def test_three_short_periods_of_goals_and_shots_are_ice_hockey(read, heading, last, domain):
+    times = ["1,4:00", "1,12:00", "2,3:00", last, "3,8:00"]
+    timeline = read("\n".join([f"{heading},time,type", *(f"{time},goal" for time in times)]), "log.csv")
+    assert timeline.domain.name == domain and bool(noted(timeline, "By its periods")) == (domain != "soccer")

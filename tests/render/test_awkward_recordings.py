@@ -117,6 +117,15 @@ def test_a_silent_or_describing_track_is_passed_over(tmp_path, name, first, prep
     assert np.abs(wave).max() > 0.4 and np.abs(wave[: rate // 3]).max() < 0.01
 
 
+@pytest.mark.parametrize("title", ["Main mix (ad-free)", "AD Alcorcón v Getafe", "English, no description"])
+def test_a_title_that_only_sounds_like_a_description(tmp_path, title):
+    def titled(container):
+        container.streams.audio[0].metadata.update(title=title)
+
+    source = probe(make_video(tmp_path / "a.mkv", 3, sound=[tone, beeps], prepare=titled))
+    assert source.track() == source.track(1)
+
+
 def test_a_first_track_that_begins_quietly_is_kept(tmp_path):
     video = make_video(tmp_path / "a.mkv", 8, sound=[lambda times: tone(times) * (times > 6), beeps])
     assert probe(video).track() == probe(video).track(1)
@@ -160,3 +169,15 @@ def test_a_recording_that_is_still_growing_can_be_rendered(tmp_path):
             shutil.copyfileobj(more, file)
 
     assert frame_numbers(plan_of((video, 0.4, 2)).save(tmp_path / "reel.mp4", grow)) == list(range(10, 50))
+
+
+def test_sound_alone_names_damage_in_which_a_clip_begins(tmp_path):
+    video = make_video(tmp_path / "a.mp4", 12, sound=tone)
+    with av.open(video) as container:
+        lost = [(p.pos, p.size) for p in container.demux(audio=0) if p.size and 3 < p.pts * p.time_base < 7]
+    data = bytearray(video.read_bytes())
+    for at, size in lost:
+        data[at : at + size] = bytes(size)
+    video.write_bytes(data)
+    with pytest.warns(UserWarning, match="from 0:05 to 0:0[78]"):
+        plan_of((video, 5, 10)).save(tmp_path / "reel.m4a")

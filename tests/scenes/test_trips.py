@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support.media import make_video
+from support.reels import plan_of
 from support.scenes import scene_video, story_of, with_encoder
 
 from storyreel import Profile, StoryreelError, load_plan
@@ -152,10 +153,24 @@ def test_a_counter_that_wraps_round_yields_to_the_cameras_dates(tmp_path):
     for chunk in chunks:
         chunk.touch()
     assert chunks_in_order(sorted(chunks), lambda chunk: 1e9 + chunks.index(chunk)) == chunks
+    assert chunks_in_order(chunks[:2], lambda chunk: 1e9 - chunks.index(chunk)) == chunks[:2]
+
+
+def test_a_listing_leaves_out_a_reel_but_not_a_trimmed_half(tmp_path):
+    half = make_video(tmp_path / "second.mp4", 8, size=(32, 32), sound=None)
+    reel = plan_of((half, 0, 1), (half, 4, 5)).save(tmp_path / "best.mp4")
+    trimmed = plan_of((half, 0, 4)).save(tmp_path / "first.mp4")
+    (tmp_path / "events.csv").write_text("time,type\n3,goal\n")
+    assert split_inputs([reel, trimmed, half], tmp_path / "events.csv")[0] == [trimmed, half]
+    assert split_inputs([half, reel], tmp_path / "events.csv")[0] == [half, reel]
 
 
 def test_an_order_that_was_chosen_is_kept():
-    for names in (["half2.mp4", "half1.mp4"], ["early10.mp4", "late2.mp4"]):
+    for names in (
+        ["half2.mp4", "half1.mp4"],
+        ["early10.mp4", "late2.mp4"],
+        ["First.mp4", "Second.mp4", "extra.mp4"],
+    ):
         assert [chunk.name for chunk in chunks_in_order(list(map(Path, names)), None)] == names
 
 

@@ -199,3 +199,25 @@ def test_a_trim_that_is_open_is_in_the_export(page, url, filmed):
     page.get_by_label("Start of the clip").press("End")
     clips = json.loads(download(page, "The full plan", filmed).read_text(encoding="utf-8"))["clips"]
     assert min(clip["end"] - clip["start"] for clip in clips) == pytest.approx(3, abs=0.3)
+
+
+def test_dropping_a_clip_closes_its_trim(page, url):
+    open_project(page, url, "match.mp4", "match.csv", kickoff=KICKOFF)
+    page.get_by_label("Length of the reel").fill("0")
+    card = page.locator(".clip", has_text="Ida Berg")
+    press(card, "Trim")
+    page.get_by_label("Start of the clip").press("End")
+    press(card, "Drop")
+    expect(page.locator(".trimmer")).to_have_count(0)
+
+
+def test_a_clock_that_counts_down_is_typed_as_it_is_listed(page, url, filmed):
+    (filmed / "rink.csv").write_text("period,time,type\n1,4:48,Goal\n1,9:00,Faceoff\n2,3:00,Hit\n")
+    open_project(page, url, "rink.csv")
+    press(page, "Events")
+    goal = page.locator(".found", has_text="Goal")
+    press(goal, "Edit")
+    expect(page.get_by_label("Time", exact=True)).to_have_value("15:12")
+    page.get_by_label("Time", exact=True).fill("15:10")
+    page.keyboard.press("Enter")
+    expect(goal.locator(".when")).to_have_text("P1 15:10")

@@ -194,3 +194,60 @@ def test_one_cameras_goal_has_no_clip_where_a_replay_would_be(client, tmp_path):
     assert [clip["reason"] for clip in opened.cut["clips"]] == [
         f"{kind} by Rovers" for kind in ("Goal", "Save", "Shot")
     ]
+
+
+def test_another_feed_of_the_same_name_starts_afresh_but_a_corrected_one_does_not(client, tmp_path):
+    feed = tmp_path / "notes.txt"
+    first = "12' Goal Ada (Hills)\n30' Yellow card Kim (Vale)\n70' Goal Kim (Vale)\n"
+    feed.write_text(first)
+    opened = Opened(client, feed.name)
+    opened.do("keep", opened.clip("Ada"))
+    feed.write_text(first := first.replace("70'", "72'") + "80' Goal Ada (Hills)\n")
+    assert Opened(client, feed.name).kept
+    feed.write_text("5' Goal Bo (Rovers)\n50' Goal Cy (Albion)\n")
+    assert not Opened(client, feed.name).kept
+    feed.write_text(first)
+    assert Opened(client, feed.name).kept
+    opened = Opened(client, feed.rename(tmp_path / "derby.txt").name)
+    opened.do("release", mark=opened.kept[0]["mark"])
+    assert not Opened(client, (tmp_path / "derby.txt").rename(feed).name).kept
+
+
+def test_marks_made_on_a_feed_alone_can_be_exported_once_its_video_is_placed(filmed, client):
+    alone = Opened(client, "match.csv")
+    alone.do("add", period=1, time=18)
+    opened = Opened(client, "match.mp4", "match.csv", kickoff=KICKOFF)
+    assert opened.kept and opened.export(".json")
+
+
+def test_changing_sides_renames_no_tag(filmed, client):
+    opened = Opened(client, "match.mp4", is_tagged=True)
+    opened.do("tag", film=0, time=20, words={"type": "goal", "team": "Vale"})
+    opened.do(
+        "squads",
+        squads=[{"was": "Hills", "team": "Vale", "lines": ""}, {"was": "Vale", "team": "Hills", "lines": ""}],
+    )
+    assert opened.event("Goal")["team"] == "Vale"
+
+
+def test_an_undo_leaves_what_another_viewer_has_changed_since(client):
+    sam, kim = Opened(client, "first.csv"), Opened(client, "first.csv")
+    sam.do("taste", length=40)
+    goal = sam.event("Goal")["id"]
+    sam.do("correct", event=goal, words={"player": "Sam's"})
+    kim.do("open")
+    kim.do("add-viewer", name="Kim")
+    kim.do("correct", event=goal, words={"player": "Kim's"})
+    sam.do("open")
+    assert "another viewer" in sam.send("undo").json()["error"]
+    assert sam.do("undo")["taste"]["length"] != 40 and sam.event("Goal by Kim's")
+
+
+def test_a_matchs_moments_are_neither_shown_nor_lost_in_a_meeting(client):
+    game = Opened(client, "first.csv")
+    game.do("add-viewer", name="Sam")
+    game.do("taste", events=["foul"])
+    meeting = Opened(client, "board.vtt", viewer=game.viewer)
+    assert not meeting.cut["taste"]["events"] and "foul" not in " ".join(meeting.cut["notes"])
+    meeting.do("taste", events=["decision"])
+    assert game.do("open")["taste"]["events"] == ["foul"]

@@ -109,7 +109,7 @@ class Register:
         folders = []
         for match in matches:
             is_named = match.name and labels[match.label] == 1
-            id = _digest([] if is_named else [os.path.realpath(file) for file in match.files[:1]])
+            id = _digest([] if is_named else [self._way_to(file) for file in match.files[:1]])
             if claim := next((claim for claim in own if (claim.viewer, claim.id) == (match.label, id)), None):
                 own.remove(claim)
             else:
@@ -125,6 +125,11 @@ class Register:
         """Note what a file holds now that it is written, by which a later run sees if it was edited."""
         if not self._claims[file].content:
             self._add(self._claims[file]._replace(content=fingerprint(self._folder / file)))
+
+    def _way_to(self, file: Path) -> str:
+        """From the output folder, so that it stays the same when both are moved."""
+        real = os.path.realpath(file)
+        return os.path.relpath(real, self._folder) if Path(real).drive == self._folder.drive else real
 
     def _is_edited(self, claim: Claim) -> bool:
         path = self._folder / claim.file

@@ -48,7 +48,7 @@ def private_folder(output: Path, format: str) -> Path:
     Raises `StoryreelError` if a viewer's name would lie in a folder that is served.
     """
     output = output.resolve()
-    above = (folder for folder in reversed([output, *output.parents]) if folder.name)
+    above = (folder for folder in reversed([output, *output.parents]) if folder.name and folder.is_dir())
     served = next((folder for folder in above if (_beside(folder) / REGISTER_NAME).exists()), None)
     if format != SERVED_FORMAT:
         if served:

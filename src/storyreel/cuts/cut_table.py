@@ -9,7 +9,9 @@ from typing import NamedTuple
 from storyreel.core import limits
 from storyreel.core.errors import StoryreelError
 from storyreel.core.time import Span, parse_seconds
+from storyreel.cuts.matching import files_named
 from storyreel.feeds.match_clock import parse_period
+from storyreel.storage.footage import VIDEO_SUFFIXES
 from storyreel.storage.table import Row, read_table, refuse_grouped_thousands
 
 _ROUNDING = 0.25
@@ -57,10 +59,17 @@ def read_cut(path: str | Path, videos: Sequence[Path] = (), may_assume: bool = F
         raise StoryreelError(f"{path}: no ranges in it; add a row with a start and a later end")
     spans, shown = zip(*ranges, strict=True)
     if on_video_clock:
-        located = any(row["video"] for row in shown)
+        located = any(_names_a_file(row["video"], videos) for row in shown)
     else:
         located = all(row[column] for row in shown for column in ("video", "video_start", "video_end"))
     return CutTable(spans, on_video_clock, tuple(map(_filmed, shown, spans)) if located else ())
+
+
+def _names_a_file(cell: str, videos: Sequence[Path]) -> bool:
+    """A column of that name may also hold a description or a link."""
+    return "://" not in cell and (
+        Path(cell).suffix.lower() in VIDEO_SUFFIXES or bool(files_named(cell, videos))
+    )
 
 
 def _filmed(row: Row, span: Span) -> Filmed:

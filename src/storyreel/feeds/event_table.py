@@ -9,8 +9,9 @@ from storyreel.core import limits
 from storyreel.core.errors import StoryreelError
 from storyreel.core.names import snake_case
 from storyreel.core.ontology import Domain
+from storyreel.core.remedies import option
 from storyreel.core.timeline import Timeline
-from storyreel.core.wording import listed
+from storyreel.core.wording import class_name, listed
 from storyreel.feeds.fixture import date_in, recording_name
 from storyreel.feeds.logs.columns import SIDE, TICK, assign_roles, find_by_content
 from storyreel.feeds.logs.entry import US
@@ -18,7 +19,7 @@ from storyreel.feeds.logs.matches import matches_in_rows, several_matches
 from storyreel.feeds.logs.periods import direction
 from storyreel.feeds.logs.phrases import Vocabulary
 from storyreel.feeds.logs.row_times import place_rows
-from storyreel.feeds.logs.row_types import RowReader, table_domain
+from storyreel.feeds.logs.row_types import RowReader, by_periods, table_domain
 from storyreel.feeds.logs.rows import completed, event_rows, spell_alike, split_sides, table_teams
 from storyreel.feeds.logs.scoring import settle_score
 from storyreel.feeds.logs.time_column import join_clock_columns, restore_times
@@ -91,7 +92,12 @@ def _has_events(columns: Sequence[str]) -> bool:
 def _read(found: Table, given: Domain | None) -> Timeline | None:
     limits.EVENTS.check(found.text.count("\n") - found.header_line, found.path)
     rows = list(found)
-    domain = given or table_domain(found, rows)
+    domain, guess = given or table_domain(found, rows), list[str]()
+    if not (given or domain.signs) and domain.scoring and (other := by_periods(found, rows)):
+        guess = [
+            f"By its periods, this is {class_name(other.name)}. If not, add {option('domain', domain.name)}."
+        ]
+        domain = other
     vocabulary = Vocabulary(domain)
     table, notes = assign_roles(found, rows, vocabulary)
     says_what = any(one in ("type", "text") or one.startswith((TICK, SIDE)) for one in table.columns)
@@ -141,7 +147,7 @@ def _read(found: Table, given: Domain | None) -> Timeline | None:
         on_video_clock=on_video_clock,
         name=name,
         played_on=date_in(name),
-        notes=(*notes, *reader.notes(bool(given)), *placed),
+        notes=(*guess, *notes, *reader.notes(bool(given)), *placed),
     )
 
 

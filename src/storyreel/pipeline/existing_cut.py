@@ -37,20 +37,22 @@ def load_cut(
     """
     path = Path(cut)
     given = [video if video.is_dir() else require_file(video) for video in map(Path, videos)]
-    files = [file.absolute() for file in footage(given, keep_order=True)[0]]
+    chosen, left_out = footage(given, keep_order=True)
+    files = [file.absolute() for file in chosen]
     plan = _read(path, files)
     named = dict.fromkeys(clip.video for clip in plan.clips if clip.video)
     sources = (*plan.sources, str(path.absolute()), *named, *map(str, files))
     plan = replace(
         plan,
         sources=sources,
+        notes=(*plan.notes, *left_out),
         audio_track=options.audio_track or plan.audio_track,
         effects=plan.effects | options.effects,
     )
     if not files:
         return plan
     if not options.kickoff and all(clip.video_start is not None for clip in plan.clips):
-        return relinked(plan, path, files)
+        return relinked(plan, path, files, is_typed=path.suffix.lower() != ".json")
     if not options.kickoff and plan.on_video_clock and len(files) == 1:
         video, fingerprint = str(files[0]), sized_fingerprint(files[0])
         clips = (

@@ -1,5 +1,6 @@
 """Telling a run's videos from its feed, and reading what is known before any detector runs."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +17,7 @@ from storyreel.feeds.lineup import read_lineup
 from storyreel.pipeline.options import File, Options
 from storyreel.storage.files import check_version, read_toml, require_file
 
+_DEFAULT_OUTPUT = re.compile(r"\.reel(-\d+)?\.mp4$")
 _MOST_NOTES = 10
 
 
@@ -70,11 +72,17 @@ def footage(given: Sequence[Path], keep_order: bool) -> tuple[list[Path], list[s
     if len(given) < 2 and not folders:
         return list(given), []
     from storyreel.video.folder import is_reel, videos_in
-    from storyreel.video.order import chunks_in_order, filming_order
+    from storyreel.video.order import chunks_in_order, filming_order, is_listing
     from storyreel.video.probe import probe
 
-    # `*.mp4` also lists the reels that were written there before.
-    reels = [file for file in given if file not in folders and is_reel(probe(file))]
+    def is_stray(file: Path) -> bool:
+        """`*.mp4` also lists the reels that were written there before. A trimmed half has only one clip."""
+        if _DEFAULT_OUTPUT.search(file.name):
+            return is_reel(probe(file))
+        return is_listed and is_reel(probe(file), clips=2)
+
+    is_listed = is_listing(given)
+    reels = [file for file in given if file not in folders and is_stray(file)]
     reels = reels if len(reels) < len(given) else []
     videos: list[Path] = []
     notes = [f"{reel.name} is left out: it is an earlier reel." for reel in reels]

@@ -15,15 +15,23 @@ Footage = tuple[str, str | None]
 """A video as a cut knows it: its path, and its fingerprint if it has one."""
 
 
-def relinked(plan: Plan, cut: Path, files: Sequence[Path]) -> Plan:
+def relinked(plan: Plan, cut: Path, files: Sequence[Path], is_typed: bool = False) -> Plan:
     """Return the plan with its clips in these files, and a note on each that is not the one it was cut from.
 
-    Files are matched by content, then by name, and only then by their order in the recording.
+    Files are matched by content, then by name, and only then by their order in the recording. Where
+    people may have typed the names, as in a table, a name that fits just one file comes first.
     """
     named = list(dict.fromkeys(_footage(clip) for clip in sorted(plan.clips, key=lambda clip: clip.span)))
     names, labels = distinct_names(video for video, _ in named), distinct_names(files)
     found = {one: file for one in named for file in files[::-1] if one[1] and has_content(file, one[1])}
-    same = set(found)
+    fitting = {video: files_named(video, files) for video in names} if is_typed else {}
+    clear = {
+        video: files[fit[0]]
+        for video, fit in fitting.items()
+        if len(fit) == 1 == [*fitting.values()].count(fit)
+    }
+    found |= {one: clear[one[0]] for one in named if one[0] in clear}
+    same = {one for one, file in found.items() if one[1] and has_content(file, one[1])}
     spare = [file for file in files if file not in found.values()]
     fits = {one: files_named(one[0], spare) for one in named if one not in found}
     found |= {one: spare[fit[0]] for one, fit in fits.items() if len(fit) == 1 == [*fits.values()].count(fit)}

@@ -121,8 +121,8 @@ class Story:
             return self._clips(Selection(merge_spans([*spans, *kept]), found.chosen), valuation, taste)
 
         # Clips are lengthened to reach a length that was asked for, but not a default that is out of reach.
-        is_asked = length is not None or profile.length
-        may_stretch = is_asked or self.valuer.pads or valuation.candidates.most_seconds >= seconds
+        is_asked, whole = length is not None or profile.length, valuation.candidates.bounds.seconds
+        may_stretch = is_asked or self.valuer.pads or not valuation.candidates.most_seconds < seconds < whole
         clips = choose(seconds, bool(self.valuer.fills_length and may_stretch))
         if not clips:
             raise StoryreelError(_nothing_fits(valuation, seconds))
@@ -133,7 +133,6 @@ class Story:
                     clips, seconds, snap and self.timeline.domain.snap_edges, kept, drop
                 )
         notes = [*self.template.notes, *notes, *valuation.notes]
-        whole = valuation.candidates.bounds.seconds
         if seconds > whole and self.valuer.fills_length:
             asked = format_seconds(seconds)
             notes.append(f"There is only {format_seconds(whole)} of the {asked} asked: this is all of it.")

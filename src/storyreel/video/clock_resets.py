@@ -21,15 +21,21 @@ _BACK, _FORWARD = 0.1, 12 * 3600
 """Seconds. FFmpeg reads a long step back as the clock wrapping round, which is a leap of a day."""
 
 
-def refuse_clock_reset(path: Path, stream: int) -> None:
+def refuse_clock_reset(path: Path, stream: int, format: str) -> None:
     """Raise `StoryreelError` if the stream's time runs backwards anywhere. The whole file is read, once."""
     cache = Cache("clock resets", fingerprint(path), stream)
     if not (found := cache.get("all")):
         cache.put("all", found := {"times": _resets(_packet_times(path, stream))})
     if len(found["times"]):
+        # FFmpeg mends the clock of no other format: it would drop footage instead.
+        remedy = (
+            "remux it first, as with: ffmpeg -i FILE -c copy whole.mkv"
+            if format.startswith("mpeg")
+            else "give those recordings as separate files"
+        )
+        when = format_seconds(found["times"][0])
         raise StoryreelError(
-            f"{path}: its clock is reset after {format_seconds(found['times'][0])}, as when recordings are "
-            "joined; remux it first, as with: ffmpeg -i FILE -c copy whole.mkv"
+            f"{path}: its clock is reset after {when}, as when recordings are joined; {remedy}"
         )
 
 

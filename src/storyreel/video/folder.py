@@ -51,12 +51,14 @@ def videos_in(folder: Path) -> tuple[list[Path], list[str]]:
     return list(kept.values()), left_out
 
 
-def is_reel(source: Source) -> bool:
-    """Return whether storyreel made this file: it has chapters, and names no camera, encoder or date."""
+def is_reel(source: Source, clips: int = 1) -> bool:
+    """Return whether storyreel made this file: it has a chapter for each clip, and no encoder or date."""
     if source.format != "mov":
         return False
     with open_media(source.path) as container:
-        return bool(container.chapters()) and {"encoder", "creation_time"}.isdisjoint(container.metadata)
+        return len(container.chapters()) >= clips and {"encoder", "creation_time"}.isdisjoint(
+            container.metadata
+        )
 
 
 def _files(folder: Path) -> Iterator[Path]:

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
 _GOPRO = re.compile(r"(?<![a-z])g(?:opr|[hxp](\d\d))(\d{4})(?!\d)", re.IGNORECASE)
 _HEXADECIMAL = re.compile(r"mov([0-9a-f]{3})\.[mt]od", re.IGNORECASE)
-_COUNTER = re.compile(r"[a-z_]\d{4}$", re.IGNORECASE)
+_COUNTER = re.compile(r"[a-z_](\d{4})$", re.IGNORECASE)
+_WRAPPED = 500
 _NAMED_TIME = re.compile(
     r"(?<!\d)(20\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:\D{0,4}(\d\d)[-_.:h]?(\d\d)[-_.:m]?(\d\d)|(?!\d))"
 )
@@ -23,20 +24,37 @@ def chunks_in_order(videos: Sequence[Path], filmed_at: Callable[[Path], float | 
 
     That is how a shell lists `p*.mp4`: p1, p10, p2. Any other order was chosen, and is kept.
     """
-    is_series = _is_series(videos)
-    is_listing = (is_series or len(videos) > 2) and any(
+    if not videos or not is_listing(videos):
+        return list(videos)
+    if not _is_series(videos):
+        return [video for run in _numbered_runs(videos) for video in sorted(run, key=by_number)]
+    ordered = sorted(videos, key=by_number)
+    counts = [int(found[1]) for video in videos if video.is_file() and (found := _COUNTER.search(video.stem))]
+    # Dates may be those of an export, so they count only where a camera's counter may have wrapped round.
+    if len(counts) == len(videos) and max(counts) - min(counts) > _WRAPPED and all(map(filmed_at, videos)):
+        ordered.sort(key=lambda video: filmed_at(video) or 0.0)
+    return ordered
+
+
+def is_listing(videos: Sequence[Path]) -> bool:
+    """Return whether the files are in an order in which a shell lists them."""
+    return any(
         list(videos) == sorted(videos, key=lambda video: form(str(video)))
         for form in (str, str.lower, _letters)
     )
-    if not is_listing:
-        return list(videos)
-    ordered = sorted(videos, key=by_number)
-    # A camera's counter wraps round. The dates in other files may be those of an export.
-    if is_series and all(
-        video.is_file() and _COUNTER.search(video.stem) and filmed_at(video) for video in videos
-    ):
-        ordered.sort(key=lambda video: filmed_at(video) or 0.0)
-    return ordered
+
+
+def _numbered_runs(videos: Sequence[Path]) -> list[list[Path]]:
+    """The neighbours whose names begin alike, and first differ in a number."""
+    runs = [[videos[0]]]
+    for earlier, later in pairwise(videos):
+        one, other = (by_number(Path(video.name)) for video in (earlier, later))
+        first = next((a for a, b in zip(one, other, strict=False) if a != b), "")
+        if isinstance(first, int) and earlier.parent == later.parent and (one[0] or len(videos) > 2):
+            runs[-1].append(later)
+        else:
+            runs.append([later])
+    return runs
 
 
 def filming_order(sources: Sequence["Source"]) -> list[int]:

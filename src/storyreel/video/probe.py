@@ -160,7 +160,7 @@ def _probe(path: Path, stamp: tuple[int, int]) -> Source:
         # What has been appended to an indexed file comes after its stated end.
         goes_back = any((earlier - later) * time_base > 1 for earlier, later in pairwise(ends))
         if goes_back or container.format.name in clock_resets.STREAMS:
-            clock_resets.refuse_clock_reset(path, stream.index)
+            clock_resets.refuse_clock_reset(path, stream.index, container.format.name)
         duration = float((max(ends, default=start + usual_step) + (lead or 0) - start) * time_base)
         return Source(
             path=path,

@@ -38,9 +38,11 @@ def read_sound(
     """Return samples `first` up to `last` of video time, a row for each channel, and any gaps in seconds."""
     sound = np.zeros((channels, last - first), np.float32)
     holes = []
-    reached = None
+    # A track may begin after the picture does, which is no gap.
+    stream = container.streams[track.stream]
+    reached = max(first, round(((stream.start_time or 0) * exact(stream.time_base) - source.origin) * rate))
     for at, block in _blocks(container, source, track, first, last, rate, channels):
-        if reached is not None and at - reached > _NOTICEABLE_HOLE * rate and at > first and reached < last:
+        if at - reached > _NOTICEABLE_HOLE * rate and at > first and reached < last:
             holes.append((max(reached, first) / rate, min(at, last) / rate))
         reached = at + block.shape[1]
         low, high = max(at, first), min(reached, last)

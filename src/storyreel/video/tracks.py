@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any, NamedTuple
 
 import av
@@ -15,7 +15,10 @@ from storyreel.video.container import exact, packets_from
 _FOR_SOME_LISTENERS = Disposition.visual_impaired | Disposition.descriptions | Disposition.comment
 _DESCRIBED = ("nar", "qad")
 """The language codes under which broadcasters send audio description."""
-_DESCRIBED_TITLE = re.compile(r"descri[bpcçz]|audiodesk|hörfilm|\b(?:ad|dvs)\b", re.IGNORECASE)
+_DESCRIBED_TITLE = re.compile(
+    r"(?!.*\b(?:no|non|without|sans|ohne|sin)\b).*(?:descri[bpcçz]|audiodesk|hörfilm|\b(?:ad|dvs)\W*$)",
+    re.IGNORECASE,
+)
 _PLACES, _PACKETS = 16, 50
 _SILENT, _HISS = 3e-4, 6e-3
 """The spans of samples, out of 2, that dither alone reaches, and that an unused input does."""
@@ -41,8 +44,9 @@ def tracks_of(
     shapes = [(one.index, one.codec_context.sample_rate, one.codec_context.channels) for one in sounds]
     audible = (
         one
+        for alike in (list(group) for _, group in groupby(ranked, _is_narration))
         for level, times in ((_HISS, _LASTING), (_SILENT, 1))
-        for one in ranked
+        for one in alike
         if len(ranked) == 1 or _is_audible(_frames(container, one, start, seconds), level, times)
     )
     chosen = [next(audible, first).index for first in ranked[:1]]
@@ -54,7 +58,7 @@ def _is_narration(stream: Any) -> bool:
     return bool(
         stream.disposition & _FOR_SOME_LISTENERS
         or tags.get("language") in _DESCRIBED
-        or any(_DESCRIBED_TITLE.search(tags.get(name, "")) for name in ("title", "name", "handler_name"))
+        or any(_DESCRIBED_TITLE.match(tags.get(name, "")) for name in ("title", "name", "handler_name"))
     )
 
 

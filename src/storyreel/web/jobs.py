@@ -59,7 +59,9 @@ class Job:
             raise self.stopped
         if isinstance(stage, Download) and stage.name not in self._consent.allowed:
             if stage.name in self._consent.refused:
-                raise ModelUnavailableError(f"that needs a download of {stage.size}, which you declined")
+                raise ModelUnavailableError(
+                    f"that needs a download of {stage.size}, which you declined; try again and allow it"
+                )
             raise DownloadNeeded(stage)
         self.stage, self.done = stage, done
 

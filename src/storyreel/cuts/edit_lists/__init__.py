@@ -12,7 +12,6 @@ from storyreel.core.time import Span, format_seconds
 from storyreel.core.wording import listed
 from storyreel.cuts.edit_lists.use import GIVE_VIDEO, Use
 from storyreel.cuts.matching import files_named, path_parts, same_sources
-from storyreel.storage.footage import VIDEO_SUFFIXES
 from storyreel.video.probe import Source, probe
 
 
@@ -89,8 +88,8 @@ def _match(uses: Sequence[Use], sources: Sequence[Source], path: Path) -> dict[s
 
 def _only_footage(names: Sequence[str], path: Path, has_video: bool) -> str:
     """The one source that can be the recording, where no video has the name of any."""
-    moving = [name for name in names if not (guess_type(path_parts(name)[-1])[0] or "").startswith("image")]
-    footage = [name for name in moving if Path(name).suffix.lower() in VIDEO_SUFFIXES] or moving or names
+    kinds = {name: guess_type(path_parts(name)[-1])[0] or "" for name in names}
+    footage = [name for name in names if not kinds[name].startswith(("image", "audio"))] or names
     if not has_video:
         footage = [name for name in footage if files_named(name, [path])] or footage
     if len(footage) > 1:

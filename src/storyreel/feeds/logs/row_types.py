@@ -20,6 +20,7 @@ from storyreel.feeds.match_clock import parse_period
 from storyreel.storage.table import Row, Table
 
 _LONGEST_LABEL = 4
+_FEWEST_TO_TELL = 4
 _LONGEST_CELL = 2000
 
 
@@ -28,7 +29,7 @@ def table_domain(table: Table, rows: Sequence[Row]) -> Domain:
     labels = {row["type"] for row in rows} - {""}
     by_labels = choose_domain(labels, None)[0]
     if labels and all(by_labels.classify(label)[0] in (*by_labels.classes, COMMENTARY) for label in labels):
-        return by_labels if by_labels.signs else _by_periods(labels, rows) or by_labels
+        return by_labels
     cells = dict.fromkeys(cell for column in sample_columns(table, rows).values() for cell in column)
     lines = [cell[:_LONGEST_CELL] for cell in cells if any(map(str.isalpha, cell))]
     context = " ".join([table.path.stem, *(title for _, title in table.titles())])
@@ -42,17 +43,27 @@ def table_domain(table: Table, rows: Sequence[Row]) -> Domain:
     )
 
 
-def _by_periods(labels: Iterable[str], rows: Sequence[Row]) -> Domain | None:
-    """A sport of over two periods that knows the labels, if the rows reach its last and fit inside each."""
+def by_periods(table: Table, rows: Sequence[Row]) -> Domain | None:
+    """Return a sport of over two periods that knows the types, if the rows fit inside its periods."""
+    written = [row["period"] for row in rows if row["period"]]
+    if len(set(written)) < 3 or any("half" in heading.lower() for heading in table.headings):
+        return None
     try:
-        if max(map(parse_period, {row["period"] for row in rows} - {""}), default=1) < 3:
+        periods = Counter(map(parse_period, written))
+        if not periods[3] or max(periods) > 4 or periods[1] + periods[2] < _FEWEST_TO_TELL:
             return None
         longest = max(parse_seconds(row["time"]) for row in rows if row["time"])
     except ValueError:
         return None
+    labels = {row["type"] for row in rows} - {""}
     for domain in map(load_domain, bundled_names()):
         is_known = all(domain.classify(label)[0] in (*domain.classes, COMMENTARY) for label in labels)
-        if is_known and domain.regular_periods > 2 and domain.periods[0] / 2 < longest <= domain.periods[0]:
+        if (
+            labels
+            and is_known
+            and domain.regular_periods > 2
+            and domain.periods[0] / 2 < longest <= domain.periods[0]
+        ):
             return domain
     return None
 

@@ -9,7 +9,7 @@ from storyreel.core.wording import describe
 from storyreel.exports.summary import score_figures
 from storyreel.web.views import View
 from storyreel.web.views.finish import finish_view
-from storyreel.web.workspace.choices import lessons
+from storyreel.web.workspace.choices import learned_likes
 from storyreel.web.workspace.cuts import Cut
 from storyreel.web.workspace.session import Session, Work
 
@@ -22,11 +22,11 @@ def cut_view(session: Session, work: Work) -> View:
     # A taste that cannot be met still needs a page on which to change it.
     seen = Profile() if cut.problem else profile
     valuation = story.valuation(seen, plan.length or story.default_length)
-    more, less = lessons(story, valuation, seen)
+    more, less = learned_likes(story, valuation, seen)
     videos = [str(session.folder.path(name)) for name in session.project.videos]
     return {
         "taste": {name: getattr(profile, name) for name in TASTE} | {"length": profile.length or plan.length},
-        "has_own_taste": profile != work.state.profile,
+        "has_own_taste": work.state.viewer != work.state.profile,
         "seconds": plan.seconds,
         "clips": [_clip(clip, cut, videos) for clip in plan.clips],
         "finish": finish_view(plan) if videos else None,

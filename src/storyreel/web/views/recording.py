@@ -25,6 +25,9 @@ def recording_view(session: Session, analysis: Analysis) -> View:
     films = [VideoFile.of(session.folder, name) for name in project.videos]
     videos, domain = [str(film.source.path) for film in films], timeline.domain
     has_clock = not timeline.on_video_clock
+    counts_down = (
+        has_clock and domain.clock_counts == "down" and all(event.played is None for event in timeline.events)
+    )
     has = {"": True, "feed": domain.ranker != "scenes", "video": bool(videos), "both": False}
     return {
         "stamp": analysis.stamp,
@@ -47,6 +50,7 @@ def recording_view(session: Session, analysis: Analysis) -> View:
                 **span._asdict(),
                 "name": domain.period_name(span.period) if has_clock else "",
                 "clock": domain.period_start(span.period) if has_clock else 0.0,
+                "counts_from": domain.period_length(span.period) if counts_down else None,
             }
             for span in analysis.chart.periods
         ],

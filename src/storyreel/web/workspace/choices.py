@@ -4,13 +4,16 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from storyreel.core.ontology import Domain
 from storyreel.core.profile import Profile
+from storyreel.core.timeline import Timeline
 from storyreel.core.wording import class_name
+from storyreel.domains import bundled_names, load_domain
 from storyreel.pipeline.story import Story
 from storyreel.pipeline.valuers.base import Valuation
 
 MOST_CHOICES = 60
-NAMED_LESSONS, CLEAR_LESSON = 3, 0.15
+NAMED_LIKES, CLEAR_LIKING = 3, 0.15
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,18 @@ def choices(story: Story) -> Choices:
     )
 
 
-def lessons(story: Story, valuation: Valuation, profile: Profile) -> tuple[list[str], list[str]]:
+def foreign_moments(liked: Iterable[str], timeline: Timeline) -> list[str]:
+    """Return the liked moments that belong to another kind of recording, such as a match's in a meeting."""
+
+    def knows(domain: Domain, label: str) -> bool:
+        return domain.classify(label)[0] in domain.classes
+
+    types = {event.type for event in timeline.events}
+    unknown = (label for label in liked if label not in types and not knows(timeline.domain, label))
+    return [label for label in unknown if any(knows(load_domain(name), label) for name in bundled_names())]
+
+
+def learned_likes(story: Story, valuation: Valuation, profile: Profile) -> tuple[list[str], list[str]]:
     """Return the traits that the viewer's verdicts have raised most, and those they have lowered most."""
     if not profile.feedback:
         return [], []
@@ -69,8 +83,8 @@ def lessons(story: Story, valuation: Valuation, profile: Profile) -> tuple[list[
     }
     ranked = sorted(likings, key=likings.__getitem__)
     return (
-        [name for name in ranked[::-1][:NAMED_LESSONS] if likings[name] > CLEAR_LESSON],
-        [name for name in ranked[:NAMED_LESSONS] if likings[name] < -CLEAR_LESSON],
+        [name for name in ranked[::-1][:NAMED_LIKES] if likings[name] > CLEAR_LIKING],
+        [name for name in ranked[:NAMED_LIKES] if likings[name] < -CLEAR_LIKING],
     )
 
 

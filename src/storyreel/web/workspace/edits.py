@@ -11,6 +11,7 @@ from storyreel.core.profile import Verdict
 from storyreel.core.time import Span, intersect, subtract, total_seconds
 from storyreel.ranking.windows import tight_span
 from storyreel.taste.feedback import verdict
+from storyreel.web.workspace.choices import foreign_moments
 from storyreel.web.workspace.cuts import Cut
 from storyreel.web.workspace.history import new_id
 from storyreel.web.workspace.marks import Mark, kept_spans, overlaps
@@ -31,7 +32,10 @@ def set_options(work: Work, changes: dict[str, Any]) -> State:
 def set_taste(work: Work, changes: dict[str, Any]) -> State:
     """Only the lasting fields go into the profile. The others stay with this recording."""
     state = work.state
-    lasting: dict[str, Any] = {name: tuple(value) for name, value in changes.items() if name in LASTING}
+    unseen = foreign_moments(state.profile.events, work.analysis.timeline)
+    lasting: dict[str, Any] = {
+        name: tuple(dict.fromkeys([*value, *unseen])) for name, value in changes.items() if name in LASTING
+    }
     own = {name: "" if value is None else value for name, value in changes.items() if name not in LASTING}
     return replace(state, taste=state.taste | own, profile=replace(state.profile, **lasting))
 

@@ -52,7 +52,15 @@ def tag(work: Work, video: str, time: float, speed: float, words: dict[str, str]
 
 def set_squads(work: Work, sides: Sequence[tuple[str, Squad]]) -> State:
     """Store each side's squad, which comes with the team's earlier name. Its tags take the new one."""
-    names = {was: squad.team for was, squad in sides}
+    teams = [squad.team for _, squad in sides]
+    # A name that is still in use has only changed sides.
+    names = dict(
+        zip(
+            (was for was, _ in sides if was not in teams),
+            (team for team in teams if team not in dict(sides)),
+            strict=False,
+        )
+    )
     squads = {str(side): squad for side, (_, squad) in enumerate(sides)}
     if len({squad.team.casefold() for squad in squads.values()}) < len(sides):
         raise StoryreelError("the two teams need different names")

@@ -9,6 +9,8 @@ from storyreel.core.errors import StoryreelError
 Sections = dict[str, dict[str, Any]]
 """Plain data, by section and then by key."""
 MOST_STEPS = 200
+SHARED = ("options", "corrections", "squads")
+"""The sections that other viewers, who have histories of their own, may change too."""
 
 
 def new_id() -> str:
@@ -54,8 +56,11 @@ class History:
             return History((*self.done[:-1], Step(last.id, last.label, last.before, step.after)))
         return History((*self.done, step)[-MOST_STEPS:])
 
-    def undo(self, state: Sections, id: str | None = None) -> tuple[Sections, "History"]:
-        """Return the state and the history without the step of this id, or else without the last one."""
+    def undo(self, state: Sections, id: str | None = None) -> tuple[Sections | None, "History"]:
+        """Return the state and the history without the step of this id, or else without the last one.
+
+        There is no state if another viewer has changed what the step did.
+        """
         if not id and not self.done:
             return state, self
         at = next((at for at, step in enumerate(self.done) if step.id == (id or self.done[-1].id)), None)
@@ -64,15 +69,25 @@ class History:
         step, later = self.done[at], self.done[at + 1 :]
         if any(step.keys & other.keys for other in later):
             raise StoryreelError("that has been changed again since: undo the later change first")
+        if not _holds(state, step.after):
+            return None, History((*self.done[:at], *later), self.undone)
         return _patched(state, step.before), History((*self.done[:at], *later), (*self.undone, step))
 
-    def redo(self, state: Sections) -> tuple[Sections, "History"]:
-        """Return the state and the history with the last undone step restored."""
+    def redo(self, state: Sections) -> tuple[Sections | None, "History"]:
+        """Return the state and the history with the last undone step restored. See `undo`."""
         if not self.undone:
             return state, self
+        if not _holds(state, self.undone[-1].before):
+            return None, History(self.done, self.undone[:-1])
         return _patched(state, self.undone[-1].after), History(
             (*self.done, self.undone[-1]), self.undone[:-1]
         )
+
+
+def _holds(state: Sections, values: Sections) -> bool:
+    return all(
+        state[name].get(key) == value for name in SHARED for key, value in values.get(name, {}).items()
+    )
 
 
 def _patched(state: Sections, values: Sections) -> Sections:

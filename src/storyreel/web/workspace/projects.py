@@ -12,11 +12,13 @@ from pydantic import TypeAdapter
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.progress import Progress
+from storyreel.core.timeline import Timeline
 from storyreel.pipeline.inputs import footage
 from storyreel.pipeline.options import Options
 from storyreel.storage.files import check_version, read_json, validated, write_text
 from storyreel.storage.fingerprint import has_content, sized_fingerprint
 from storyreel.web.workspace.corrections import Correction
+from storyreel.web.workspace.feed_identity import FeedIdentity
 from storyreel.web.workspace.folder import DEMO, WORK, Folder, Missing, kind_of
 from storyreel.web.workspace.history import History
 from storyreel.web.workspace.marks import Mark
@@ -57,6 +59,7 @@ class Project:
     squads: dict[str, Squad] = field(default_factory=dict)
     fingerprints: tuple[str, ...] = ()
     """Of the videos that this work was done on."""
+    feed_identity: FeedIdentity | None = None
     version: int = VERSION
 
     @property
@@ -100,21 +103,23 @@ class Projects:
         project = Project(
             tuple(map(self._folder.name_of, joined)), feeds[0] if feeds else None, is_tagged=is_tagged
         )
-        return (
-            self.read(project.id) if self._path(project.id).exists() else self.write(self._resumed(project))
-        )
+        return self.read(project.id) if self._path(project.id).exists() else self._begun(project)
 
-    def _resumed(self, new: Project) -> Project:
-        """Any work on these videos under other names, or on this feed before it had a video."""
+    def _begun(self, new: Project) -> Project:
+        """Save a new project, with any work on its files under other names, or on its feed with no video."""
         videos = list(map(self._folder.file, new.videos))
+        feed = new.feed and sized_fingerprint(self._folder.file(new.feed))
         for old in self._stored():
-            if old.title and videos and (old.feed, old.is_tagged) == (new.feed, new.is_tagged):
-                is_same = len(old.fingerprints) == len(videos) and all(
-                    map(has_content, videos, old.fingerprints)
-                )
-                if is_same or not old.videos:
-                    return replace(old, videos=new.videos, title="", is_demo=False)
-        return new
+            has_feed = feed == old.feed_identity.fingerprint if old.feed_identity else old.feed == new.feed
+            has_videos = len(old.videos) == len(old.fingerprints) == len(videos) and all(
+                map(has_content, videos, old.fingerprints)
+            )
+            if old.title and old.is_tagged == new.is_tagged and has_feed and (has_videos or not old.videos):
+                resumed = self.write(replace(old, videos=new.videos, feed=new.feed, is_demo=False))
+                if has_videos and not self._has_files(old):
+                    self._path(old.id).unlink()
+                return resumed
+        return self.write(new)
 
     def demo(self, progress: Progress) -> Project:
         """Return the project of the demo match, which is filmed the first time that it is asked for."""
@@ -149,11 +154,30 @@ class Projects:
             return project
         fingerprints = tuple(map(sized_fingerprint, videos))
         if project.fingerprints:
-            self._path(project.id).replace(self._aside(project.id, project.fingerprints))
-            earlier = self._aside(project.id, fingerprints)
-            fresh = Project(project.videos, project.feed, is_tagged=project.is_tagged)
-            project = _read(earlier) if earlier.exists() else fresh
+            project = self._exchanged(project, project.fingerprints, fingerprints)
         return self.write(replace(project, fingerprints=fingerprints)) if videos else project
+
+    def on_its_feed(self, project: Project, found: Timeline) -> Project:
+        """Return the project for the feed that now has its name, and from which this timeline was read.
+
+        With no video to say which recording it is, work on a quite different feed is set aside too.
+        """
+        known, feed = project.feed_identity, self._folder.file(project.feed) if project.feed else None
+        if not feed or (known and known.fingerprint == sized_fingerprint(feed)):
+            return project
+        if known and not project.videos and not known.is_version_of(found):
+            project = self._exchanged(project, (known.fingerprint,), (sized_fingerprint(feed),))
+        return self.write(replace(project, feed_identity=FeedIdentity.of(feed, found)))
+
+    def _exchanged(self, project: Project, old: tuple[str, ...], new: tuple[str, ...]) -> Project:
+        """Set aside the work on the old contents, and return any on the new."""
+        self._path(project.id).replace(self._aside(project.id, old))
+        earlier = self._aside(project.id, new)
+        return (
+            _read(earlier)
+            if earlier.exists()
+            else Project(project.videos, project.feed, is_tagged=project.is_tagged)
+        )
 
     def read(self, id: str) -> Project:
         """Return the project with this id, or raise `Missing`."""
@@ -168,11 +192,13 @@ class Projects:
 
     def _all(self) -> list[Project]:
         """Those whose files are still there."""
-        projects = []
-        for project in self._stored():
-            with suppress(StoryreelError):
-                projects += [project] * all(map(self._folder.file, project.files))
-        return projects
+        return list(filter(self._has_files, self._stored()))
+
+    def _has_files(self, project: Project) -> bool:
+        try:
+            return all(map(self._folder.file, project.files))
+        except Missing:
+            return False
 
     def _stored(self) -> list[Project]:
         """The latest first, without any that cannot be read."""

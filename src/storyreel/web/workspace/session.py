@@ -11,9 +11,10 @@ from storyreel.core.progress import Progress, silent
 from storyreel.render.finish import Finish
 from storyreel.taste.feedback import REMEMBERED
 from storyreel.web.workspace.analysis import Analyser, Analysis, options_in
+from storyreel.web.workspace.choices import foreign_moments
 from storyreel.web.workspace.cuts import Cut
 from storyreel.web.workspace.folder import Folder
-from storyreel.web.workspace.history import History, Step
+from storyreel.web.workspace.history import History, Sections, Step
 from storyreel.web.workspace.marks import Mark, revised
 from storyreel.web.workspace.projects import Draft, Project, Projects
 from storyreel.web.workspace.state import State
@@ -83,6 +84,9 @@ class Session:
         except DownloadNeeded:
             self._proposed = proposed
             raise
+        if (current := self._projects.on_its_feed(self.project, analysis.found.timeline)) is not self.project:
+            self.project, self._proposed = current, proposed
+            return self.open(viewer)
         me = self.me(analysis)
         viewer = next(id for id in (viewer, project.viewer, me) if id == me or self.viewers.has(id))
         if analysis.story:
@@ -119,12 +123,10 @@ class Session:
         return self._commit(now, state, now.history.after(step, continues), may_empty=False)
 
     def undo(self, now: Work, step: str | None = None) -> Work:
-        sections, history = now.history.undo(now.state.sections, step)
-        return self._commit(now, State.from_sections(sections), history, may_empty=True)
+        return self._travel(now, *now.history.undo(now.state.sections, step))
 
     def redo(self, now: Work) -> Work:
-        sections, history = now.history.redo(now.state.sections)
-        return self._commit(now, State.from_sections(sections), history, may_empty=True)
+        return self._travel(now, *now.history.redo(now.state.sections))
 
     def add_viewer(self, now: Work, name: str) -> Work:
         self.viewers.require_unused(name, self.me(now.analysis))
@@ -141,10 +143,18 @@ class Session:
         self.project = self._projects.read(self.project.id)
         return self.open()
 
+    def _travel(self, now: Work, sections: Sections | None, history: History) -> Work:
+        """A step that another viewer has overtaken is forgotten, so that it blocks none behind it."""
+        work = self._commit(now, State.from_sections(sections or now.state.sections), history, may_empty=True)
+        if sections is None:
+            raise StoryreelError("another viewer has changed that since, so it stays as they left it")
+        return work
+
     def _commit(self, now: Work, state: State, history: History, may_empty: bool) -> Work:
         feedback = revised(state.profile.feedback, now.state.marks.values(), state.marks.values())
         state = replace(state, profile=replace(state.profile, feedback=feedback[-REMEMBERED:]))
-        state = State.from_sections(replace(state, marks=_tied(state.marks, now.analysis)).sections)
+        placed = now.analysis if now.cut else self.analyser.of(self.project, state.options, state.corrections)
+        state = State.from_sections(replace(state, marks=_tied(state.marks, placed)).sections)
         # Only what is new is checked, or one file that has gone would stop another from being cleared.
         if new := {
             name: value for name, value in state.options.items() if value != now.state.options.get(name)
@@ -179,7 +189,11 @@ class Session:
                 id: analysis.footage.timed_mark(mark).among(analysis.timeline)
                 for id, mark in state.marks.items()
             }
-            cut = Cut.of(analysis.story, state.viewer, marks, options_in(self.folder, state.options).effects)
+            foreign = foreign_moments(state.viewer.events, analysis.timeline)
+            taste = replace(
+                state.viewer, events=tuple(one for one in state.viewer.events if one not in foreign)
+            )
+            cut = Cut.of(analysis.story, taste, marks, options_in(self.folder, state.options).effects)
             self._cuts[viewer] = (analysis.story, state.revision), cut
         return Work(viewer, state, history, analysis, cut)
 

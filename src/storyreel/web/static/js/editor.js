@@ -70,9 +70,12 @@ export function editorPage(session) {
     historyButtons(session),
     keys,
   );
+  const bar = h("header.bar", brand(), h("h1.title", title), tools, save);
+  // Nearly everything up here leaves the page, or the viewer.
+  for (const name of ["click", "change"]) bar.addEventListener(name, finishTrim, true);
   const page = h(
     ".editor",
-    h("div", h("header.bar", brand(), h("h1.title", title), tools, save), troubles(session)),
+    h("div", bar, troubles(session)),
     h("main", controls.element, preview, lists.element, line.element),
   );
   player.rewind();

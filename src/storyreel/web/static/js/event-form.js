@@ -16,7 +16,10 @@ export function eventDialog(session, event, playhead) {
   const type = select({}, [...new Set([...classes.map(({ name }) => name), event.type])].map((name) => [name, className(name)]), shownType);
   const text = h("textarea", { rows: 3, maxlength: 5000 }, event.text);
   const periodOf = (number) => periods.find(({ period }) => period === number) ?? { period: number, clock: 0 };
-  const written = ({ period, time }) => (periodOf(period).name ? matchClock(periodOf(period).clock + time) : clock(time));
+  function written({ period, time }) {
+    const { name, clock: begins, counts_from } = periodOf(period);
+    return counts_from ? matchClock(counts_from - time) : name ? matchClock(begins + time) : clock(time);
+  }
   const time = h("input.figure", { value: written({ period: event.period, time: event.start }), "aria-label": "Time" });
   let moved = null;
   const here = h("button", { type: "button", onclick: () => (time.value = written((moved = playhead))) }, "Move to the playhead");
@@ -25,6 +28,7 @@ export function eventDialog(session, event, playhead) {
     if (moved && time.value === written(moved)) return [moved.period, moved.time];
     if (time.value === time.defaultValue) return null;
     const own = periodOf((moved ?? event).period);
+    if (own.counts_from) return [own.period, own.counts_from - parseClock(time.value)];
     if (!own.name) return [own.period, parseClock(time.value)];
     const [, minute, added] = time.value.trim().match(/^(\d+)['’]?(?:\s*\+\s*(\d+))?['’]?$/) ?? [];
     const named = minute ? 60 * minute - 30 : parseClock(time.value);

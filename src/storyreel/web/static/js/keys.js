@@ -20,6 +20,8 @@ export function listenForKeys(shortcuts, signal) {
     const taken = key.startsWith("Arrow") ? target.matches("input, select") : key === " " && target.matches(PRESSED_BY_SPACE);
     if ((isTyping(event) && key !== "Escape") || document.querySelector("dialog") || taken || event.defaultPrevented || event.altKey) return;
     const shortcut = all.find(([name]) => name === keyName(event)) ?? (digitOf(event) && all.find(([name]) => name === "0-9"));
+    // A letter would otherwise pick from the list.
+    if (target.matches("select") && key.length === 1 && !event.ctrlKey && !event.metaKey) event.preventDefault();
     if (!shortcut) return;
     event.preventDefault();
     if (!event.repeat || key.startsWith("Arrow")) shortcut[2](event);

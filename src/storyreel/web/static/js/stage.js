@@ -69,7 +69,7 @@ export function stage(session, player) {
   const closeTrim = () => trimming?.close();
 
   screen?.element.append(overlay(session, player));
-  session.on("cut", () => trimmedFor === session.viewer || closeTrim());
+  session.on("cut", () => (trimmedFor !== session.viewer || trimming?.isDropped()) && closeTrim());
   session.on("cut", drawSegments);
   session.on("move", follow);
   screen?.video.addEventListener("click", () => player.toggle());

@@ -5,7 +5,7 @@ import { icon } from "./icons.js";
 
 const [REACH, SHORTEST, STEP] = [15, 3, 0.25];
 
-/** Returns the element, `close()`, which leaves the trim unsaved, and `finish()`, which saves any change. */
+/** Returns the element, `close()`, which leaves the trim unsaved, `finish()`, which saves any change, and `isDropped()`. */
 export function trimmer(session, player, clip, onClose) {
   const { period } = clip;
   const bounds = session.recording.periods.find((span) => span.period === period);
@@ -71,5 +71,9 @@ export function trimmer(session, player, clip, onClose) {
   player.screen?.pause();
   player.show(span);
   draw();
-  return { element, close, finish: () => (span.start === clip.start && span.end === clip.end ? close() : save()) };
+  let finishing = null;
+  const finish = () => (span.start === clip.start && span.end === clip.end ? close() : (finishing ??= save().finally(() => (finishing = null))));
+  const drops = () => session.cut.dropped.filter((drop) => drop.period === period && drop.start < clip.end && clip.start < drop.end).length;
+  const dropsAtFirst = drops();
+  return { element, close, finish, isDropped: () => drops() > dropsAtFirst };
 }
