@@ -116,6 +116,9 @@ def compare(video: Path, theirs: Path) -> None:
     from scipy.stats import spearmanr
 
     from storyreel import analyse
+    from storyreel.detectors.shots.samples import sample_video
+    from storyreel.video.probe import probe
+    from storyreel.video.scenes.encoder import load_encoder
 
     scenes, stored = analyse(video).valuer.ranker, np.load(theirs)
     times = 2.0 * np.arange(len(stored["pictures"])) + 0.99  # ffmpeg takes the last frame before 1 s, 3 s...
@@ -123,7 +126,9 @@ def compare(video: Path, theirs: Path) -> None:
         query: spearmanr(scenes.similarity(query, times), stored["pictures"] @ words).statistic
         for query, words in zip(QUERIES, stored["words"], strict=True)
     }
-    print(f"frames embedded: {scenes.samples.embedded.sum()}, against {len(times)}")
+    print(
+        f"frames embedded: {sample_video(probe(video), load_encoder()).embedded.sum()}, against {len(times)}"
+    )
     print(f"rank correlation: mean {np.mean(list(found.values())):.3f}")
     print("  " + "; ".join(f"{query} {value:.2f}" for query, value in found.items()))
 

@@ -101,8 +101,9 @@ def audiences(bench: Bench, counts: list[int]) -> list[tuple[int, Run, float, fl
     rows = []
     for viewers in counts:
         done, folder = bench.batch(viewers, "hls")
-        segments, pool = len(list(folder.glob("segments/*"))), megabytes(folder, "segments/*")
-        playlist = 1000 * megabytes(folder, "*.m3u8") / viewers
+        segments, pool = len(list(folder.glob("segments/*.ts"))), megabytes(folder, "segments/*.ts")
+        # Playlists and captions, whether they lie in the pool or not.
+        playlist = 1000 * (megabytes(folder, "**/*.m3u8") + megabytes(folder, "segments/*.vtt")) / viewers
         print(
             f"| {viewers:,} | {done.seconds:.1f} | {done.cpu_seconds:.1f} | {done.megabytes:.0f} "
             f"| {segments} | {pool:.0f} | {playlist:.1f} |",

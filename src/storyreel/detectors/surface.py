@@ -36,10 +36,10 @@ def sampled_frames(source: Source) -> Array:
 def _frames(source: Source) -> Array:
     from PIL import Image
 
-    frames = []
+    frames, step = [], source.duration / FRAMES
     for number in range(FRAMES * source.has_video):
         with suppress(StoryreelError):
-            pixels = picture(source, (number + 0.5) / FRAMES * source.duration, WIDTH)
+            pixels = picture(source, (number + 0.5) * step, WIDTH, slack=step / 2)
             frames.append(np.asarray(Image.fromarray(pixels).convert("HSV")))
     return np.array(frames)
 

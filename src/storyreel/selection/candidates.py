@@ -65,6 +65,7 @@ class Candidates:
     def _fit(self, bounds: Bounds, rows: Iterable[int]) -> None:
         """Fit these rows' windows into new bounds."""
         self.bounds = bounds
+        self._most_seconds: float | None = None
         self.without = lru_cache(maxsize=16)(self._without)
         self.columns = lru_cache(maxsize=4096)(self._columns)
         for row in rows:
@@ -105,8 +106,10 @@ class Candidates:
     @property
     def most_seconds(self) -> float:
         """The length at which everything of any value fits."""
-        valued = (spans for cell, spans in self.spans.items() if self.values[cell] > 0)
-        return sum(span.seconds for span in self.clips(valued))
+        if self._most_seconds is None:
+            valued = (spans for cell, spans in self.spans.items() if self.values[cell] > 0)
+            self._most_seconds = sum(span.seconds for span in self.clips(valued))
+        return self._most_seconds
 
     def _without(self, holes: tuple[Span, ...]) -> "Candidates":
         """Only the rows near time that was lost are fitted again."""

@@ -151,12 +151,16 @@ def upright(source: Source, width: int | None = None) -> Callable[[VideoFrame], 
     return convert
 
 
-def picture(source: Source, time: float, width: int | None = None) -> "NDArray[np.uint8]":
-    """Return the frame that is on screen at `time`, as an upright RGB array."""
+def picture(source: Source, time: float, width: int | None = None, slack: float = 0.0) -> "NDArray[np.uint8]":
+    """Return the frame that is on screen at `time`, as an upright RGB array.
+
+    A keyframe up to `slack` seconds earlier is taken in its place, which is far quicker.
+    """
     tick = source.tick(max(0.0, min(time, source.duration)))
     with open_media(source.path) as container:
         begun = [t for t in _shown(video_packets(container, source, tick, tick + 1)) if t <= tick]
-        first = max(begun, default=tick)
+        is_near = slack and begun and begun[0] >= source.tick(time - slack)
+        first = begun[0] if is_near else max(begun, default=tick)
         frame = next(decode(container, source, first, source.tick(source.duration), threads=0), None)
     if frame is None:
         raise StoryreelError(f"{source.path}: no frame can be read at {time:.1f} s; it is damaged there")
