@@ -204,6 +204,10 @@ class Domain:
         """Return whether this is a class's name or alias, as it stands."""
         return snake_case(label) in self._labels
 
+    def knows(self, label: str) -> bool:
+        """Return whether the label names one of its classes."""
+        return self.classify(label)[0] in self.classes
+
     def classify(self, label: str) -> tuple[str, str | None]:
         """The class and variant that a label names. An unknown label is a class of its own."""
         key = snake_case(label)

@@ -81,4 +81,4 @@ def _kinds(labels: Collection[str]) -> list[str]:
 
 
 def _unknown(labels: list[str], domain: Domain) -> list[str]:
-    return [label for label in labels if domain.classify(label)[0] not in domain.classes]
+    return [label for label in labels if not domain.knows(label)]

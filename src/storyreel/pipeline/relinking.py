@@ -1,8 +1,9 @@
 """Putting the videos that the user names in the place of those that a cut names."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from storyreel.core.errors import StoryreelError
 from storyreel.core.plan import Clip, Plan
@@ -11,6 +12,7 @@ from storyreel.cuts.matching import files_named
 from storyreel.storage.fingerprint import has_content, sized_fingerprint
 from storyreel.storage.footage import distinct_names
 
+Key = TypeVar("Key")
 Footage = tuple[str, str | None]
 """A video as a cut knows it: its path, and its fingerprint if it has one."""
 
@@ -24,17 +26,11 @@ def relinked(plan: Plan, cut: Path, files: Sequence[Path], is_typed: bool = Fals
     named = list(dict.fromkeys(_footage(clip) for clip in sorted(plan.clips, key=lambda clip: clip.span)))
     names, labels = distinct_names(video for video, _ in named), distinct_names(files)
     found = {one: file for one in named for file in files[::-1] if one[1] and has_content(file, one[1])}
-    fitting = {video: files_named(video, files) for video in names} if is_typed else {}
-    clear = {
-        video: files[fit[0]]
-        for video, fit in fitting.items()
-        if len(fit) == 1 == [*fitting.values()].count(fit)
-    }
+    clear = _by_name({video: video for video in names}, files) if is_typed else {}
     found |= {one: clear[one[0]] for one in named if one[0] in clear}
     same = {one for one, file in found.items() if one[1] and has_content(file, one[1])}
     spare = [file for file in files if file not in found.values()]
-    fits = {one: files_named(one[0], spare) for one in named if one not in found}
-    found |= {one: spare[fit[0]] for one, fit in fits.items() if len(fit) == 1 == [*fits.values()].count(fit)}
+    found |= _by_name({one: one[0] for one in named if one not in found}, spare)
     left, spare = [one for one in named if one not in found], [f for f in spare if f not in found.values()]
     if left and spare and len(left) != len(spare):
         raise StoryreelError(
@@ -57,6 +53,12 @@ def relinked(plan: Plan, cut: Path, files: Sequence[Path], is_typed: bool = Fals
         for clip in plan.clips
     )
     return replace(plan, clips=tuple(clips), notes=(*plan.notes, *notes))
+
+
+def _by_name(names: Mapping[Key, str], files: Sequence[Path]) -> dict[Key, Path]:
+    """The file for each name that fits just one, which no other name fits."""
+    fits = {key: files_named(name, files) for key, name in names.items()}
+    return {key: files[fit[0]] for key, fit in fits.items() if len(fit) == 1 == [*fits.values()].count(fit)}
 
 
 def _footage(clip: Clip) -> Footage:

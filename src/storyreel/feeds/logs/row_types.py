@@ -28,7 +28,7 @@ def table_domain(table: Table, rows: Sequence[Row]) -> Domain:
     """Return the bundled domain that knows a table's types, or its words if they are not plain labels."""
     labels = {row["type"] for row in rows} - {""}
     by_labels = choose_domain(labels, None)[0]
-    if labels and all(by_labels.classify(label)[0] in (*by_labels.classes, COMMENTARY) for label in labels):
+    if _explains(by_labels, labels):
         return by_labels
     cells = dict.fromkeys(cell for column in sample_columns(table, rows).values() for cell in column)
     lines = [cell[:_LONGEST_CELL] for cell in cells if any(map(str.isalpha, cell))]
@@ -57,15 +57,19 @@ def by_periods(table: Table, rows: Sequence[Row]) -> Domain | None:
         return None
     labels = {row["type"] for row in rows} - {""}
     for domain in map(load_domain, bundled_names()):
-        is_known = all(domain.classify(label)[0] in (*domain.classes, COMMENTARY) for label in labels)
         if (
-            labels
-            and is_known
+            _explains(domain, labels)
             and domain.regular_periods > 2
             and domain.periods[0] / 2 < longest <= domain.periods[0]
         ):
             return domain
     return None
+
+
+def _explains(domain: Domain, labels: set[str]) -> bool:
+    return bool(labels) and all(
+        domain.classify(label)[0] in (*domain.classes, COMMENTARY) for label in labels
+    )
 
 
 class RowReader:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from storyreel.core.ontology import Domain
 from storyreel.core.profile import Profile
 from storyreel.core.timeline import Timeline
 from storyreel.core.wording import class_name
@@ -60,13 +59,9 @@ def choices(story: Story) -> Choices:
 
 def foreign_moments(liked: Iterable[str], timeline: Timeline) -> list[str]:
     """Return the liked moments that belong to another kind of recording, such as a match's in a meeting."""
-
-    def knows(domain: Domain, label: str) -> bool:
-        return domain.classify(label)[0] in domain.classes
-
     types = {event.type for event in timeline.events}
-    unknown = (label for label in liked if label not in types and not knows(timeline.domain, label))
-    return [label for label in unknown if any(knows(load_domain(name), label) for name in bundled_names())]
+    unknown = (label for label in liked if label not in types and not timeline.domain.knows(label))
+    return [label for label in unknown if any(load_domain(name).knows(label) for name in bundled_names())]
 
 
 def learned_likes(story: Story, valuation: Valuation, profile: Profile) -> tuple[list[str], list[str]]:
